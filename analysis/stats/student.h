@@ -1,0 +1,18 @@
+// Means, variances and Student's t distribution.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    size_t count;
+    double mean;     // NaN with no values
+    double variance; // divisor count - 1; NaN under two values
+} Moments;
+
+Moments moments_of(const double *values, size_t count);
+
+// The same, of the values' natural logarithms.
+Moments moments_of_logs(const double *values, size_t count);
+
+// The quantile for 0.5 <= p < 1, with any positive degrees of freedom, whole or not.
+double student_quantile(double p, double freedom);

@@ -1,0 +1,13 @@
+// Where run folders are kept.
+#pragma once
+
+#include <glib.h>
+
+// jmhwhy/runs in the XDG state folder.
+char *runs_root(void);
+
+// A new id, such as 20261201-100000-9f3a1c: it sorts by time, and is a valid label value and host name part.
+char *runs_new_id(void);
+
+// The absolute folder of a run given by folder or by id.
+char *runs_find(const char *name, GError **err);
