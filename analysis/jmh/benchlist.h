@@ -1,0 +1,38 @@
+// META-INF/BenchmarkList: the benchmarks in a jar, with their annotations as JMH resolved them.
+#pragma once
+
+#include "analysis/jmh/benchmark.h"
+
+#define BENCHLIST_MAX_CASES 100000
+#define JMH_THREADS_MAX (-1)      // Threads.MAX: one for each core
+#define JMH_THREADS_HALF_MAX (-2) // Threads.HALF_MAX
+
+typedef struct {
+    int iterations;
+    double seconds; // of each
+    int batch_size;
+} JmhPhase;
+
+// One runnable case. Where the source has no annotation, a field holds what JMH 1.37 would use.
+typedef struct {
+    Benchmark *benchmark;
+    char *class_name;      // the user's class, dotted; for a @Group, the benchmark's name ends in the group's
+    char *generated_class; // "org.example.jmh_generated.SerialBench_write_jmhTest"
+    int threads;           // in all, for a @Group too; or one of the two constants
+    bool group;
+    JmhPhase warmup, measurement;
+    int forks, warmup_forks;
+    int operations; // @OperationsPerInvocation
+    double timeout_seconds;
+    char *jvm;                                         // NULL unless @Fork names one
+    GStrv jvm_args, jvm_args_prepend, jvm_args_append; // never NULL
+    bool needs_params;                                 // a @Param has no default, so it must be given with -p
+} BenchCase;
+
+// Returns BenchCase *, sorted by name: one for each benchmark, mode (Mode.All is four) and combination of parameter
+// values. Fails with ANALYSIS_ERROR_INPUT, _EMPTY or _LIMIT.
+GPtrArray *benchlist_parse(const void *data, size_t size, GError **err);
+
+// The case for exactly that benchmark; failing that, one of the same name, whose settings also hold when -bm or -p
+// overrides the annotations. NULL if the jar has no such name.
+const BenchCase *benchlist_find(const GPtrArray *cases, const Benchmark *benchmark);

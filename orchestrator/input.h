@@ -1,0 +1,31 @@
+// A file that the user or a run gave us, or standard input, read once from start to end.
+// gzip and zstd are undone, UTF-16 becomes UTF-8 and a byte-order mark is dropped, all as a stream in bounded memory.
+// Line ends and invalid UTF-8 are left to the parsers.
+#pragma once
+
+#include "analysis/sniff.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define INPUT_MAX_BYTES ((guint64)16 << 30) // once unpacked
+
+typedef struct Input Input;
+
+// "-" is standard input. Fails with RUN_ERROR_FILE, or ANALYSIS_ERROR_INPUT for damaged compression. All the errors of
+// this module name the file.
+Input *input_open(const char *path, GError **err);
+void input_free(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
+
+InputKind input_kind(const Input *input);
+const char *input_name(const Input *input); // the path, or "standard input"
+
+// The next piece, which may end in the middle of a line, and is good until the next call. `size` is 0 at the end.
+bool input_read(Input *input, const char **data, size_t *size, GError **err);
+
+// All that is left. Fails with ANALYSIS_ERROR_LIMIT as soon as it is over `limit` bytes.
+GBytes *input_read_all(Input *input, size_t limit, GError **err);
+
+// Opens a file and reads all of it.
+GBytes *input_load(const char *path, size_t limit, GError **err);
