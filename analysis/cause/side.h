@@ -1,0 +1,46 @@
+// All that was measured of one benchmark on one side, and the cost of a sample in it.
+#pragma once
+
+#include "analysis/jmh/results.h"
+#include "analysis/stacks/profile.h"
+
+typedef enum { EVENT_CPU, EVENT_WALL, EVENT_ALLOC, EVENT_LOCK, EVENT_NONE } Event;
+
+const char *event_name(Event event); // "cpu"; NULL for EVENT_NONE
+Event event_parse(const char *name); // also the other names of CPU timers; EVENT_NONE for NULL and anything else
+
+// One JVM's run. It borrows its result, and owns the rest.
+typedef struct {
+    const JmhResult *result; // NULL for a bare profile
+    double score;            // this fork's own, in the result's unit
+    json_t *record;          // fork.json, or NULL
+    Event event;             // EVENT_NONE for a triage fork
+    Profile *profile;        // NULL for a triage fork, or if the profile was damaged
+    double interval;         // the real nanoseconds between samples; NaN if unknown
+} Fork;
+
+void fork_free(Fork *fork);
+
+// The time that one thread spends on an operation, in nanoseconds; NaN with no result.
+double fork_thread_time(const Fork *fork);
+
+// What one sample of a profiled fork costs, so that a stack costs its count times this. The unit is ns/op, or B/op for
+// EVENT_ALLOC; with `as_share`, or where the fork has no score, it is the share of the kept stacks.
+double fork_sample_cost(const Fork *fork, bool as_share);
+
+typedef struct {
+    Benchmark *benchmark; // NULL for bare profiles
+    GPtrArray *forks;     // Fork, in the order of their paths
+    json_t *jvm;          // jvm.json, or NULL
+} Side;
+
+Side *side_new(const Benchmark *benchmark);
+void side_free(Side *side);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
+
+// The forks that have a profile of that event; the array only borrows them.
+GPtrArray *side_profiled(const Side *side, Event event);
+
+// The unit of fork_sample_cost in which two sides' profiles of an event compare: "ns/op", "B/op", or "share", for which
+// `as_share` must be set. NULL unless both sides have such a profile.
+const char *sides_cost_unit(const Side *base, const Side *head, Event event);

@@ -1,0 +1,31 @@
+// One side's files, told apart by content: JMH results, profiled forks, classes, jvm.json and changes.json.
+#pragma once
+
+#include "analysis/cause/side.h"
+#include "analysis/stacks/filters.h"
+#include "orchestrator/input.h"
+
+typedef struct {
+    const Filters *filters;
+    Event event; // what a profile is taken for when nothing says, and what is read from a JFR recording
+} EvidenceOptions;
+
+typedef struct {
+    GPtrArray *sides;    // Side: one for each benchmark, and one without a name for bare profiles
+    GPtrArray *classes;  // char *: the paths of jars and class files
+    json_t *changes;     // changes.json, or NULL
+    GPtrArray *warnings; // char *: each names a file that was damaged, and so left out
+    GPtrArray *results;  // owns what the forks borrow
+} Evidence;
+
+// Reads a file ("-" is standard input), or a folder with all below it but names that start with a dot. In a folder a
+// damaged file is only a warning, and there may be nothing at all. Fails with RUN_ERROR_FILE or an ANALYSIS_ERROR.
+Evidence *evidence_load(const char *path, const EvidenceOptions *options, GError **err);
+void evidence_free(Evidence *evidence);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+
+// The side for that benchmark, or for NULL the only side. NULL if there is none.
+const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark);
+
+// The rest of an input that holds collapsed stacks. Errors name the file.
+Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err);
