@@ -1,0 +1,26 @@
+// Checking an experiment before believing it: an unscored fork logs the classes it loads and the errors it swallows.
+#pragma once
+
+#include "analysis/code/units.h"
+
+typedef struct Host Host;
+typedef struct CheckLog CheckLog;
+
+// The options to add to the forked JVM's. It logs into `folder`, an absolute path on the host that exists by then.
+GStrv check_jvm_options(const char *folder);
+
+// Reads what matters in the logs of a fork that has ended. Fails as the host does; missing logs are not a failure.
+CheckLog *check_read(Host *host, const char *folder, const CodeDiff *code, GError **err);
+void check_free(CheckLog *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckLog, check_free)
+
+typedef enum {
+    CHECK_SOUND,
+    CHECK_NOT_LOADED, // the benchmark loads none of the restored classes, so restoring them tests nothing
+    CHECK_LINK_ERROR, // when judged without head's log, run head's check fork and judge again: head may have it too
+    CHECK_UNSOUND,    // no log, or a class came from somewhere else than the patched copy
+} CheckOutcome;
+
+// Judges the fork that ran with `units` restored. `head` is the log of an unpatched fork, or NULL.
+// Unless the experiment is sound, sets `reason` to a sentence, which the caller frees.
+CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *units, char **reason);

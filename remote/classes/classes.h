@@ -1,0 +1,29 @@
+// The built jars on the host, read and patched by byte ranges: no JVM is started, and only what differs travels.
+// Calls fail as the host's do, or with REMOTE_ERROR_JAR (a damaged jar) or REMOTE_ERROR_UNSAFE (past a size limit).
+#pragma once
+
+#include "analysis/code/units.h"
+
+typedef struct Host Host;
+typedef struct HostJars HostJars;
+
+// Reads the directories of one side's jars, and of those that their manifests' Class-Path names.
+// `class_path` is absolute paths on the host, joined with colons. The host must outlive the result.
+HostJars *classes_open(Host *host, const char *class_path, GError **err);
+void classes_close(HostJars *jars);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostJars, classes_close)
+
+// The content of the first entry of that name, such as META-INF/BenchmarkList. REMOTE_ERROR_JAR if there is none.
+GBytes *classes_read(HostJars *jars, const char *entry, GError **err);
+
+// The bytes of code/base/classes.jar and code/head/classes.jar, which compare as the whole class paths would.
+bool classes_fetch(HostJars *base, HostJars *head, GBytes **base_jar, GBytes **head_jar, GError **err);
+
+// Writes copies of head's jars in which `units` (see units_close) are as on base, and returns their class path, which
+// has as many elements as head's. The copies are hidden files beside head's first jar, named after `tag` (letters,
+// digits, dashes); using a tag again replaces them. `code` is the comparison of these two sides.
+char *classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const GPtrArray *units, const char *tag,
+                    GError **err);
+
+// Removes the copies of every tag.
+bool classes_remove_patches(HostJars *head, GError **err);
