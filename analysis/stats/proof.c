@@ -1,0 +1,72 @@
+#include "analysis/stats/proof.h"
+
+#include "analysis/stats/student.h"
+
+#include <math.h>
+
+static const double LEAST_DEVIATION = 0.005;
+static const double SUSPECT_SPEEDUP = 0.15; // over base, in log units
+static const double VANISHED_SLOWDOWN = 0.03;
+enum { EARLY_END_ROUNDS = 6 }; // before an experiment may end with neither answer
+
+const char *proof_outcome_name(ProofOutcome outcome) {
+    static const char *const NAMES[] = {"not_run", "inconclusive", "refuted", "confirmed"};
+    return NAMES[outcome];
+}
+
+// The interval is by the delta method, from each arm's standard error in log units.
+static void estimate_recovery(Proof *proof, double base, double head, double patched, double margin) {
+    double b = exp(base), h = exp(head), p = exp(patched), r = (h - p) / (h - b);
+    if (h <= b)
+        return;
+    double width = margin * sqrt(pow((1 - r) * h, 2) + pow(r * b, 2) + p * p) / (h - b);
+    proof->recovered = r;
+    proof->low = r - width;
+    proof->high = r + width;
+}
+
+static Proof conclude(Proof proof, ProofOutcome outcome, const char *reason) {
+    proof.outcome = outcome;
+    proof.reason = reason;
+    proof.final = true;
+    proof.partial &= outcome != PROOF_CONFIRMED && !proof.suspect;
+    return proof;
+}
+
+Proof proof_judge(const Rounds *rounds) {
+    Proof proof = {
+        .outcome = PROOF_INCONCLUSIVE, .recovered = NAN, .low = NAN, .high = NAN, .reason = "the run ended first"};
+    size_t n = rounds->rounds;
+    if (n < PROOF_MIN_ROUNDS)
+        return proof;
+    Moments b = moments_of_logs(rounds->base, n), h = moments_of_logs(rounds->head, n),
+            p = moments_of_logs(rounds->patched, n);
+    double error = fmax(sqrt((b.variance + h.variance + p.variance) / 3), LEAST_DEVIATION) / sqrt((double)n);
+    double freedom = 3.0 * (double)(n - 1), t95 = student_quantile(0.95, freedom),
+           t99 = student_quantile(0.99, freedom);
+    double k = rounds->share / 2, pair = error * M_SQRT2;
+
+    bool reproduced = (h.mean - b.mean) / pair > t95;
+    bool gained = (h.mean - p.mean) / pair > student_quantile(0.999, freedom);
+    double half = ((1 - k) * h.mean + k * b.mean - p.mean) / (error * sqrt((1 - k) * (1 - k) + k * k + 1));
+    if (reproduced)
+        estimate_recovery(&proof, b.mean, h.mean, p.mean, student_quantile(0.975, freedom) * error);
+    proof.partial = reproduced && gained && proof.recovered >= PROOF_LEAST_SHARE;
+    proof.suspect = b.mean - p.mean - t95 * pair > SUSPECT_SPEEDUP;
+
+    if (proof.suspect)
+        return conclude(proof, PROOF_INCONCLUSIVE,
+                        "the patched build is clearly faster than base, so it may skip work");
+    if (reproduced && gained && half > t95)
+        return conclude(proof, PROOF_CONFIRMED, NULL);
+    if (reproduced && half < -t99)
+        return conclude(proof, PROOF_REFUTED, NULL);
+    if (n >= EARLY_END_ROUNDS && proof.partial && proof.high < 0.8 * rounds->share)
+        return conclude(proof, PROOF_INCONCLUSIVE, "it undoes only a part of the slowdown");
+    bool vanished = n >= EARLY_END_ROUNDS && h.mean - b.mean + t95 * pair < VANISHED_SLOWDOWN;
+    if (vanished || n >= rounds->max_rounds)
+        return conclude(proof, PROOF_INCONCLUSIVE,
+                        reproduced ? "the forks vary too much beside the slowdown"
+                                   : "the slowdown did not show again in fresh forks");
+    return proof;
+}
