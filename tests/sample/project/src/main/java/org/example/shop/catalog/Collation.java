@@ -1,0 +1,14 @@
+package org.example.shop.catalog;
+
+public final class Collation {
+    private Collation() {}
+
+    /** A key that is the same for names that differ only in ASCII case. */
+    public static long key(String name) {
+        long key = 1125899906842597L;
+        for (int i = 0; i < name.length(); i++) {
+            key = (key ^ (name.charAt(i) | 0x20)) * 0x100000001b3L;
+        }
+        return key;
+    }
+}

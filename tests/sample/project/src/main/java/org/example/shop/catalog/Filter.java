@@ -1,0 +1,5 @@
+package org.example.shop.catalog;
+
+public interface Filter {
+    boolean matches(Product product);
+}

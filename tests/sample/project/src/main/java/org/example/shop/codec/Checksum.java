@@ -1,0 +1,17 @@
+package org.example.shop.codec;
+
+public final class Checksum {
+    private Checksum() {}
+
+    public static int of(byte[] data, int length) {
+        int hash = 0x811c9dc5;
+        for (int i = 0; i < length; i++) {
+            hash = (hash ^ data[i]) * 0x01000193;
+        }
+        return hash;
+    }
+
+    public static String algorithm() {
+        return "fnv";
+    }
+}

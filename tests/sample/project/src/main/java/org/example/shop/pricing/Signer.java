@@ -1,0 +1,5 @@
+package org.example.shop.pricing;
+
+public interface Signer {
+    long sign(long amount);
+}
