@@ -1,0 +1,17 @@
+// Jars that jmhwhy itself needs. They come through the host's Maven or Gradle, so that the user's mirrors apply.
+#pragma once
+
+#include "remote/host.h"
+
+#define PROFILER_VERSION "4.5"
+
+typedef struct {
+    const char *group, *name, *version;
+    const char *sha256;
+} Artifact;
+
+extern const Artifact ARTIFACT_PROFILER, ARTIFACT_JFR_CONVERTER;
+
+// The jar's path in the host's cache, once its SHA-256 has been checked. `project`, if not NULL, is a folder there
+// whose mvnw or gradlew may stand in for a missing tool. Fails with REMOTE_ERROR_PROFILER.
+char *artifact_fetch(Host *host, const Artifact *artifact, const char *project, GError **err);

@@ -1,0 +1,57 @@
+// The user's repository, which is only ever read. Commits are named by their 40 hex digits.
+// Calls fail with REMOTE_ERROR_REPOSITORY or _MISSING_COMMIT, and the message says what to run. Strings that are not
+// const are the caller's.
+#pragma once
+
+#include "analysis/json.h"
+
+typedef struct Repo Repo;
+
+// The repository that holds `path`: a plain, shallow or partial clone, or a linked worktree.
+Repo *repo_open(const char *path, GError **err);
+void repo_free(Repo *repo);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
+
+// The top of the work tree.
+const char *repo_root(const Repo *repo);
+
+// The current branch; NULL if HEAD is detached.
+char *repo_branch(Repo *repo);
+
+// "owner/name" of each remote, the likeliest home of a pull request first: upstream, origin, then the others.
+GStrv repo_slugs(Repo *repo);
+
+// "owner/name" of the remote that the current branch is pushed to, or NULL. `branch` gets its name there.
+char *repo_push_slug(Repo *repo, char **branch);
+
+// The remote's default branch, such as "main"; failing that, a usual name that exists here; else NULL.
+char *repo_default_branch(Repo *repo);
+
+// The commit that a ref, an abbreviated id or an expression such as HEAD~2 names.
+char *repo_resolve(Repo *repo, const char *ref, GError **err);
+
+// The tip of a pull request's base branch: as upstream, origin or another remote has it, else the local one.
+char *repo_resolve_branch(Repo *repo, const char *branch, GError **err);
+
+char *repo_merge_base(Repo *repo, const char *one, const char *other, GError **err);
+
+// NULL without an error if the commit has no such file.
+GBytes *repo_read_file(Repo *repo, const char *commit, const char *path, GError **err);
+
+// Whether all that a build of the commit needs is here: every blob, submodule and LFS file.
+bool repo_check_complete(Repo *repo, const char *commit, GError **err);
+
+// A child of HEAD that holds the work tree as it is now, with untracked files that are not ignored. It exists only
+// in this Repo's memory, and the same edits give the same id. HEAD itself if nothing is edited.
+char *repo_commit_dirty(Repo *repo, GError **err);
+
+// The ids of the commits after `base` up to `head`, oldest first, along first parents. In a shallow clone, those that
+// are here.
+GStrv repo_commits(Repo *repo, const char *base, const char *head, GError **err);
+
+// The content of changes.json: the commits, the changed files with their hunks, and head's source folders.
+json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **err);
+
+// The shell command that builds the commit's benchmarks with Maven or Gradle. Fails with REMOTE_ERROR_JAR if the
+// commit has no JMH project that can be recognised.
+char *repo_detect_build(Repo *repo, const char *commit, GError **err);

@@ -1,0 +1,105 @@
+// One run's place on a host, from a commit to a tree that is ready to measure. In order:
+//
+//     workspace_open, _prepare, _sync, _build, _place_data, _preload, then forks (fork.h), and always _close.
+//
+// _sync, _build, _place_data and _preload may be repeated for further commits; each does only what is left to do.
+// Every call can fail as host_exec does. Long jobs run detached, and survive a lost connection.
+#pragma once
+
+#include "remote/git/pack.h"
+#include "remote/host.h"
+
+typedef struct {
+    const char *name;  // as configured, for messages and the cache; no secret
+    const char *path;  // a local file or folder; NULL to download it
+    const char *into;  // a folder, from the root of each tree
+    bool unpack;       // a tar archive, compressed or not, or a zip
+    int strip;         // leading folders to drop when unpacking
+    GPtrArray *expect; // paths under `into` that must then exist; may be NULL
+} DataSource;
+
+// All of it is borrowed until the workspace is freed. Strings and lists may be NULL.
+typedef struct {
+    const char *run_id;
+    const char *logs; // a local folder, for build-<tree>.log and the like
+    bool rented;      // only then is the host itself changed
+    bool fresh;       // reuse no earlier build, and keep none
+
+    int java_version; // 0: the host's default
+    GPtrArray *java_args;
+    const char *build; // NULL: detected in each commit
+    double build_seconds;
+    GPtrArray *jars; // globs; none: the one built jar that holds META-INF/BenchmarkList
+    const char *workdir;
+    const char *profiler_library; // a path on the host, or a file here to upload; NULL: fetched
+    const char *preload;          // the configured pattern; a tree that was loaded otherwise is not reused
+
+    const DataSource *data;
+    size_t data_count;
+    // The URL of data[index], asked for just before each attempt. It goes into no argument, file or log.
+    char *(*data_url)(void *context, size_t index, GError **err);
+    void *context;
+} WorkspaceOptions;
+
+typedef struct {
+    char *identity; // differs between hosts, so that their forks are never mixed
+    char *cpu;
+    int cores;
+    char *jdk; // "OpenJDK 64-Bit Server VM 17.0.9"
+} HostFacts;
+
+// A commit checked out on the host. It belongs to the workspace.
+typedef struct {
+    char *name; // "base", "head", ...; the build sees it as $JMHWHY_SIDE
+    char *commit;
+    char *path;  // of the work tree, on the host
+    char *build; // the command
+    // Set by workspace_build:
+    GStrv class_path;       // absolute; the first entry holds the benchmarks
+    GBytes *benchmark_list; // META-INF/BenchmarkList
+    bool reused;            // an earlier run built it
+} Tree;
+
+typedef struct {
+    const char *name; // letters, digits and hyphens
+    const char *commit;
+} TreeWish;
+
+typedef struct Workspace Workspace;
+
+// Makes the run's folder on the host, and waits until no other run has the host. If this process dies, the host kills
+// our jobs and frees the turn by itself. The host is borrowed. Fails with REMOTE_ERROR_SETUP.
+Workspace *workspace_open(Host *host, const WorkspaceOptions *options, GError **err);
+
+// Kills our jobs, frees the turn and, unless `keep`, removes the run's folder. Builds stay cached. It works after the
+// run was stopped, waits five seconds at most, and is safe to repeat.
+bool workspace_close(Workspace *workspace, bool keep, GError **err);
+
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+Host *workspace_host(const Workspace *workspace);
+
+// A folder on the host for the caller's own files, which goes with the workspace. A fork can be told to write there.
+const char *workspace_scratch(const Workspace *workspace);
+
+// Installs what a rented server lacks; on any host, checks the tools and picks the JDK. Fails with REMOTE_ERROR_SETUP,
+// or _JVM if that is not HotSpot or has another profiler loaded.
+bool workspace_prepare(Workspace *workspace, GError **err);
+
+// Known after workspace_prepare.
+const HostFacts *workspace_facts(const Workspace *workspace);
+
+// Sends what the host lacks of the commits, and checks each out with its true id. `pack` is NULL, or one of
+// PACK_ZSTD that was started early; it is used if it fits. Fails as repo_check_complete and repo_detect_build do.
+bool workspace_sync(Workspace *workspace, Repo *repo, const TreeWish *wishes, size_t count, Pack *pack, GError **err);
+
+// NULL if no tree of that name was synced.
+const Tree *workspace_tree(const Workspace *workspace, const char *name);
+
+// Builds the trees of the last sync, at once, each with its own Maven repository, and starts the downloads of data.
+// Fails with REMOTE_ERROR_BUILD, quoting the log, or _JAR or _HUNG.
+bool workspace_build(Workspace *workspace, GError **err);
+
+// Waits for the data, and gives each tree of the last sync the same bytes. Fails with REMOTE_ERROR_DATA.
+bool workspace_place_data(Workspace *workspace, GError **err);
