@@ -15,6 +15,10 @@ typedef struct Input Input;
 // "-" is standard input. Fails with RUN_ERROR_FILE, or ANALYSIS_ERROR_INPUT for damaged compression. All the errors of
 // this module name the file.
 Input *input_open(const char *path, GError **err);
+
+// The same for an open file, which it takes over.
+Input *input_adopt(int fd, const char *name, GError **err);
+
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 

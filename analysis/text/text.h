@@ -4,9 +4,12 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// The iconv name of the wide encoding ("UTF-16LE", "UTF-32BE"...) that a file with this beginning is in, with or
+// The name of the wide encoding ("UTF-16LE", "UTF-32BE"...) that a file with this beginning is in, with or
 // without a byte-order mark. NULL for UTF-8 and other 8-bit text. `mark` gets the size of the mark, or 0.
 const char *text_wide_encoding(const void *data, size_t size, size_t *mark);
+
+// Appends text in such an encoding as UTF-8. Returns the bytes used: all but a character that is cut short.
+size_t text_append_wide(GString *out, const void *data, size_t size, const char *encoding);
 
 // Valid UTF-8 with no byte-order mark and no NUL, and with LF for CRLF and CR. Bytes that are not UTF-8 are taken as
 // Windows-1252. Never fails; the caller frees the result.
