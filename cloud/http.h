@@ -12,7 +12,7 @@ typedef struct {
     const char *method, *url;
     const json_t *body; // or NULL
     const char *header; // one more header line, or NULL
-    bool headers_only;  // hang up when the body begins
+    bool headers_only;  // hang up after the body's first few kilobytes
 } HttpRequest;
 
 typedef struct {
@@ -54,8 +54,8 @@ void http_client_hurry(HttpClient *client, double seconds);
 // One attempt. Any status counts as a reply. CLOUD_ERROR_NETWORK means that the outcome is unknown.
 HttpReply *http_send_once(HttpClient *client, const HttpRequest *request, GError **err);
 
-// Decides on the outcome of attempt number `attempt`, from 1: a reply, or NULL and an error. True if it has paused
-// and cleared the error, so that the caller tries again. After false, the reply stands unless there is an error.
+// Decides on the outcome of attempt number `attempt`, from 1: a reply, or NULL and an error in `*err`. True if it has
+// paused and cleared the error, so that the caller tries again. After false, the reply stands unless there is an error.
 bool http_retry(HttpClient *client, int attempt, const HttpReply *reply, GError **err);
 
 // The two together, for a request that is safe to repeat.
