@@ -4,6 +4,7 @@
 // Times are seconds. Patterns are searched for, not anchored. All that is reached from a Config belongs to it.
 #pragma once
 
+#include "analysis/comment/comment.h"
 #include "analysis/json.h"
 #include "analysis/stats/triage.h"
 
@@ -49,8 +50,6 @@ typedef struct {
     GPtrArray *expect; // paths under `into`
 } DataEntry;
 
-typedef enum { COMMENT_DIRECTION_AUTO, COMMENT_HIGHER_IS_BETTER, COMMENT_LOWER_IS_BETTER } ConfigDirection;
-
 typedef struct {
     int version;
     char *base_branch;
@@ -88,10 +87,7 @@ typedef struct {
         bool enabled;
         int max_rounds, max_experiments;
     } proof;
-    struct {
-        ConfigDirection direction;
-        char *base_column, *head_column;
-    } comment;
+    CommentOptions comment; // its threshold is triage's
     struct {
         char *type, *image;   // ccx33, ubuntu-24.04
         GPtrArray *locations; // fsn1, nbg1, hel1
