@@ -13,7 +13,7 @@ static void comment_free(void *data) {
 
 static gint64 time_in(const json_t *object, const char *key) {
     const char *text = json_get_text(object, key);
-    g_autoptr(GDateTime) time = text ? g_date_time_new_from_iso8601(text, NULL, NULL) : NULL;
+    g_autoptr(GDateTime) time = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
     return time ? g_date_time_to_unix(time) : 0;
 }
 

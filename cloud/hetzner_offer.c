@@ -36,7 +36,7 @@ static double hourly_in(const json_t *priced, const char *location) {
 static bool is_withdrawn(const json_t *type, const char *location) {
     const json_t *there = item_with(json_object_get(type, "locations"), "name", location);
     const char *text = json_get_text(json_object_get(there, "deprecation"), "unavailable_after");
-    g_autoptr(GDateTime) end = text ? g_date_time_new_from_iso8601(text, NULL, NULL) : NULL;
+    g_autoptr(GDateTime) end = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
     return end && (double)g_date_time_to_unix(end) < pace_unix_time();
 }
 
