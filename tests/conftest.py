@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["fakes.jmh.fixtures"]
+
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("JMHWHY_BINARY", ROOT / "build" / "asan" / "jmhwhy"))
 INHERITED = ("GITHUB_", "GH_", "HCLOUD_", "HETZNER_", "AWS_", "XDG_", "SSH_", "RUNNER_")
