@@ -1,0 +1,388 @@
+#include "analysis/report/story.h"
+
+#include "analysis/report/report.h"
+
+#include <math.h>
+#include <string.h>
+
+static const struct {
+    const char *key, *words;
+} VERDICTS[FINDING_KINDS] = {
+    [FINDING_REGRESSION] = {"regression", "regression"},
+    [FINDING_INCONCLUSIVE] = {"inconclusive", "inconclusive"},
+    [FINDING_NOT_MEASURED] = {"not_measured", "not measured"},
+    [FINDING_CLEAR] = {"no_regression", "no regression"},
+};
+
+const char *finding_verdict(FindingKind kind) {
+    return VERDICTS[kind].words;
+}
+
+const char *finding_verdict_key(FindingKind kind) {
+    return VERDICTS[kind].key;
+}
+
+static FindingKind kind_of(const json_t *benchmark) {
+    for (FindingKind kind = 0; kind < FINDING_KINDS; kind++)
+        if (json_has_text(benchmark, "verdict", VERDICTS[kind].key))
+            return kind;
+    return FINDING_NOT_MEASURED;
+}
+
+bool cause_is_refuted(const json_t *cause) {
+    return json_has_text(json_object_get(cause, "proof"), "outcome", "refuted");
+}
+
+bool cause_is_unexplained(const json_t *cause) {
+    return json_has_text(cause, "category", "unexplained");
+}
+
+static const json_t *best_cause(const json_t *benchmark) {
+    size_t i;
+    const json_t *cause;
+    json_array_foreach(json_object_get(benchmark, "causes"), i, cause)
+        if (!cause_is_refuted(cause))
+            return cause;
+    return NULL;
+}
+
+typedef enum { LABEL_SHORT, LABEL_WITH_MODE, LABEL_IN_FULL } LabelLength;
+
+static const char *label_of(Pool *pool, const json_t *benchmark, LabelLength length) {
+    const char *name = json_get_text(benchmark, "name");
+    if (!name)
+        return "profile";
+    const char *params = phrase_params(pool, json_object_get(benchmark, "params"), 60);
+    const char *label = length == LABEL_IN_FULL ? name : name_unqualified(name);
+    if (*params)
+        label = phrase(pool, "%s [%s]", label, params);
+    return length == LABEL_SHORT ? label : phrase_join(pool, label, " ", json_get_text(benchmark, "mode"));
+}
+
+// Lengthens the labels that more than one finding has.
+static void tell_apart(Story *story, LabelLength length) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < story->count; i++)
+        if (!g_hash_table_add(seen, (char *)story->findings[i].label))
+            g_hash_table_add(shared, (char *)story->findings[i].label);
+    for (size_t i = 0; i < story->count; i++)
+        if (g_hash_table_contains(shared, story->findings[i].label))
+            story->findings[i].label = label_of(story->pool, story->findings[i].benchmark, length);
+}
+
+static int in_reading_order(const void *first, const void *second) {
+    const Finding *a = first, *b = second;
+    if (a->kind != b->kind)
+        return (int)a->kind - (int)b->kind;
+    double a_slowdown = json_number_value(json_object_get(a->benchmark, "slowdown"));
+    double b_slowdown = json_number_value(json_object_get(b->benchmark, "slowdown"));
+    if (a->kind != FINDING_CLEAR && a_slowdown != b_slowdown)
+        return a_slowdown > b_slowdown ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+Story *story_new(const json_t *report) {
+    const json_t *benchmark, *benchmarks = json_object_get(report, "benchmarks");
+    Story *story = g_new0(Story, 1);
+    story->pool = g_string_chunk_new(1 << 14);
+    story->report = report;
+    story->run = json_is_object(json_object_get(report, "run")) ? json_object_get(report, "run") : NULL;
+    story->count = json_array_size(benchmarks);
+    story->findings = g_new0(Finding, story->count + 1);
+    size_t i;
+    json_array_foreach(benchmarks, i, benchmark) {
+        FindingKind kind = kind_of(benchmark);
+        story->findings[i] =
+            (Finding){benchmark, i, kind, label_of(story->pool, benchmark, LABEL_SHORT), best_cause(benchmark)};
+        story->of_kind[kind]++;
+    }
+    tell_apart(story, LABEL_WITH_MODE);
+    tell_apart(story, LABEL_IN_FULL);
+    qsort(story->findings, story->count, sizeof(Finding), in_reading_order);
+    story->profiles_only = story->count == 1 && json_has_text(story->findings->benchmark, "cost_unit", "share") &&
+                           isnan(json_get_figure(story->findings->benchmark, "slowdown"));
+    return story;
+}
+
+void story_free(Story *story) {
+    g_string_chunk_free(story->pool);
+    g_free(story->findings);
+    g_free(story);
+}
+
+static bool is_stopped(const Story *story) {
+    const char *status = json_get_text(story->report, "status");
+    return status && !g_str_equal(status, "complete");
+}
+
+static bool all_flagged(const Story *story) {
+    for (size_t i = 0; i < story->count; i++)
+        if (isnan(json_get_figure(story->findings[i].benchmark, "flagged_slowdown")))
+            return json_has_text(story->run, "selection", "flagged");
+    return true;
+}
+
+static const char *headline_of_nothing(const Story *story) {
+    size_t changed = json_array_size(json_object_get(story->report, "bytecode"));
+    if (is_stopped(story))
+        return "The run stopped before it measured anything";
+    if (story->run)
+        return json_has_text(story->run, "selection", "flagged") ? "Nothing is flagged, so nothing was measured"
+                                                                 : "There was nothing to measure";
+    if (!changed)
+        return "No method's bytecode changed";
+    return phrase(story->pool, "The bytecode of %s changed", phrase_count(story->pool, changed, "method"));
+}
+
+static const char *headline_of_one(const Story *story) {
+    static const char *const FLAGGED[FINDING_KINDS] = {"is real", "is neither confirmed nor ruled out",
+                                                       "was not measured", "is not real"};
+    static const char *const CHOSEN[FINDING_KINDS] = {"The benchmark is slower", "The comparison is inconclusive",
+                                                      "The benchmark was not measured", "No regression"};
+    FindingKind kind = story->findings->kind;
+    return all_flagged(story) ? phrase(story->pool, "The flagged regression %s", FLAGGED[kind]) : CHOSEN[kind];
+}
+
+static const char *headline_of_many(const Story *story) {
+    Pool *pool = story->pool;
+    size_t real = story->of_kind[FINDING_REGRESSION];
+    bool flagged = all_flagged(story), settled = story->of_kind[FINDING_CLEAR] == story->count;
+    const char *subject = phrase_count(pool, story->count, flagged ? "flagged regression" : "benchmark");
+    const char *quality = flagged ? "real" : "slower";
+    const char *text = real ? phrase(pool, "%zu of %s %s %s", real, subject, real == 1 ? "is" : "are", quality)
+                            : phrase(pool, "None of %s is %s%s", subject, settled ? "" : "shown to be ", quality);
+    for (FindingKind open = FINDING_INCONCLUSIVE; open <= FINDING_NOT_MEASURED; open++)
+        if (story->of_kind[open])
+            text = phrase(pool, "%s, %zu %s", text, story->of_kind[open], finding_verdict(open));
+    return text;
+}
+
+const char *story_headline(const Story *story) {
+    if (story->count == 0)
+        return headline_of_nothing(story);
+    if (story->profiles_only)
+        return "Where the samples moved between two profiles";
+    const char *text = story->count == 1 ? headline_of_one(story) : headline_of_many(story);
+    return is_stopped(story) ? phrase(story->pool, "%s (incomplete run)", text) : text;
+}
+
+char *report_headline(const json_t *report) {
+    g_autoptr(Story) story = story_new(report);
+    return g_strdup(story_headline(story));
+}
+
+const char *story_stopped(const Story *story) {
+    if (!is_stopped(story))
+        return "";
+    Pool *pool = story->pool;
+    const json_t *error = json_object_get(story->report, "error");
+    const char *what =
+        phrase(pool, "The run is incomplete (%s)", phrase_name(pool, json_get_text(story->report, "status")));
+    const char *message = json_get_text(error, "message");
+    what = phrase_join(pool, what, ": ", message ? phrase_clip(pool, message, 600) : NULL);
+    return phrase_join(pool, what, ". Hint: ", json_get_text(error, "hint"));
+}
+
+const char *story_missing_shards(const Story *story) {
+    size_t i;
+    const json_t *shard, *missing = json_object_get(story->run, "missing_shards");
+    const char *list = "";
+    json_array_foreach(missing, i, shard)
+        list = phrase_join(story->pool, list, ", ", phrase_number(story->pool, json_number_value(shard)));
+    if (!*list)
+        return "";
+    bool one = json_array_size(missing) == 1;
+    return phrase(story->pool, "%s %s left no results, so %s benchmarks have no verdict.", one ? "Shard" : "Shards",
+                  list, one ? "its" : "their");
+}
+
+const char *story_spent(const Story *story) {
+    const json_t *cost = json_object_get(story->run, "cost");
+    double amount = json_get_figure(cost, "amount");
+    const char *money = isnan(amount) ? ""
+                                      : phrase_join(story->pool, phrase(story->pool, "%.2f", amount), " ",
+                                                    json_get_text(cost, "currency"));
+    return phrase_join(story->pool, phrase_duration(story->pool, json_get_figure(story->run, "seconds")), ", ", money);
+}
+
+const char *story_earlier(const Story *story, const json_t *earlier) {
+    Pool *pool = story->pool;
+    const char *commit = json_get_text(earlier, "commit");
+    const char *state = json_has_text(earlier, "state", "gone")      ? "is gone"
+                        : json_has_text(earlier, "state", "remains") ? "remains"
+                                                                     : "was not settled by this run";
+    return phrase(pool, "The regression of %s%s %s.", phrase_name(pool, label_of(pool, earlier, LABEL_SHORT)),
+                  commit ? phrase(pool, ", found at %s,", phrase_commit(pool, commit)) : "", state);
+}
+
+// "Label: 200 ns/op → 495 ns/op, +148% time per operation, from 3 pairs of forks."
+static const char *measurement(Pool *pool, const char *label, const char *scores, const char *slowdown,
+                               const char *forks) {
+    const char *text =
+        phrase_join(pool, scores, ", ", *slowdown ? phrase(pool, "time per operation %s", slowdown) : "");
+    return *text ? phrase(pool, "%s: %s.", label, phrase_join(pool, text, ", from ", forks)) : "";
+}
+
+const char *story_triage(const Story *story, const json_t *benchmark) {
+    Pool *pool = story->pool;
+    gint64 pairs = json_get_integer(benchmark, "pairs");
+    return measurement(pool, "Triage",
+                       phrase_sides(pool, json_object_get(benchmark, "score"), json_get_text(benchmark, "unit")),
+                       phrase_estimate(pool, benchmark, "slowdown", phrase_change),
+                       pairs > 0 ? phrase(pool, "%s of forks", phrase_count(pool, pairs, "pair")) : "");
+}
+
+const char *story_profiled(const Story *story, const json_t *benchmark) {
+    Pool *pool = story->pool;
+    const json_t *profiled = json_object_get(benchmark, "profiled"), *forks = json_object_get(profiled, "forks");
+    gint64 base = json_get_integer(forks, "base"), head = json_get_integer(forks, "head");
+    const char *counted = base == head
+                              ? phrase(pool, "%s a side", phrase_count(pool, base, "fork"))
+                              : phrase(pool, "%" G_GINT64_FORMAT " and %s", base, phrase_count(pool, head, "fork"));
+    return measurement(pool, "Profiled",
+                       phrase_sides(pool, json_object_get(profiled, "score"), json_get_text(benchmark, "unit")),
+                       phrase_change(pool, json_get_figure(profiled, "slowdown")), base > 0 ? counted : "");
+}
+
+const char *story_samples(const Story *story, const json_t *benchmark) {
+    Pool *pool = story->pool;
+    const char *text = "", *side;
+    json_t *totals;
+    json_object_foreach(json_object_get(benchmark, "samples"), side, totals)
+        if (json_get_figure(totals, "before") > 0)
+            text = phrase_join(pool, text, ", ",
+                               phrase(pool, "%s %s of %s", side, phrase_number(pool, json_get_figure(totals, "after")),
+                                      phrase_number(pool, json_get_figure(totals, "before"))));
+    return *text ? phrase(pool, "Samples left after filtering: %s.", text) : "";
+}
+
+const char *story_standing(const Finding *finding, const json_t *cause) {
+    if (cause_is_refuted(cause))
+        return "Ruled out";
+    if (cause_is_unexplained(cause))
+        return "No cause named";
+    if (json_has_text(json_object_get(cause, "proof"), "outcome", "confirmed"))
+        return "Cause";
+    return finding->kind == FINDING_REGRESSION && cause == finding->cause ? "Likely cause" : "Possible cause";
+}
+
+// The words for one of the report's keys: its own, unless they read badly.
+static const char *words_for(Pool *pool, const char *key) {
+    static const char *const WORDS[][2] = {
+        {"jit_deinlining", "JIT de-inlining"}, {"algorithmic", "costlier algorithm"},
+        {"measured", "measured code"},         {"fixture", "setup and teardown"},
+        {"background", "background threads"},  {"gc", "garbage collection"},
+        {"jvm", "JIT and VM threads"},         {"idle", "idle threads"},
+    };
+    for (size_t i = 0; key && i < G_N_ELEMENTS(WORDS); i++)
+        if (g_str_equal(key, WORDS[i][0]))
+            return WORDS[i][1];
+    return key ? phrase_take(pool, g_strdelimit(g_strdup(phrase_clip(pool, key, 40)), "_", ' ')) : "";
+}
+
+const char *story_category(const Story *story, const json_t *cause) {
+    return words_for(story->pool, json_get_text(cause, "category"));
+}
+
+const char *story_bucket(const Story *story, const json_t *bucket) {
+    return words_for(story->pool, json_get_text(bucket, "name"));
+}
+
+const char *story_why(const Story *story, const Finding *finding) {
+    const json_t *concern = json_array_get(json_object_get(finding->benchmark, "concerns"), 0);
+    if (finding->cause) {
+        bool proved = json_has_text(json_object_get(finding->cause, "proof"), "outcome", "confirmed");
+        return phrase_join(story->pool, story_category(story, finding->cause), ", ", proved ? "confirmed" : NULL);
+    }
+    if (concern)
+        return phrase(story->pool, "concern: %s", story_category(story, concern));
+    if (json_array_size(json_object_get(finding->benchmark, "causes")))
+        return "unexplained";
+    bool flagged = !isnan(json_get_figure(finding->benchmark, "flagged_slowdown"));
+    return flagged && finding->kind == FINDING_CLEAR ? "measurement noise" : "";
+}
+
+const char *story_place(const Story *story, const json_t *located) {
+    const char *file = json_get_text(located, "file");
+    if (!file)
+        return "";
+    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
+    gint64 line = json_get_integer(located, "line");
+    return phrase_name(story->pool, line > 0 ? phrase(story->pool, "%s:%" G_GINT64_FORMAT, name, line) : name);
+}
+
+const char *story_experiment(const Story *story, const json_t *proof) {
+    Pool *pool = story->pool;
+    const char *experiment = json_get_text(proof, "experiment"), *outcome = json_get_text(proof, "outcome");
+    const char *reason = json_get_text(proof, "reason");
+    const char *recovered = phrase_estimate(pool, proof, "recovered", phrase_percent);
+    if (!outcome || g_str_equal(outcome, "not_run"))
+        return phrase_join(pool,
+                           experiment ? phrase(pool, "%s was not tested", experiment) : "not tested by experiment",
+                           ": ", reason);
+    const char *tested = experiment ? experiment : "the experiment";
+    if (*recovered)
+        tested = phrase(pool, "%s recovers %s of the slowdown", tested, recovered);
+    return phrase_join(pool, phrase(pool, "%s: %s", tested, outcome), "; ", reason);
+}
+
+static const char *repository_page(const Story *story, const char *kind, const char *commit) {
+    const char *url = json_get_text(story->run, "repository_url");
+    bool sound =
+        url && commit &&
+        g_regex_match_simple("^https?://[\\w.:-]+(/[\\w.-]+)+$", url, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0) &&
+        g_regex_match_simple("^[0-9a-f]{7,64}$", commit, G_REGEX_DOLLAR_ENDONLY, 0);
+    return sound ? phrase(story->pool, "%s/%s/%s", url, kind, commit) : NULL;
+}
+
+const char *story_commit_url(const Story *story, const char *commit) {
+    return repository_page(story, "commit", commit);
+}
+
+const char *story_line_url(const Story *story, const json_t *located) {
+    const char *tree = repository_page(story, "blob", json_get_text(json_object_get(story->report, "head"), "commit"));
+    const char *file = json_get_text(located, "file");
+    // Uncommitted edits are on no web page, and ".." would lead out of the repository.
+    if (!tree || !file || strstr(file, "..") || json_get_flag(story->run, "dirty"))
+        return NULL;
+    g_autofree char *path = g_uri_escape_string(file, "/", FALSE);
+    gint64 line = json_get_integer(located, "line");
+    return line > 0 ? phrase(story->pool, "%s/%s#L%" G_GINT64_FORMAT, tree, path, line)
+                    : phrase(story->pool, "%s/%s", tree, path);
+}
+
+static void add_fact(json_t *facts, const char *label, const char *text) {
+    if (text && *text)
+        json_array_append_new(facts, json_pack("{s:s, s:o}", "label", label, "text", json_text(text)));
+}
+
+json_t *story_provenance(const Story *story) {
+    Pool *pool = story->pool;
+    const json_t *host = json_object_get(story->report, "host"), *step;
+    gint64 cores = json_get_integer(host, "cores"), retries = json_get_integer(story->run, "retries");
+    const char *steps = "";
+    size_t i;
+    json_array_foreach(json_object_get(story->run, "steps"), i, step)
+        steps = phrase_join(pool, steps, ", ",
+                            phrase_join(pool, json_get_text(step, "name"), " ",
+                                        phrase_duration(pool, json_get_figure(step, "seconds"))));
+
+    json_t *facts = json_array();
+    const char *description = json_get_text(host, "description");
+    add_fact(facts, "Host", description ? description : json_get_text(host, "target"));
+    add_fact(facts, "CPU",
+             phrase_join(pool, json_get_text(host, "cpu"), ", ", cores > 0 ? phrase_count(pool, cores, "core") : NULL));
+    add_fact(facts, "JDK", json_get_text(host, "jdk"));
+    add_fact(facts, "JMH", json_get_text(host, "jmh"));
+    add_fact(facts, "Profiler", json_get_text(host, "profiler"));
+    add_fact(facts, "jmhwhy", json_get_text(story->run, "version"));
+    add_fact(facts, "Run",
+             phrase_join(pool, phrase_name(pool, json_get_text(story->run, "id")), ", started ",
+                         json_get_text(story->run, "started")));
+    add_fact(facts, "Steps", steps);
+    add_fact(facts, "Retries", retries > 0 ? phrase_number(pool, (double)retries) : NULL);
+    const char *command = json_get_text(story->run, "command");
+    add_fact(facts, "To repeat", command ? phrase(pool, "`%s`", command) : NULL);
+    return facts;
+}
