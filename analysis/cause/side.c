@@ -1,0 +1,120 @@
+#include "analysis/cause/side.h"
+
+#include <math.h>
+
+static const struct {
+    const char *name;
+    Event event;
+} EVENTS[] = {{"cpu", EVENT_CPU},    {"wall", EVENT_WALL},  {"alloc", EVENT_ALLOC},   {"lock", EVENT_LOCK},
+              {"itimer", EVENT_CPU}, {"ctimer", EVENT_CPU}, {"cpu-clock", EVENT_CPU}, {"live", EVENT_ALLOC}};
+
+const char *event_name(Event event) {
+    return event == EVENT_NONE ? NULL : EVENTS[event].name;
+}
+
+Event event_parse(const char *name) {
+    for (size_t i = 0; name && i < G_N_ELEMENTS(EVENTS); i++)
+        if (g_ascii_strcasecmp(name, EVENTS[i].name) == 0)
+            return EVENTS[i].event;
+    return EVENT_NONE;
+}
+
+void fork_free(Fork *fork) {
+    json_decref(fork->record);
+    profile_free(fork->profile);
+    g_free(fork);
+}
+
+static int threads_of(const JmhResult *result) {
+    return MAX(result->threads, 1);
+}
+
+double fork_thread_time(const Fork *fork) {
+    if (!fork->result)
+        return NAN;
+    bool throughput = g_str_has_prefix(fork->result->unit, "ops/");
+    return jmh_ns_per_op(fork->score, fork->result->unit) * (throughput ? threads_of(fork->result) : 1);
+}
+
+// The nanoseconds that all the benchmark's threads together spent measuring; NaN if the result does not say.
+static double thread_nanoseconds(const Fork *fork) {
+    const JmhResult *result = fork->result;
+    double iterations = (double)result->samples;
+    if (result->forks->len)
+        iterations = ((const JmhFork *)result->forks->pdata[0])->iterations->len;
+    double time = fork_thread_time(fork);
+    // An iteration ends only between operations, which matters when these are long.
+    double each = ceil(result->iteration_seconds * 1e9 / time) * time;
+    if (result->benchmark->mode == JMH_MODE_SINGLE_SHOT)
+        each = time;
+    return iterations * each > 0 ? iterations * each * threads_of(result) : NAN;
+}
+
+// Whether counts are bytes or nanoseconds, and not samples, does not matter to a share of a known total.
+static double allocation_cost(const Fork *fork) {
+    return jmh_result_allocation(fork->result) / fork->profile->total;
+}
+
+static double time_cost(const Fork *fork) {
+    double measured = profile_samples(fork->profile, BUCKET_BIT(BUCKET_MEASURED));
+    double whole = fork_thread_time(fork) / measured; // if the measured stacks are all of the time
+    double calibrated = fork_thread_time(fork) * fork->interval / thread_nanoseconds(fork);
+    if (fork->event == EVENT_LOCK)
+        return calibrated;
+    // A thread is always somewhere by the wall clock, and never on a CPU for more than all of its time.
+    if (measured > 0 && (fork->event == EVENT_WALL || !(calibrated < whole)))
+        return whole;
+    return calibrated;
+}
+
+static double absolute_cost(const Fork *fork) {
+    if (!fork->result)
+        return NAN;
+    return fork->event == EVENT_ALLOC ? allocation_cost(fork) : time_cost(fork);
+}
+
+double fork_sample_cost(const Fork *fork, bool as_share) {
+    double cost = as_share ? NAN : absolute_cost(fork);
+    if (isfinite(cost))
+        return cost;
+    double kept = profile_samples(fork->profile, BUCKETS_KEPT);
+    return 1 / (kept > 0 ? kept : fork->profile->total);
+}
+
+Side *side_new(const Benchmark *benchmark) {
+    Side *side = g_new0(Side, 1);
+    side->benchmark = benchmark ? benchmark_copy(benchmark) : NULL;
+    side->forks = g_ptr_array_new_with_free_func((GDestroyNotify)fork_free);
+    return side;
+}
+
+void side_free(Side *side) {
+    if (!side)
+        return;
+    g_clear_pointer(&side->benchmark, benchmark_free);
+    g_ptr_array_unref(side->forks);
+    json_decref(side->jvm);
+    g_free(side);
+}
+
+GPtrArray *side_profiled(const Side *side, Event event) {
+    GPtrArray *forks = g_ptr_array_new();
+    for (guint i = 0; i < side->forks->len; i++) {
+        Fork *fork = side->forks->pdata[i];
+        if (fork->profile && fork->event == event)
+            g_ptr_array_add(forks, fork);
+    }
+    return forks;
+}
+
+const char *sides_cost_unit(const Side *base, const Side *head, Event event) {
+    g_autoptr(GPtrArray) forks = side_profiled(base, event);
+    g_autoptr(GPtrArray) of_head = side_profiled(head, event);
+    if (forks->len == 0 || of_head->len == 0)
+        return NULL;
+    g_ptr_array_extend(forks, of_head, NULL, NULL);
+    for (guint i = 0; i < forks->len; i++)
+        if (!isfinite(absolute_cost(forks->pdata[i])))
+            return "share";
+    return event == EVENT_ALLOC ? "B/op" : "ns/op";
+}

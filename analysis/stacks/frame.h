@@ -1,0 +1,14 @@
+// One frame as a profiler wrote it, reduced to a name that is the same in every run.
+#pragma once
+
+#include "analysis/stacks/profile.h"
+
+typedef enum {
+    ROLE_CODE,
+    ROLE_JAVA,
+    ROLE_THREAD, // "[main tid=17]"
+    ROLE_NONE,   // empty, or the number of a CPU
+} FrameRole;
+
+// Puts the name into `name`.
+FrameRole frame_normalise(const char *raw, size_t size, GString *name, FrameKind *kind);

@@ -1,0 +1,21 @@
+// From a frame's raw bytes to its Frame. Reading a profile is little more than this look-up, millions of times over,
+// so it has a table of its own: a GHashTable would need each frame copied and terminated, and hashes byte by byte.
+#pragma once
+
+#include "analysis/stacks/frame.h"
+
+typedef struct {
+    Frame frame; // unless the role is ROLE_NONE
+    FrameRole role;
+} Interned;
+
+typedef struct Interner Interner;
+
+// Adds the names that it meets to the profile, which must outlive its use.
+Interner *interner_new(Profile *profile);
+void interner_free(Interner *interner);
+
+Interned interner_look_up(Interner *interner, const char *raw, size_t size);
+
+// How many different raw frames it has met.
+size_t interner_size(const Interner *interner);

@@ -1,0 +1,46 @@
+#include "analysis/stacks/profile.h"
+
+const char *bucket_name(Bucket bucket) {
+    static const char *const NAMES[BUCKET_COUNT] = {"measured", "fixture", "other_threads", "background",
+                                                    "gc",       "jvm",     "idle"};
+    return NAMES[bucket];
+}
+
+void profile_free(Profile *profile) {
+    if (!profile)
+        return;
+    g_array_unref(profile->names);
+    g_array_unref(profile->stacks);
+    g_array_unref(profile->frames);
+    g_string_chunk_free(profile->texts);
+    g_free(profile);
+}
+
+double profile_samples(const Profile *profile, Buckets buckets) {
+    double samples = 0;
+    for (guint i = 0; i < profile->stacks->len; i++) {
+        const Stack *stack = profile_stack(profile, i);
+        if (buckets & BUCKET_BIT(stack->bucket))
+            samples += stack->count;
+    }
+    return samples;
+}
+
+guint32 profile_project_root(const Profile *profile, const Stack *stack) {
+    const Frame *frames = profile_frames(profile, stack);
+    for (guint32 i = 0; i < stack->depth; i++)
+        if (profile_name(profile, frames[i])->project)
+            return i;
+    return 0;
+}
+
+char *profile_describe_skipped(const Profile *profile) {
+    if (profile->skipped == 0)
+        return NULL;
+    if (profile->skipped == 1)
+        return g_strdup_printf("1 line is not a stack and was skipped: line %" G_GUINT64_FORMAT,
+                               profile->first_skipped);
+    return g_strdup_printf("%" G_GUINT64_FORMAT
+                           " lines are not stacks and were skipped; the first is line %" G_GUINT64_FORMAT,
+                           profile->skipped, profile->first_skipped);
+}
