@@ -65,6 +65,19 @@ const char *phrase_params(Pool *pool, const json_t *params, long limit) {
     return text;
 }
 
+const char *phrase_key(Pool *pool, const char *key) {
+    static const char *const WORDS[][2] = {
+        {"jit_deinlining", "JIT de-inlining"}, {"algorithmic", "costlier algorithm"},
+        {"measured", "measured code"},         {"fixture", "setup and teardown"},
+        {"background", "background threads"},  {"gc", "garbage collection"},
+        {"jvm", "JIT and VM threads"},         {"idle", "idle threads"},
+    };
+    for (size_t i = 0; key && i < G_N_ELEMENTS(WORDS); i++)
+        if (g_str_equal(key, WORDS[i][0]))
+            return WORDS[i][1];
+    return key ? phrase_take(pool, g_strdelimit(g_strdup(phrase_clip(pool, key, 40)), "_", ' ')) : "";
+}
+
 const char *phrase_count(Pool *pool, size_t count, const char *noun) {
     return phrase(pool, "%s %s%s", phrase_number(pool, (double)count), noun, count == 1 ? "" : "s");
 }

@@ -18,6 +18,7 @@ const char *phrase_clip(Pool *pool, const char *text, long limit);
 const char *phrase_name(Pool *pool, const char *name);                // `name`
 const char *phrase_method(Pool *pool, const char *name);              // `Buf.putInt`, without its package
 const char *phrase_commit(Pool *pool, const char *commit);            // `1f0c9a77be`
+const char *phrase_key(Pool *pool, const char *key);                  // a category or a bucket, in words
 const char *phrase_count(Pool *pool, size_t count, const char *noun); // 1 fork, 2 forks
 const char *phrase_number(Pool *pool, double value);                  // 0.0123, 45.6, 12,345
 const char *phrase_percent(Pool *pool, double fraction);              // 96%

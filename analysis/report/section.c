@@ -179,7 +179,7 @@ static void write_buckets(const Writer *w, const json_t *benchmark) {
         double base = json_get_figure(bucket, "base"), head = json_get_figure(bucket, "head");
         if (!(base > 0 || head > 0))
             continue;
-        add_cell(w, cells, story_bucket(w->story, bucket));
+        add_cell(w, cells, phrase_key(w->pool, json_get_text(bucket, "name")));
         add_cell(w, cells, phrase_amount(w->pool, base, unit));
         add_cell(w, cells, phrase_amount(w->pool, head, unit));
         add_cell(w, cells, growth_of(w, bucket, unit));

@@ -267,26 +267,8 @@ const char *story_standing(const Finding *finding, const json_t *cause) {
     return finding->kind == FINDING_REGRESSION && cause == finding->cause ? "Likely cause" : "Possible cause";
 }
 
-// The words for one of the report's keys: its own, unless they read badly.
-static const char *words_for(Pool *pool, const char *key) {
-    static const char *const WORDS[][2] = {
-        {"jit_deinlining", "JIT de-inlining"}, {"algorithmic", "costlier algorithm"},
-        {"measured", "measured code"},         {"fixture", "setup and teardown"},
-        {"background", "background threads"},  {"gc", "garbage collection"},
-        {"jvm", "JIT and VM threads"},         {"idle", "idle threads"},
-    };
-    for (size_t i = 0; key && i < G_N_ELEMENTS(WORDS); i++)
-        if (g_str_equal(key, WORDS[i][0]))
-            return WORDS[i][1];
-    return key ? phrase_take(pool, g_strdelimit(g_strdup(phrase_clip(pool, key, 40)), "_", ' ')) : "";
-}
-
 const char *story_category(const Story *story, const json_t *cause) {
-    return words_for(story->pool, json_get_text(cause, "category"));
-}
-
-const char *story_bucket(const Story *story, const json_t *bucket) {
-    return words_for(story->pool, json_get_text(bucket, "name"));
+    return phrase_key(story->pool, json_get_text(cause, "category"));
 }
 
 const char *story_why(const Story *story, const Finding *finding) {

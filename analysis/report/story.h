@@ -53,7 +53,6 @@ bool cause_is_unexplained(const json_t *cause);
 // How far the evidence goes: "Cause" only after an experiment, else "Likely cause", "Ruled out" and so on.
 const char *story_standing(const Finding *finding, const json_t *cause);
 const char *story_category(const Story *story, const json_t *cause);   // of a cause or a concern
-const char *story_bucket(const Story *story, const json_t *bucket);    // "fixtures"
 const char *story_place(const Story *story, const json_t *located);    // `Buf.java:41`
 const char *story_experiment(const Story *story, const json_t *proof); // what was tested, and what came of it
 
