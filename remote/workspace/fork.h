@@ -23,14 +23,14 @@ typedef struct {
     bool heap_dump;              // if it runs out of memory
     double deadline;             // seconds; 0: worked out from its timing
     const char *folder;          // local, and not there yet
-} Fork;
+} ForkSpec;
 
 // Runs the fork with nothing else of ours at work, and makes its folder atomically: result.json, fork.json,
 // fork.log.zst and, with a profiler, sampling.json and <benchmark>/collapsed-<event>.csv.zst.
 //
 // A failed fork leaves `<folder>.failed/` instead, with fork.log and any heap.hprof. It fails with REMOTE_ERROR_FORK
 // (it threw, crashed or ran out of memory), _HUNG, _PROFILER or _UNSAFE; other forks can still be run after these.
-bool workspace_fork(Workspace *workspace, const Fork *fork, GError **err);
+bool workspace_fork(Workspace *workspace, const ForkSpec *fork, GError **err);
 
 // Fetches and calibrates async-profiler. The first profiled fork does this by itself; call it to fail early.
 // Fails with REMOTE_ERROR_PROFILER.
