@@ -16,7 +16,8 @@ static GHashTable *traces_new(void) { // a path, to a GArray of Trace
 }
 
 static git_diff *diff_trees(Repo *repo, git_tree *old, git_tree *new, unsigned context, GError **err) {
-    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    git_diff_options options;
+    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.context_lines = context;
     git_diff_find_options renames = {.version = GIT_DIFF_FIND_OPTIONS_VERSION, .flags = GIT_DIFF_FIND_RENAMES};
     git_diff *diff = NULL;

@@ -54,7 +54,8 @@ static git_tree *edited_tree(Repo *repo, git_tree *committed, GError **err) {
                         "`git -c index.skipHash=false update-index --no-split-index --force-write-index`",
                         err))
         return NULL;
-    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    git_diff_options options;
+    git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
     options.flags = GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS;
     options.ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED;
     g_autoptr(git_diff) diff = NULL;
