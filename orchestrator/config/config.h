@@ -112,6 +112,9 @@ Config *config_load(const char *path, const char *root, GError **err);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
+// Whether the value of --on is a target. Fails with RUN_ERROR_USAGE.
+bool config_check_target(const char *target, GError **err);
+
 // Every setting in force, under its key. As text it is a configuration that config_parse reads back unchanged.
 json_t *config_to_json(const Config *config);
 

@@ -2,6 +2,7 @@
 #include "orchestrator/config/schema.h"
 
 #include "orchestrator/config/config.h"
+#include "orchestrator/error.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define AT(field) .offset = offsetof(Config, field)
@@ -10,6 +11,13 @@ static const char *target_fault(const char *text) {
     return g_str_equal(text, "local") || g_str_equal(text, "hetzner") || (g_str_has_prefix(text, "ssh://") && text[6])
                ? NULL
                : "local, hetzner or ssh://USER@HOST:PORT";
+}
+
+bool config_check_target(const char *target, GError **err) {
+    const char *wanted = target_fault(target);
+    if (wanted)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--on takes %s, not `%s`", wanted, target);
+    return !wanted;
 }
 
 static const char *inner_path_fault(const char *text) {

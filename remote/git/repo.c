@@ -66,6 +66,19 @@ const char *repo_root(const Repo *repo) {
     return repo->root;
 }
 
+static int stop_at_first(G_GNUC_UNUSED const git_config_entry *entry, G_GNUC_UNUSED void *data) {
+    return 1;
+}
+
+char *repo_describe_clone(Repo *repo) {
+    git_config *settings = NULL;
+    bool partial = git_repository_config(&settings, repo->git) == 0 &&
+                   git_config_foreach_match(settings, "^remote\\..*\\.promisor$", stop_at_first, NULL) > 0;
+    git_config_free(settings);
+    const char *extent = repo->shallow ? (partial ? "shallow, partial" : "shallow") : partial ? "partial" : "complete";
+    return g_strconcat(git_repository_is_worktree(repo->git) ? "linked worktree of a " : "", extent, " clone", NULL);
+}
+
 char *repo_resolve(Repo *repo, const char *ref, GError **err) {
     g_autoptr(git_object) named = NULL;
     g_autoptr(git_object) commit = NULL;

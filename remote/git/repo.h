@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 // The top of the work tree.
 const char *repo_root(const Repo *repo);
 
+// Such as "complete clone", or "linked worktree of a shallow, partial clone".
+char *repo_describe_clone(Repo *repo);
+
 // The current branch; NULL if HEAD is detached.
 char *repo_branch(Repo *repo);
 

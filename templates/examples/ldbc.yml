@@ -35,8 +35,9 @@ data:
     unpack: true
     expect: [sf1/static, sf1/dynamic]
   # Without these two, each side would choose its own query parameters, and the scores could not be compared.
-  - {from: s3://bench-cache/ldbc/curated-params-v3.json, into: jmh-ldbc/target/ldbc-bench-db}
+  # Keep their order: the benchmarks refuse parameters whose file is older than the factor tables.
   - {from: s3://bench-cache/ldbc/factor-tables.json, into: jmh-ldbc/target/ldbc-bench-db}
+  - {from: s3://bench-cache/ldbc/curated-params-v3.json, into: jmh-ldbc/target/ldbc-bench-db}
 
 # The first fork on each side builds the database, which takes about 21 minutes.
 preload: {match: 'LdbcSingleThread\w*\.ic5_newGroups$', timeout: 1h}

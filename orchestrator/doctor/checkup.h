@@ -1,0 +1,43 @@
+// The checks of `doctor`: all that could stop a run and can be known for free. None rents, builds or posts.
+// A check records its finding and never fails, so one call shows every fault.
+#pragma once
+
+#include "analysis/supervisor.h"
+#include "orchestrator/config/config.h"
+#include "remote/git/repo.h"
+
+typedef enum {
+    CHECK_OK,
+    CHECK_SKIPPED,
+    CHECK_WARNING, // some runs will work
+    CHECK_FAILED,  // none will
+} CheckState;
+
+typedef struct {
+    const char *config_path; // NULL: the repository's own
+    const char *target;      // NULL: as configured
+
+    // What earlier checks found, for the later ones. Each stays NULL if its check failed.
+    Repo *repo;
+    Config *config;
+    char *head, *build;
+
+    json_t *checks; // [{name, state, detail, hint}]
+    int failures;
+} Checkup;
+
+void checkup_clear(Checkup *checkup);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checkup, checkup_clear)
+
+// Records a finding and, unless JSON is wanted, prints it at once. `hint` may be NULL.
+void checkup_add(Checkup *checkup, const char *name, CheckState state, const char *hint, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+
+// The same for an error, with the hint that a run would give.
+void checkup_add_error(Checkup *checkup, const char *name, CheckState state, const GError *error);
+
+// In this order. The last three need the configuration.
+void checkup_project(Checkup *checkup);
+void checkup_github(Checkup *checkup);
+void checkup_data(Checkup *checkup);
+void checkup_target(Checkup *checkup);
