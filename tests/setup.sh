@@ -11,7 +11,7 @@ packages() {
     java)
         command -v javac >/dev/null || echo default-jdk-headless
         command -v mvn >/dev/null || echo maven
-        echo python3 zstd curl
+        echo python3 zstd curl zip
         ;;
     test)
         echo python3-pytest python3-pytest-xdist python3-yaml python3-jsonschema python3-botocore openssh-server \

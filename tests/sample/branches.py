@@ -2,11 +2,11 @@
 
 The header's fields:
 
-    Set        tuning or held-out
+    Set        development or held-out
     Benchmark  the class and method to measure
     Covers     what the branch is there to try
     Cause      a category, then the edited method ("-" if no method was edited); once for each cause
-    Guilty     classes whose restoring may rightly be confirmed; by default those of the edited methods
+    Guilty     the classes, resources or dependencies to blame; by default the classes of the edited methods
     Concern    a category that should be reported although the score does not change
     Decoys     files of decoys/ that go into the last commit
 
@@ -55,7 +55,12 @@ class Branch:
 
 
 def qualified(name: str) -> str:
-    return name if name.startswith("org.") else f"{PACKAGE}.{name}"
+    return name if name.startswith("org.") or name.endswith(".properties") else f"{PACKAGE}.{name}"
+
+
+def class_of(method: str) -> str:
+    """The top-level class that holds a dotted method."""
+    return method.rpartition(".")[0].partition("$")[0]
 
 
 def parse_cause(text: str) -> Cause:
@@ -75,7 +80,7 @@ def load(name: str) -> Branch:
     head, _, body = path.read_text().partition("\n\n")
     header = HeaderParser().parsestr(head)
     causes = tuple(map(parse_cause, header.get_all("Cause", [])))
-    edited = [cause.method.rpartition(".")[0] for cause in causes if cause.method]
+    edited = [class_of(cause.method) for cause in causes if cause.method]
     return Branch(
         name=name,
         set=header["Set"],
