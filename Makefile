@@ -13,7 +13,7 @@ PROJECT_CFLAGS = $(eval PROJECT_CFLAGS := -std=gnu17 -I. -D_GNU_SOURCE -DJMHWHY_
 SANITIZE := -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 SOURCES := $(shell find orchestrator cloud remote analysis -name '*.c' | sort)
-TEMPLATES := $(shell find templates -type f ! -name embed.sh | sort)
+TEMPLATES := $(shell find templates -type f ! -name embed.sh ! -path '*/action/*' ! -path '*/package/*' | sort)
 OBJECTS := $(SOURCES:.c=.o) build/templates.o
 CORE := $(filter-out orchestrator/main.o,$(OBJECTS))
 UNITS := $(patsubst tests/unit/%.c,build/unit/%,$(wildcard tests/unit/test_*.c))
@@ -58,5 +58,5 @@ clean:
 	rm -rf build
 
 # Tests, lint, demo, fuzzing, benchmarks and packaging each keep their rules beside their files.
-include $(sort $(wildcard tests/*.mk tests/*/*.mk docs/*.mk))
+include $(sort $(wildcard tests/*.mk tests/*/*.mk templates/*/*.mk))
 -include $(shell find build -name '*.d' 2>/dev/null)

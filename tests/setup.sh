@@ -6,7 +6,7 @@ packages() {
     case $1 in
     build)
         echo gcc libc6-dev pkg-config git libglib2.0-dev libjansson-dev libcurl4-openssl-dev libssl-dev libssh-dev \
-            libgit2-dev libzstd-dev libarchive-dev libyaml-dev libmd4c-dev zlib1g-dev
+            libgit2-dev libzstd-dev libarchive-dev libyaml-dev libmd4c-dev zlib1g-dev scdoc
         ;;
     java)
         command -v javac >/dev/null || echo default-jdk-headless
@@ -15,7 +15,7 @@ packages() {
         ;;
     test)
         echo python3-pytest python3-pytest-xdist python3-yaml python3-jsonschema python3-botocore openssh-server \
-            openssh-client hcloud-cli gh scdoc procps
+            openssh-client hcloud-cli gh dpkg-dev procps
         ;;
     lint) echo clang-format clang-tidy shellcheck python3-venv ;;
     *) echo "$1" ;; # any other word is a package's own name

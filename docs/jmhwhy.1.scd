@@ -1,0 +1,293 @@
+jmhwhy(1) "jmhwhy @VERSION@"
+
+# NAME
+
+jmhwhy - find out whether a JMH regression is real, and which edit caused it
+
+# SYNOPSIS
+
+*jmhwhy* _command_ [_option_...]++
+*jmhwhy* *--help* | *--version*
+
+# DESCRIPTION
+
+jmhwhy takes the benchmarks that a pull request's comparison comment flags,
+builds the head and its merge base, and measures both on one host. It profiles
+what is really slower, finds the edit responsible, proves that by experiment,
+and posts one report. A server that it rented is destroyed however the run ends.
+
+Results go to standard output and progress to standard error. Every command takes:
+
+*--json*
+	Print the result as JSON.
+
+*-h*, *--help*
+	Print the command's options, with examples.
+
+# COMMANDS
+
+## run
+
+The whole job. With no options it takes the current branch's pull request, its
+newest finished comparison, and HEAD against its merge base.
+
+*--pr* _N_
+	The pull request to read and to post to.
+
+*--comment* _file_
+	Read the comparison from a file.
+
+*--results* _base_ _head_
+	Start from two JMH result files.
+
+*--tier* _name_, *--bench* _regex_
+	Measure a configured tier, or the benchmarks that match. No comment is needed.
+
+*--flagged*
+	Of those, measure only what the comparison flags.
+
+*--base* _ref_, *--head* _ref_
+	The commits to compare.
+
+*--dirty*
+	Measure the uncommitted edits. Never posts.
+
+*--on* _target_
+	*local*, *ssh://*_user_*@*_host_*:*_port_ or *hetzner*.
+
+*--config* _file_
+	Read this instead of _.jmhwhy.yml_.
+
+*--out* _folder_, *--id* _id_
+	Choose the run's folder, or its id.
+
+*--no-post*, *--no-prove*
+	Leave out the comment, or the experiments.
+
+*--keep*
+	Keep a rented server until its expiry.
+
+*--resume* _run_
+	Continue a stopped run. No finished fork is repeated.
+
+*--shard* _I_*/*_N_
+	Measure one of _N_ parts that take about equally long. *report* merges them.
+
+*--max-time* _duration_, *--max-cost* _amount_
+	Stop by then, and report what is known.
+
+*--exit-code*
+	Exit with 1 if a regression is confirmed.
+
+## plan
+
+Takes the options of *run*, and prints the benchmarks, tiers and commits, and
+the least and most time and cost. Rents and builds nothing.
+
+## show _file_
+
+Prints what is read in a comment, JMH result, profile or jar.
+
+*--children* _method_, *--callers* _method_
+	List what a method calls, or what calls it.
+
+*--all-stacks*
+	Keep the background stacks.
+
+*--top* _N_
+	List that many methods; 0 lists all.
+
+## diff _base_ _head_
+
+Compares two files or folders offline. Results give a verdict, profiles an
+attribution, jars a bytecode comparison, and all three a diagnosis.
+
+## report _run_...
+
+Analyses and renders stored runs again, and merges shards. A _run_ is an id or a folder.
+
+*--post*
+	Post the report to the run's pull request.
+
+## reap
+
+Destroys the servers, firewalls and keys of jmhwhy that are past their expiry.
+
+*--run* _id_
+	Destroy those of this run, expired or not.
+
+*--dry-run*
+	Only list them.
+
+## init
+
+Writes _.jmhwhy.yml_ and three GitHub workflows. Files that exist are kept.
+
+*--force*
+	Replace them.
+
+*--no-workflows*
+	Write only the configuration.
+
+*--action* _owner_*/*_repository_*@*_ref_
+	Where the workflows find jmhwhy.
+
+*--example* _name_
+	Start from a complete example: *ldbc*.
+
+## doctor
+
+Checks the repository, configuration, build, tokens, data and target. Rents,
+builds and posts nothing.
+
+*--on* _target_, *--config* _file_
+	As for *run*.
+
+## mcp
+
+Serves stored runs, read-only, over the Model Context Protocol on standard input and output.
+
+# CONFIGURATION
+
+_.jmhwhy.yml_ stands at the repository's root. Every key is optional, and
+_configuration.md_ describes them in full. Defaults are in parentheses.
+
+*version*
+	The file's format (1).
+
+*base_branch*
+	What HEAD is compared with (the pull request's base, else the remote's default branch).
+
+*target*
+	As for *--on* (local).
+
+*trusted_authors*
+	Logins whose comparisons count, beside GitHub Apps and users with write access.
+
+*build*, *jar*, *workdir*
+	The shell command that builds a side, the glob of its benchmark jar (both
+	detected), and the folder in which the benchmarks run.
+
+*java.version*, *java.args*, *java.heap_dump*
+	The JDK, more JVM flags, and whether running out of memory leaves a heap dump.
+
+*data.from*, *data.into*, *data.unpack*, *data.strip*, *data.expect*
+	A list of files that both sides get after the build: an s3:// or https://
+	URL or a local path, its folder, whether to unpack it, how many leading
+	folders to drop, and the paths that must then exist.
+
+*preload.match*, *preload.parallel*, *preload.timeout*
+	A benchmark to run once on each side so that it loads its data, whether on
+	both at once (no), and how long that may take (2h).
+
+*suites.NAME.match*, *suites.NAME.threads*, *suites.NAME.params*, *suites.NAME.labels*
+	The classes behind a comment's section, their threads, the parameters of a
+	bare row, and those for which a row's [label] stands.
+
+*tiers.NAME.match*, *tiers.NAME.warmup*, *tiers.NAME.measure*, *tiers.NAME.except*
+	Benchmarks that share a timing such as 3x30s, and exceptions by pattern.
+
+*triage.threshold*, *triage.max_pairs*, *triage.rule*, *triage.measure*
+	The smallest slowdown that counts (5%), the most pairs of forks (10),
+	sequential or single-fork (sequential), and a triage fork's measurement.
+
+*profile.forks*, *profile.interval*, *profile.events*, *profile.library*
+	Profiled forks a side (3), the sampling interval, events to record always
+	(wall, alloc, lock), and a libasyncProfiler.so of your own.
+
+*profile.background*, *profile.watch*, *profile.filters*
+	Frames whose stacks are set aside, methods that are always reported, and a
+	file that replaces the built-in patterns.
+
+*proof.enabled*, *proof.max_rounds*, *proof.max_experiments*
+	Whether to run experiments (yes), the most rounds of one (20), and the most for a benchmark (12).
+
+*comment.direction*, *comment.base_column*, *comment.head_column*
+	For a table that does not tell: higher-is-better or lower-is-better, and the two headings.
+
+*hetzner.type*, *hetzner.image*, *hetzner.locations*, *hetzner.ssh_user*, *hetzner.ssh_port*
+	The server to rent (ccx33, ubuntu-24.04, in fsn1, nbg1 or hel1), and its login (root, 22).
+
+*limits.time*, *limits.cost*, *limits.build*, *limits.fork*
+	For a run (5h, any cost), a build (1h) and a fork (from its timing).
+
+# ENVIRONMENT
+
+*GITHUB_TOKEN*, *GH_TOKEN*
+	The GitHub token. Without one, *gh auth token* is asked.
+
+*GITHUB_REPOSITORY*, *GITHUB_API_URL*
+	_owner_/_name_ (from the git remotes), and the API of a GitHub Enterprise Server.
+
+*GITHUB_ACTIONS*, *GITHUB_EVENT_NAME*, *GITHUB_EVENT_PATH*, *GITHUB_OUTPUT*, *GITHUB_STEP_SUMMARY*
+	Set by GitHub Actions. The event names the pull request, commit and tier.
+
+*HCLOUD_TOKEN*, *HCLOUD_CONFIG*, *HCLOUD_CONTEXT*, *HCLOUD_ENDPOINT*
+	A read-write Hetzner Cloud token, or else the file and context of *hcloud*(1) that hold one; and the API.
+
+*HETZNER_S3_ENDPOINT*, *HETZNER_S3_ACCESS_KEY*, *HETZNER_S3_SECRET_KEY*, *HETZNER_S3_REGION*
+	The account that signs s3:// URLs.
+
+*AWS_ACCESS_KEY_ID*, *AWS_SECRET_ACCESS_KEY*, *AWS_SESSION_TOKEN*, *AWS_REGION*, *AWS_DEFAULT_REGION*, *AWS_ENDPOINT_URL_S3*, *AWS_ENDPOINT_URL*
+	Used in their absence.
+
+*JMHWHY_HTTP_TIMEOUT*, *JMHWHY_SSH_PATIENCE*, *JMHWHY_POLL_INTERVAL*
+	Seconds: for one web request, before a silent connection counts as dead, and between polls.
+
+*JMHWHY_SIDE*
+	Set for the build, to *base* or *head*.
+
+*NO_COLOR*
+	Print no colour.
+
+*XDG_STATE_HOME*, *XDG_CACHE_HOME*
+	Where runs, and builds and downloads, are kept.
+
+# FILES
+
+_~/.local/state/jmhwhy/runs/ID/_
+	A run: _report.md_, _report.json_, _report.html_, logs, and every result and profile.
+
+_~/.cache/jmhwhy/_
+	Builds and downloads on the host. It can be deleted between runs.
+
+_/usr/share/doc/jmhwhy/_
+	The manual; under the prefix, if installed from source.
+
+# EXIT STATUS
+
+*0*
+	Done, whatever the verdict.
+
+*1*
+	A regression was confirmed, and *--exit-code* was given.
+
+*2*
+	Bad usage, configuration or input.
+
+*3*
+	Failed or incomplete.
+
+*4*
+	Something may still be billed. The message says how to delete it.
+
+*130*
+	Interrupted.
+
+# EXAMPLES
+
+Explain what the benchmark bot flagged on this branch's pull request:
+
+	jmhwhy run
+
+Check uncommitted edits against one benchmark:
+
+	jmhwhy run --dirty --bench SerialBench
+
+Measure the flagged part of a tier on a rented server:
+
+	jmhwhy run --tier IC-slow --flagged --on hetzner
+
+# SEE ALSO
+
+*git*(1), *gh*(1), *hcloud*(1)
