@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["fakes.jmh.fixtures"]
+pytest_plugins = ["fakes.jmh.fixtures", "fakes.fixtures"]
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("JMHWHY_BINARY", ROOT / "build" / "asan" / "jmhwhy"))
