@@ -5,6 +5,7 @@
 #include "analysis/jmh/benchmark.h"
 
 #define JMH_RESULTS_MAX_BYTES ((size_t)256 << 20)
+enum { JMH_RESULTS_MAX = 200000, JMH_PARAMS_MAX = 256 };
 
 typedef struct {
     char *name; // "gc.alloc.rate.norm", "p0.99" or a @Group's member; without old JMH's leading "·"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define REPLACEMENT 0xFFFD
+#define COMPARED_BYTES 128
 
 // Without a mark, mostly-ASCII UTF-16 gives itself away by a NUL in every other byte.
 static const char *guess_utf16(const guchar *bytes, size_t size) {
@@ -110,6 +111,35 @@ char *text_decode(const void *data, size_t size) {
     }
     drop_marks_and_returns(text->str);
     return g_string_free(text, FALSE);
+}
+
+char *text_drop_escapes(char *text) {
+    char *to = strchrnul(text, '\033');
+    for (const char *at = to; *at;) {
+        if (at[0] == '\033' && at[1] == '[') {
+            at += 2 + strspn(at + 2, "0123456789;?");
+            at += g_ascii_isalpha(*at);
+        } else {
+            *to++ = *at++;
+        }
+    }
+    *to = '\0';
+    return text;
+}
+
+size_t text_distance(const char *a, const char *b) {
+    size_t row[COMPARED_BYTES + 1], length = strnlen(b, COMPARED_BYTES);
+    for (size_t k = 0; k <= length; k++)
+        row[k] = k;
+    for (size_t i = 0; i < COMPARED_BYTES && a[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t k = 1; k <= length; k++) {
+            size_t replaced = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[k - 1]));
+            diagonal = row[k];
+            row[k] = MIN(replaced, MIN(row[k], row[k - 1]) + 1);
+        }
+    }
+    return row[length];
 }
 
 static bool is_blank(const char *at) {

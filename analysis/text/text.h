@@ -15,6 +15,12 @@ size_t text_append_wide(GString *out, const void *data, size_t size, const char 
 // Windows-1252. Never fails; the caller frees the result.
 char *text_decode(const void *data, size_t size);
 
+// Removes a terminal's colour and cursor codes, in place. Returns `text`.
+char *text_drop_escapes(char *text);
+
+// Levenshtein's distance, in any letter case, over the first hundred bytes or so: for "did you mean".
+size_t text_distance(const char *a, const char *b);
+
 // Strips white space, the no-break kinds too, from both ends of valid UTF-8, in place. Returns `text`.
 char *text_strip(char *text);
 

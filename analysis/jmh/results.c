@@ -1,0 +1,239 @@
+#include "analysis/error.h"
+#include "analysis/jmh/results_format.h"
+#include "analysis/text/pattern.h"
+#include "analysis/text/quantity.h"
+#include "analysis/text/text.h"
+
+#include <math.h>
+#include <string.h>
+
+#define UNSETTLED_DRIFT 0.10
+
+static void metric_free(void *data) {
+    JmhMetric *metric = data;
+    g_free(metric->name);
+    g_free(metric->unit);
+    g_free(metric);
+}
+
+static void fork_free(void *data) {
+    JmhFork *fork = data;
+    g_array_unref(fork->iterations);
+    g_array_unref(fork->warmups);
+    g_free(fork);
+}
+
+JmhResult *jmh_result_new(Benchmark *benchmark) {
+    JmhResult *result = g_new(JmhResult, 1);
+    *result = (JmhResult){
+        .benchmark = benchmark,
+        .score = NAN,
+        .error = NAN,
+        .unit = g_strdup(""),
+        .forks = g_ptr_array_new_with_free_func(fork_free),
+        .secondaries = g_ptr_array_new_with_free_func(metric_free),
+        .iteration_seconds = NAN,
+        .jvm_args = g_ptr_array_new_with_free_func(g_free),
+    };
+    return result;
+}
+
+void jmh_result_free(JmhResult *result) {
+    if (!result)
+        return;
+    benchmark_free(result->benchmark);
+    g_free(result->unit);
+    g_ptr_array_unref(result->forks);
+    g_ptr_array_unref(result->secondaries);
+    g_free(result->jmh_version);
+    g_free(result->jdk_version);
+    g_free(result->vm_name);
+    g_free(result->vm_version);
+    g_ptr_array_unref(result->jvm_args);
+    g_free(result);
+}
+
+GPtrArray *jmh_results_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)jmh_result_free);
+}
+
+void jmh_result_set_unit(JmhResult *result, const char *unit) {
+    g_free(result->unit);
+    result->unit = text_strip(g_strdup(unit ? unit : ""));
+}
+
+// Before 1.37 a profiler's metric began with "·", and a percentile with the method's name and "·". Consoles mangle it.
+static const char *metric_name(const JmhResult *result, const char *name) {
+    const char *dot = strrchr(result->benchmark->name, '.');
+    const char *method = dot ? dot + 1 : result->benchmark->name;
+    const char *at = g_str_has_prefix(name, method) ? name + strlen(method) : name, *start = at;
+    while (*at == '?' || (guchar)*at >= 0x80)
+        at++;
+    return at > start && *at ? at : name;
+}
+
+void jmh_result_add_secondary(JmhResult *result, const char *name, double score, double error, const char *unit) {
+    JmhMetric *metric = g_new(JmhMetric, 1);
+    *metric = (JmhMetric){g_strdup(metric_name(result, name)), score, error, g_strdup(unit ? unit : "")};
+    g_ptr_array_add(result->secondaries, metric);
+}
+
+JmhFork *jmh_result_add_fork(JmhResult *result) {
+    JmhFork *fork = g_new(JmhFork, 1);
+    *fork = (JmhFork){NAN, g_array_new(FALSE, FALSE, sizeof(double)), g_array_new(FALSE, FALSE, sizeof(double))};
+    g_ptr_array_add(result->forks, fork);
+    return fork;
+}
+
+bool jmh_results_have_room(const GPtrArray *results, GError **err) {
+    if (results->len < JMH_RESULTS_MAX)
+        return true;
+    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_LIMIT, "it holds more than the limit of %d results",
+                JMH_RESULTS_MAX);
+    return false;
+}
+
+bool jmh_results_add_row(GPtrArray *results, const JmhRow *row, GError **err) {
+    const char *colon = strchr(row->name, ':');
+    g_autofree char *name = g_strndup(row->name, colon ? (size_t)(colon - row->name) : strlen(row->name));
+    g_autoptr(Benchmark) benchmark = benchmark_new(name, row->mode, row->params);
+    if (colon) {
+        JmhResult *last = results->len > 0 ? results->pdata[results->len - 1] : NULL;
+        if (last && benchmark_equal(last->benchmark, benchmark))
+            jmh_result_add_secondary(last, colon + 1, row->figure.score, row->figure.error, row->unit);
+        return true;
+    }
+    if (!jmh_results_have_room(results, err))
+        return false;
+    JmhResult *result = jmh_result_new(g_steal_pointer(&benchmark));
+    result->score = row->figure.score;
+    result->error = row->figure.error;
+    result->coarse = row->figure.coarse;
+    result->threads = row->threads;
+    result->samples = row->samples;
+    jmh_result_set_unit(result, row->unit);
+    g_ptr_array_add(results, result);
+    return true;
+}
+
+static double mean_of(const double *values, guint count) {
+    double sum = 0;
+    for (guint i = 0; i < count; i++)
+        sum += values[i];
+    return count > 0 ? sum / count : NAN;
+}
+
+// Scores the forks, and drops those that never measured. A run that was cut short has only its forks to go by.
+static void finish(JmhResult *result) {
+    guint kept = 0;
+    double sum = 0;
+    for (guint i = 0; i < result->forks->len; i++) {
+        JmhFork *fork = result->forks->pdata[i];
+        fork->score = mean_of((const double *)fork->iterations->data, fork->iterations->len);
+        if (!isfinite(fork->score))
+            continue;
+        sum += fork->score;
+        result->forks->pdata[i] = result->forks->pdata[kept];
+        result->forks->pdata[kept++] = fork;
+    }
+    g_ptr_array_set_size(result->forks, (int)kept);
+    if (!isfinite(result->score))
+        result->score = kept > 0 ? sum / kept : NAN;
+    if (!(result->error >= 0 && isfinite(result->error)))
+        result->error = NAN;
+}
+
+static bool read_any(char *text, GPtrArray *results, GError **err) {
+    if (pattern_matches(PATTERN("\"primaryMetric\"\\s*+:|\\A\\s*+(\\{|\\[\\s*+[\\]{]|\\[\\s*+\\z)"), text))
+        return jmh_read_json(text, results, err);
+    return jmh_is_csv(text) ? jmh_read_csv(text, results, err) : jmh_read_text(text, results, err);
+}
+
+GPtrArray *jmh_results_parse(const void *data, size_t size, GError **err) {
+    if (size > JMH_RESULTS_MAX_BYTES) {
+        g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_LIMIT, "it is larger than the limit of 256 MiB");
+        return NULL;
+    }
+    g_autofree char *text = text_drop_escapes(text_decode(data, size));
+    bool failed = strstr(text, "<failure>") || strstr(text, "<forked VM failed");
+    g_autoptr(GPtrArray) results = jmh_results_new();
+    if (!read_any(text, results, err))
+        return NULL;
+    bool scored = false;
+    for (guint i = 0; i < results->len; i++) {
+        JmhResult *result = results->pdata[i];
+        finish(result);
+        scored |= isfinite(result->score);
+    }
+    if (scored)
+        return g_steal_pointer(&results);
+    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "it holds no score: %s",
+                failed ? "the benchmark failed" : "no benchmark ran to its end, or this is not JMH's output");
+    return NULL;
+}
+
+const JmhResult *jmh_results_find(const GPtrArray *results, const Benchmark *benchmark) {
+    for (guint i = 0; i < results->len; i++)
+        if (benchmark_equal(((JmhResult *)results->pdata[i])->benchmark, benchmark))
+            return results->pdata[i];
+    return NULL;
+}
+
+const JmhMetric *jmh_result_secondary(const JmhResult *result, const char *name) {
+    for (guint i = 0; i < result->secondaries->len; i++)
+        if (g_str_equal(((JmhMetric *)result->secondaries->pdata[i])->name, name))
+            return result->secondaries->pdata[i];
+    return NULL;
+}
+
+double jmh_result_allocation(const JmhResult *result) {
+    const JmhMetric *metric = jmh_result_secondary(result, "gc.alloc.rate.norm");
+    return metric ? metric->score : NAN;
+}
+
+static bool names_operations(const char *word) {
+    return g_ascii_strcasecmp(word, "op") == 0 || g_ascii_strcasecmp(word, "ops") == 0;
+}
+
+double jmh_ns_per_op(double score, const char *unit) {
+    if (!unit || !(score > 0) || !isfinite(score))
+        return NAN;
+    g_autofree char *over = g_strdup(unit);
+    char *under = strchr(over, '/');
+    if (under) {
+        *under++ = '\0';
+        g_strstrip(under);
+    }
+    g_strstrip(over);
+    if (under && names_operations(over))
+        return duration_unit(under) * 1e9 / score;
+    return !under || names_operations(under) ? score * (duration_unit(over) * 1e9) : NAN;
+}
+
+double jmh_result_ns_per_op(const JmhResult *result) {
+    return jmh_ns_per_op(result->score, result->unit);
+}
+
+// With few measured iterations the last warm-ups stand in, but never the first, which is always slow.
+bool jmh_fork_unsettled(const JmhFork *fork, const char *unit, double *drift) {
+    guint measured = fork->iterations->len, warmups = fork->warmups->len;
+    guint borrowed = measured >= 3 || warmups == 0 ? 0 : MIN(3 - measured, warmups - 1), count = borrowed + measured;
+    if (drift)
+        *drift = NAN;
+    if (count < 3)
+        return false;
+    g_autofree double *times = g_new0(double, count);
+    for (guint i = 0; i < count; i++)
+        times[i] = jmh_ns_per_op(i < borrowed ? g_array_index(fork->warmups, double, warmups - borrowed + i)
+                                              : g_array_index(fork->iterations, double, i - borrowed),
+                                 unit);
+    guint late = count - count / 2;
+    double first = times[borrowed > 0 ? borrowed - 1 : 0], slower = first / mean_of(times + late, count - late) - 1;
+    if (drift)
+        *drift = slower;
+    // One slow iteration among others is noise; a start that is slower than all the rest is a trend.
+    for (guint i = 1; i < count; i++)
+        if (!(times[i] < times[0]))
+            return false;
+    return slower > UNSETTLED_DRIFT;
+}
