@@ -15,3 +15,6 @@ extern const Artifact ARTIFACT_PROFILER, ARTIFACT_JFR_CONVERTER;
 // The jar's path in the host's cache, once its SHA-256 has been checked. `project`, if not NULL, is a folder there
 // whose mvnw or gradlew may stand in for a missing tool. Fails with REMOTE_ERROR_PROFILER.
 char *artifact_fetch(Host *host, const Artifact *artifact, const char *project, GError **err);
+
+// One file of that jar. Fails likewise.
+GBytes *artifact_read(Host *host, const Artifact *artifact, const char *project, const char *entry, GError **err);

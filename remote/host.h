@@ -79,3 +79,12 @@ GBytes *host_download(Host *host, const char *path, size_t limit, GError **err);
 // command runs, and the end of its input when the connection or this process ends. It is started again after each
 // reconnection, and replaces any earlier one.
 bool host_tether(Host *host, const char *const *argv, GError **err);
+
+// The words as one line for a POSIX shell, quoted where they need it. The caller frees it.
+char *host_shell_line(const char *const *argv);
+
+// Seconds on a clock that never goes back.
+double host_clock(void);
+
+// Sleeps; false, with the supervisor's reason, if the run is stopped meanwhile.
+bool host_pause(const Host *host, double seconds, GError **err);

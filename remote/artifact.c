@@ -1,0 +1,85 @@
+#include "remote/artifact.h"
+
+#include "analysis/templates.h"
+#include "remote/error.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <openssl/sha.h>
+
+enum { LARGEST_JAR = 32 << 20 };
+
+const Artifact ARTIFACT_PROFILER = {"tools.profiler", "async-profiler", PROFILER_VERSION,
+                                    "d0184907de67ca63363f1a6333c75eb7414fb3e13c564641304fe0fdca97363e"};
+const Artifact ARTIFACT_JFR_CONVERTER = {"tools.profiler", "jfr-converter", PROFILER_VERSION,
+                                         "d8a5452b26adb11a2a0abf0c53799a6fd60dbccb0647efa5a734e3c46ced3df4"};
+
+static char *sha256_of(GBytes *bytes) {
+    guint8 digest[SHA256_DIGEST_LENGTH];
+    SHA256(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), digest);
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < sizeof digest; i++)
+        g_string_append_printf(text, "%02x", digest[i]);
+    return g_string_free(text, false);
+}
+
+static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *project, char **path, GError **err) {
+    const char *argv[] = {"sh",
+                          "-c",
+                          template_text("host/artifact.sh"),
+                          "artifact.sh",
+                          artifact->group,
+                          artifact->name,
+                          artifact->version,
+                          project,
+                          NULL};
+    g_auto(HostResult) result = {0};
+    if (!host_exec(host, &(HostCommand){.argv = argv}, &result, err))
+        return NULL;
+    if (result.status != 0) {
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER, "cannot fetch %s:%s:%s on %s: %s", artifact->group,
+                    artifact->name, artifact->version, host->name, result.errors);
+        return NULL;
+    }
+    *path = g_strdup(g_bytes_get_data(result.output, NULL));
+    g_autoptr(GBytes) jar = host_download(host, *path, LARGEST_JAR, err);
+    if (!jar)
+        return NULL;
+    g_autofree char *sum = sha256_of(jar);
+    if (g_str_equal(sum, artifact->sha256))
+        return g_steal_pointer(&jar);
+    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER,
+                "%s on %s has the SHA-256 %s instead of %s; delete it, and any copy in the Maven repository", *path,
+                host->name, sum, artifact->sha256);
+    return NULL;
+}
+
+char *artifact_fetch(Host *host, const Artifact *artifact, const char *project, GError **err) {
+    g_autofree char *path = NULL;
+    g_autoptr(GBytes) jar = fetch_checked(host, artifact, project, &path, err);
+    return jar ? g_steal_pointer(&path) : NULL;
+}
+
+GBytes *artifact_read(Host *host, const Artifact *artifact, const char *project, const char *entry, GError **err) {
+    g_autofree char *path = NULL;
+    g_autoptr(GBytes) jar = fetch_checked(host, artifact, project, &path, err);
+    if (!jar)
+        return NULL;
+    struct archive *zip = archive_read_new();
+    archive_read_support_format_zip_seekable(zip);
+    archive_read_open_memory(zip, g_bytes_get_data(jar, NULL), g_bytes_get_size(jar));
+    GBytes *content = NULL;
+    for (struct archive_entry *header; !content && archive_read_next_header(zip, &header) == ARCHIVE_OK;) {
+        if (!g_str_equal(archive_entry_pathname(header), entry))
+            continue;
+        size_t size = archive_entry_size(header);
+        void *data = g_malloc(size);
+        archive_read_data(zip, data, size); // the checksum vouches for the jar
+        content = g_bytes_new_take(data, size);
+    }
+    archive_read_free(zip);
+    if (!content)
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER, "%s %s has no %s", artifact->name, artifact->version,
+                    entry);
+    return content;
+}

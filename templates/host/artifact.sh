@@ -1,0 +1,52 @@
+#!/bin/sh
+# Usage: artifact.sh GROUP NAME VERSION [PROJECT]. Puts that jar into the cache, and prints its path.
+set -eu
+group=$1 name=$2 version=$3 project=${4:-/nonexistent}
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/jmhwhy/host/artifacts
+jar=$name-$version.jar
+
+with_maven() {
+    echo '<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
+<version>1</version></project>' >"$work/pom.xml"
+    "$@" -B -q -f "$work/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
+        "-Dartifact=$group:$name:$version" "-DoutputDirectory=$work/out"
+}
+
+with_gradle() {
+    : >"$work/settings.gradle"
+    cat >"$work/build.gradle" <<END
+repositories { mavenCentral() }
+configurations { wanted }
+dependencies { wanted '$group:$name:$version@jar' }
+tasks.create('fetch', Copy) { from configurations.wanted; into 'out' }
+END
+    "$@" --no-daemon -q -p "$work" fetch
+}
+
+fetch() {
+    downloaded=$HOME/.m2/repository/$(echo "$group" | tr . /)/$name/$version/$jar
+    if [ -f "$downloaded" ]; then
+        cp "$downloaded" "$work/out"
+    elif command -v mvn >/dev/null; then
+        with_maven mvn
+    elif [ -f "$project/mvnw" ]; then
+        cd "$project" && with_maven sh mvnw
+    elif [ -f "$project/gradlew" ]; then
+        cd "$project" && with_gradle sh gradlew
+    elif command -v gradle >/dev/null; then
+        with_gradle gradle
+    else
+        echo 'there is neither Maven nor Gradle to fetch it with'
+        return 1
+    fi
+}
+
+if [ ! -f "$cache/$jar" ]; then
+    mkdir -p "$cache"
+    work=$(mktemp -d "$cache/new.XXXXXX")
+    trap 'rm -rf "$work"' EXIT
+    mkdir "$work/out"
+    fetch >&2 </dev/null
+    mv "$work/out/$jar" "$cache"
+fi
+printf %s "$cache/$jar"
