@@ -3,10 +3,11 @@
 #include "analysis/templates.h"
 
 // In the order in which they need each other.
-static const char *const SCRIPTS[] = {"report/dom.js",    "report/format.js",  "report/tree.js",
-                                      "report/flame.js",  "report/methods.js", "report/profile.js",
-                                      "report/charts.js", "report/finding.js", "report/main.js"};
-static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/profile.css"};
+static const char *const SCRIPTS[] = {"report/dom.js",     "report/format.js",  "report/tree.js",   "report/flame.js",
+                                      "report/methods.js", "report/profile.js", "report/charts.js", "report/host.js",
+                                      "report/finding.js", "report/main.js"};
+static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css",
+                                     "report/profile.css"};
 
 static json_t *tell_cause(const Story *story, const Finding *finding, const json_t *cause) {
     return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b}", "standing", story_standing(finding, cause), "category",
@@ -56,14 +57,16 @@ static json_t *tell_story(const Story *story) {
                      story_provenance(story), "findings", findings);
 }
 
+// The files as one. Scripts then share a module, and need no imports from each other.
 static char *bundle(const char *const *names, size_t count) {
-    GString *text = g_string_new("\n");
+    g_autoptr(GString) text = g_string_new("\n");
     for (size_t i = 0; i < count; i++)
         g_string_append(text, template_text(names[i]));
-    return g_string_free(text, FALSE);
+    g_autoptr(GRegex) imports = g_regex_new("^import [^;]*;\n", G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace_literal(imports, text->str, -1, 0, "", 0, NULL);
 }
 
-// How a content security policy names the one script that may run.
+// How a content security policy names the one script and the one style sheet that may apply.
 static char *digest_of(const char *text) {
     guint8 digest[32];
     gsize size = sizeof digest;
@@ -86,10 +89,11 @@ char *report_html(const json_t *report, const json_t *graphs) {
         json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "story", tell_story(story));
     g_autofree char *data = embeddable(page);
     g_autofree char *script = bundle(SCRIPTS, G_N_ELEMENTS(SCRIPTS)), *styles = bundle(STYLES, G_N_ELEMENTS(STYLES));
-    g_autofree char *digest = digest_of(script);
+    g_autofree char *script_digest = digest_of(script), *styles_digest = digest_of(styles);
 
     GString *html = g_string_new(template_text("report/page.html"));
-    g_string_replace(html, "{{digest}}", digest, 1);
+    g_string_replace(html, "{{script digest}}", script_digest, 1);
+    g_string_replace(html, "{{styles digest}}", styles_digest, 1);
     g_string_replace(html, "{{styles}}", styles, 1);
     g_string_replace(html, "{{script}}", script, 1);
     g_string_replace(html, "{{data}}", data, 1); // last, since it may hold any of the others

@@ -1,0 +1,111 @@
+// All that is known of one benchmark: its causes, its forks, its profiles and its host.
+import { causeBar, forkPlots } from "./charts.js";
+import { bullets, facts, fold, h, link, panel, say } from "./dom.js";
+import { percent, unqualified } from "./format.js";
+import { hostConditions } from "./host.js";
+import { ProfileExplorer } from "./profile.js";
+
+/** @type {Record<string, string>} */
+const NARROWINGS = {
+  experiment: " A further experiment narrowed it to this method.",
+  evidence: " The method is named on the evidence; the experiment tested more.",
+};
+
+/** @type {(benchmark: Benchmark, told: ToldFinding) => HTMLElement} */
+export function verdictChip(benchmark, told) {
+  return h("span", { class: "verdict", "data-verdict": benchmark.verdict }, told.verdict);
+}
+
+/** A unified hunk with head's line numbers, and the blamed line marked. @type {(cause: Cause) => Content} */
+function hunkOf({ hunk, line }) {
+  if (!hunk) return null;
+  let next = NaN;
+  const rows = hunk
+    .trimEnd()
+    .split("\n")
+    .map((text) => {
+      const header = /^@@ -\S+ \+(\d+)/.exec(text);
+      if (header) next = Number(header[1]);
+      const kind = header ? "header" : text[0] === "+" ? "added" : text[0] === "-" ? "removed" : "context";
+      const number = (kind === "added" || kind === "context") && next++;
+      return h("span", { class: number === line ? `${kind} here` : kind, "data-line": number || null }, `${text}\n`);
+    });
+  return h("pre", { class: "hunk", tabindex: 0 }, h("code", {}, rows));
+}
+
+/** @type {(cause: Cause, told: Partial<ToldCause>, wasRun: boolean) => HTMLElement} */
+function causeCard(cause, told, wasRun) {
+  const { method, dependency, proof } = cause;
+  const named = cause.category !== "unexplained";
+  const versions = dependency && [dependency.base, dependency.head].filter(Boolean).join(" → ");
+  const where = [
+    link(told.url, say(told.place)),
+    cause.commit && ["commit ", link(told.commit_url, h("code", {}, cause.commit.slice(0, 10)))],
+    dependency && [h("code", {}, dependency.name), ` ${versions}`],
+  ].filter(Boolean);
+  const narrowing = NARROWINGS[proof?.narrowed_by ?? ""];
+  const words = [
+    h(
+      "p",
+      { class: "standing" },
+      told.standing,
+      proof?.outcome === "confirmed" && h("span", { class: "tag proved" }, "✓ confirmed by experiment"),
+    ),
+    named && h("h3", {}, told.category, method && [" in ", h("code", { title: method }, unqualified(method))]),
+    cause.summary && h("p", { class: "summary" }, say(cause.summary)),
+    facts([
+      ["Where", where.map((part, i) => [i > 0 && " · ", part])],
+      ["Proof", named && wasRun && told.proof && [say(told.proof), ".", narrowing]],
+      ["Fix", !told.refuted && say(cause.fix)],
+    ]),
+    fold("Evidence", bullets(cause.evidence)),
+  ];
+  return h(
+    "article",
+    { class: "panel cause", "data-standing": told.standing },
+    h("div", {}, words),
+    !told.refuted && hunkOf(cause),
+  );
+}
+
+/** @type {(page: Page, told: ToldFinding, benchmark: Benchmark) => Content} */
+function profilesOf({ report, graphs }, told, benchmark) {
+  const graph = graphs?.[told.index];
+  if (!graph) return null;
+  const standing = (benchmark.causes ?? []).filter((_, i) => !told.causes[i].refuted);
+  return [
+    new ProfileExplorer(graph, standing, report.bytecode ?? []).element,
+    told.samples && h("p", { class: "faint" }, told.samples),
+  ];
+}
+
+/** @type {(benchmark: Benchmark, told: ToldFinding) => HTMLElement} */
+function headingOf(benchmark, told) {
+  const outcome =
+    benchmark.verdict === "regression" && h("span", { class: "trend slower" }, `${percent(benchmark.slowdown)} slower`);
+  const about = [benchmark.name, benchmark.mode, benchmark.suite, benchmark.tier && `tier ${benchmark.tier}`];
+  return h(
+    "header",
+    {},
+    h("h2", {}, h("code", {}, told.label), outcome || verdictChip(benchmark, told)),
+    h("p", { class: "faint" }, about.filter(Boolean).join(" · ")),
+    !benchmark.causes?.length && h("p", {}, say(benchmark.reason)),
+  );
+}
+
+/** @type {(page: Page, told: ToldFinding, benchmark: Benchmark) => Content} */
+export function findingView(page, told, benchmark) {
+  const wasRun = Boolean(page.report.run);
+  return [
+    !page.story.profiles_only && headingOf(benchmark, told),
+    benchmark.causes?.map((cause, i) => causeCard(cause, told.causes[i], wasRun)),
+    benchmark.concerns?.map((concern, i) =>
+      causeCard(concern, { standing: "Concern", category: told.concerns[i] }, false),
+    ),
+    panel("What the slowdown is made of", causeBar(benchmark, told)),
+    panel("Where the cost moved", profilesOf(page, told, benchmark)),
+    panel("Every fork", forkPlots(benchmark, told)),
+    panel("The host", hostConditions(benchmark)),
+    panel("Notes on this benchmark", bullets(benchmark.notes)),
+  ];
+}

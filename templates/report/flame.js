@@ -1,0 +1,161 @@
+// The differential flame graph: a frame is as wide as its cost, and coloured by how that changed.
+import { facts, fill, h } from "./dom.js";
+import { amount, percent, signed, unqualified } from "./format.js";
+
+/**
+ * @typedef {import("./tree.js").Frame} TreeFrame
+ * @typedef {{ frame: TreeFrame, left: number, width: number }} Placed as fractions of the graph's width
+ */
+
+const MOST_FRAMES = 2500;
+const NARROWEST = 0.002;
+const NARROWEST_WITH_LABEL = 0.015;
+const TREND_MARKS = { slower: "▲", faster: "▼", steady: "" };
+
+/** The zoomed frame, its ancestors, and as many rows below as fit the budget. @type {(zoomed: TreeFrame) => Placed[]} */
+function placeFrames(zoomed) {
+  const placed = [{ frame: zoomed, left: 0, width: 1 }];
+  for (let i = 0; i < placed.length && placed.length < MOST_FRAMES; i++) {
+    let left = placed[i].left;
+    for (const frame of placed[i].frame.children) {
+      const width = frame.width / zoomed.width;
+      if (!(width >= NARROWEST)) break;
+      placed.push({ frame, left, width });
+      left += width;
+    }
+  }
+  for (let frame = zoomed.parent; frame; frame = frame.parent) placed.unshift({ frame, left: 0, width: 1 });
+  return placed;
+}
+
+/** "▲ +310 ns/op". @type {(cost: import("./tree.js").Cost, figure: string) => HTMLElement} */
+export function trendOf(cost, figure) {
+  return h("span", { class: `trend ${cost.trend}` }, `${TREND_MARKS[cost.trend]} ${signed(figure)}`.trim());
+}
+
+/** @type {(frame: TreeFrame) => Content} */
+function describeFrame(frame) {
+  const { cost, tree } = frame;
+  /** @type {(cost: import("./tree.js").Cost) => string} */
+  const sides = ({ base, head }) => `${amount(base, tree.profile.unit)} → ${amount(head, tree.profile.unit)}`;
+  const noise = `${cost.trend === "steady" ? "within the " : ""}noise ±${amount(cost.noise, tree.profile.unit)}`;
+  const inlined = [frame.inlined("base"), frame.inlined("head")];
+  const novelty = cost.base === 0 ? "only on head" : cost.head === 0 && "only on base";
+  return [
+    h("p", {}, h("code", {}, frame.text), novelty && h("span", { class: "tag" }, novelty)),
+    facts([
+      ["Cost", sides(cost)],
+      ["Change", [trendOf(cost, amount(cost.change, tree.profile.unit)), ` (${noise})`]],
+      ["Self", !tree.inverted && frame.parent && sides(frame.selfCost)],
+      ["Inlined", inlined.some(Boolean) && inlined.map((share) => percent(share) || "none").join(" → ")],
+    ]),
+  ];
+}
+
+export class FlameGraph {
+  /** What is drawn, row by row. @type {Map<TreeFrame, HTMLElement>} */
+  #boxes = new Map();
+  /** @type {TreeFrame | null} */
+  #current = null;
+  /** @type {Set<number> | null} */
+  #matches = null;
+
+  /** @param {Words[]} blamed the methods to outline @param {(frame: TreeFrame) => void} onZoom */
+  constructor(blamed, onZoom) {
+    this.blamed = blamed;
+    this.onZoom = onZoom;
+    this.inspector = h("div", { class: "inspector", "aria-live": "polite" });
+    this.element = h("div", {
+      class: "flame",
+      role: "tree",
+      tabindex: 0,
+      "aria-label": "Flame graph. Arrow keys move, Enter zooms in, Escape zooms out.",
+      keydown: (event) => this.#onKey(event),
+    });
+  }
+
+  /** @param {TreeFrame} zoomed */
+  zoom(zoomed) {
+    const placed = placeFrames(zoomed);
+    this.#boxes = new Map(
+      placed.map((place, i) => [place.frame, this.#box(place, i, place.frame.depth < zoomed.depth)]),
+    );
+    fill(this.element, [...this.#boxes.values()]);
+    this.element.style.setProperty("--rows", String(placed[placed.length - 1].frame.depth + 1));
+    this.mark(this.#matches);
+    this.#point(zoomed);
+    this.onZoom(zoomed);
+  }
+
+  zoomOut() {
+    const [root] = this.#boxes.keys();
+    this.zoom(root);
+  }
+
+  /** Fades all frames but those of these names; null fades none. @param {Set<number> | null} names */
+  mark(names) {
+    this.#matches = names;
+    this.element.classList.toggle("searching", names !== null);
+    for (const [frame, box] of this.#boxes) box.classList.toggle("match", names?.has(frame.name) ?? false);
+  }
+
+  /** @param {Placed} place @param {number} index @param {boolean} isAncestor */
+  #box({ frame, left, width }, index, isAncestor) {
+    const cost = frame.cost;
+    const kinds = [
+      cost.trend,
+      cost.head === 0 && "vanished",
+      isAncestor && "ancestor",
+      this.blamed.includes(frame.text) && "blamed",
+    ];
+    const change =
+      cost.trend !== "steady" && width > 0.12 && trendOf(cost, amount(cost.change, frame.tree.profile.unit));
+    const attributes = {
+      id: `frame-${index}`,
+      class: ["frame", ...kinds.filter(Boolean)].join(" "),
+      role: "treeitem",
+      "aria-level": frame.depth + 1,
+      "aria-label": frame.text,
+      "--left": left,
+      "--width": width,
+      "--row": frame.depth,
+      "--strength": Math.abs(cost.change) / frame.width || 0,
+      click: () => this.zoom(frame),
+      pointermove: () => frame !== this.#current && this.#point(frame),
+    };
+    return h("div", attributes, width >= NARROWEST_WITH_LABEL && [h("span", {}, unqualified(frame.text)), change]);
+  }
+
+  /** @param {TreeFrame} frame */
+  #point(frame) {
+    const box = this.#boxes.get(frame);
+    this.element.querySelector(".current")?.classList.remove("current");
+    box?.classList.add("current");
+    this.element.setAttribute("aria-activedescendant", box?.id ?? "");
+    this.#current = frame;
+    fill(this.inspector, describeFrame(frame));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const current = this.#current;
+    if (!current || event.altKey || event.ctrlKey || event.metaKey) return;
+    const drawn = [...this.#boxes.keys()];
+    const row = drawn.filter((frame) => frame.depth === current.depth);
+    /** @type {Record<string, TreeFrame | null | undefined>} */
+    const moves = {
+      ArrowUp: current.parent,
+      ArrowDown: drawn.find((frame) => frame.parent === current),
+      ArrowLeft: row[row.indexOf(current) - 1],
+      ArrowRight: row[row.indexOf(current) + 1],
+    };
+    if (event.key in moves) {
+      const next = moves[event.key] ?? current;
+      this.#point(next);
+      this.#boxes.get(next)?.scrollIntoView({ block: "nearest" });
+    } else if (event.key === "Enter" || event.key === " ") this.zoom(current);
+    else if (event.key === "Escape") this.zoomOut();
+    else return;
+    event.preventDefault();
+  }
+}

@@ -1,0 +1,52 @@
+// Figures and names, worded as analysis/report/phrase.c words them. An unknown figure is an empty string.
+
+const TIME_UNITS = ["ns/op", "µs/op", "ms/op", "s/op"];
+
+/** @type {(value: Figure) => value is number} */
+export function isKnown(value) {
+  return Number.isFinite(value);
+}
+
+/** @type {(value: Figure) => string} */
+export function number(value) {
+  if (!isKnown(value)) return "";
+  return Math.abs(value) < 999.5 ? String(Number(value.toPrecision(3))) : Math.round(value).toLocaleString("en");
+}
+
+/** @type {(count: number, noun: string) => string} */
+export function counted(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @type {(fraction: Figure) => string} */
+export function percent(fraction) {
+  if (!isKnown(fraction)) return "";
+  return `${Math.abs(fraction) < 0.0995 ? (fraction * 100).toFixed(1) : number(Math.round(fraction * 100))}%`;
+}
+
+/** The unit that suits a cost of this size, and what to divide by. @type {(size: number, unit: Words) => [string, number]} */
+export function scaleFor(size, unit) {
+  if (unit === "share") return ["%", 0.01];
+  if (unit !== TIME_UNITS[0]) return [unit ?? "", 1];
+  let step = 0;
+  while (step < TIME_UNITS.length - 1 && Math.abs(size) >= 999.5 * 1000 ** step) step++;
+  return [TIME_UNITS[step], 1000 ** step];
+}
+
+/** @type {(value: Figure, unit: Words) => string} */
+export function amount(value, unit) {
+  if (!isKnown(value)) return "";
+  if (unit === "share") return percent(value);
+  const [name, divisor] = scaleFor(value, unit);
+  return `${number(value / divisor)} ${name}`;
+}
+
+/** @type {(figure: string) => string} */
+export function signed(figure) {
+  return figure.startsWith("-") ? `−${figure.slice(1)}` : figure && `+${figure}`;
+}
+
+/** "Buf.putInt" of "org.example.Buf.putInt". Native frames stay whole. @type {(name: string) => string} */
+export function unqualified(name) {
+  return name.replace(/^(?:[a-z_][\w$]*\.)+(?=[A-Z][^.]*(?:\.|$))/, "");
+}

@@ -1,0 +1,165 @@
+// The model behind the flame graph and the table of methods: stacks, their costs, and the noise in them.
+
+/**
+ * @typedef {number[]} Counts samples in each fork: base's, then head's
+ * @typedef {{ path: number[][], counts: Counts, width: number }} Stack the path holds rows of the profile's nodes
+ * @typedef {{ base: number, head: number, change: number, noise: number, trend: "slower" | "faster" | "steady" }} Cost
+ * @typedef {{ buckets: number[], rooted: boolean, inverted: boolean }} View
+ */
+
+// The columns of a row of the profile's nodes.
+const [PARENT, NAME, INLINED, COUNTS] = [0, 1, 2, 4];
+
+// Student's t for a two-sided 95%, by degrees of freedom. With none, the samples' own noise is all that is known.
+const T_95 = [3, 12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23];
+
+/** @type {(sum: Counts, counts: Counts) => Counts} */
+export function addCounts(sum, counts) {
+  for (let fork = 0; fork < counts.length; fork++) sum[fork] = (sum[fork] ?? 0) + counts[fork];
+  return sum;
+}
+
+/** @type {(stacks: Stack[]) => Counts} */
+function countsOf(stacks) {
+  return stacks.reduce((sum, stack) => addCounts(sum, stack.counts), /** @type {Counts} */ ([]));
+}
+
+/**
+ * A side's mean cost, and that mean's variance: the spread between forks, but never less than sampling alone gives.
+ * @type {(counts: Counts, prices: number[]) => { mean: number, variance: number }}
+ */
+function estimate(counts, prices) {
+  const forks = prices.length;
+  const costs = prices.map((price, fork) => price * (counts[fork] ?? 0));
+  const mean = costs.reduce((sum, cost) => sum + cost, 0) / forks;
+  const spread = costs.reduce((sum, cost) => sum + (cost - mean) ** 2, 0) / Math.max(forks - 1, 1);
+  const sampling = costs.reduce((sum, cost, fork) => sum + cost * prices[fork], 0) / forks;
+  return { mean, variance: Math.max(spread, sampling) / forks };
+}
+
+/** @type {(profile: EventProfile, counts: Counts) => Cost} */
+export function costOf(profile, counts) {
+  const base = estimate(counts, profile.base);
+  const head = estimate(counts.slice(profile.base.length), profile.head);
+  const freedom = Math.min(profile.base.length + profile.head.length - 2, T_95.length - 1);
+  const noise = T_95[freedom] * Math.sqrt(base.variance + head.variance);
+  const change = head.mean - base.mean;
+  const trend = Math.abs(change) <= noise ? "steady" : change > 0 ? "slower" : "faster";
+  return { base: base.mean, head: head.mean, change, noise, trend };
+}
+
+/** The stacks of the view's buckets, outermost frame first. @type {(graph: Graph, profile: EventProfile, view: View) => Stack[]} */
+export function stacksOf(graph, profile, view) {
+  const withBuckets = view.buckets.some((bucket) => !graph.kept[bucket]) && view.buckets.length > 1;
+  const stacks = [];
+  for (const leaf of profile.nodes) {
+    if (leaf.length === COUNTS) continue;
+    const path = [];
+    for (let node = leaf; node; node = profile.nodes[node[PARENT]]) path.push(node);
+    const [bucket, ...frames] = path.reverse();
+    if (!view.buckets.includes(bucket[NAME])) continue;
+    const first = view.rooted ? frames.findIndex((node) => graph.names[node[NAME]][1]) : 0;
+    const shown = frames.slice(Math.max(first, 0));
+    const counts = leaf.slice(COUNTS);
+    const { base, head } = costOf(profile, counts);
+    // As wide as on its costlier side, so that what vanished keeps its place.
+    stacks.push({ path: withBuckets ? [bucket, ...shown] : shown, counts, width: Math.max(base, head) });
+  }
+  return stacks;
+}
+
+/** @type {(stacks: Stack[], keyOf: (stack: Stack) => Iterable<number>) => Map<number, Stack[]>} */
+function groupStacks(stacks, keyOf) {
+  const groups = new Map();
+  for (const stack of stacks) {
+    for (const key of keyOf(stack)) {
+      if (groups.has(key)) groups.get(key).push(stack);
+      else groups.set(key, [stack]);
+    }
+  }
+  return groups;
+}
+
+/** A node of the call tree. Children are found on demand: an inverted tree can have millions. */
+export class Frame {
+  /** @type {Frame[] | undefined} */
+  #children;
+
+  /**
+   * @param {{ graph: Graph, profile: EventProfile, inverted: boolean }} tree
+   * @param {Stack[]} stacks those that pass through this frame
+   * @param {Frame | null} parent
+   * @param {number} name an index into the graph's names; the root has none
+   */
+  constructor(tree, stacks, parent = null, name = -1) {
+    this.tree = tree;
+    this.stacks = stacks;
+    this.parent = parent;
+    this.name = name;
+    this.text = parent ? tree.graph.names[name][0] : "all";
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    this.width = stacks.reduce((sum, stack) => sum + stack.width, 0);
+  }
+
+  /** @param {Stack} stack @param {number} depth */
+  #rowAt(stack, depth) {
+    return stack.path.at(this.tree.inverted ? -depth : depth - 1);
+  }
+
+  /** The widest first. @returns {Frame[]} */
+  get children() {
+    if (!this.#children) {
+      const groups = groupStacks(
+        this.stacks,
+        (stack) => this.#rowAt(stack, this.depth + 1)?.slice(NAME, NAME + 1) ?? [],
+      );
+      this.#children = [...groups].map(([name, stacks]) => new Frame(this.tree, stacks, this, name));
+      this.#children.sort((a, b) => b.width - a.width);
+    }
+    return this.#children;
+  }
+
+  get cost() {
+    return costOf(this.tree.profile, countsOf(this.stacks));
+  }
+
+  get selfCost() {
+    return costOf(this.tree.profile, countsOf(this.stacks.filter((stack) => stack.path.length === this.depth)));
+  }
+
+  /** The share of a side's cost in which the JIT had inlined this frame. @param {"base" | "head"} side */
+  inlined(side) {
+    let [inlined, all] = [0, 0];
+    for (const stack of this.parent ? this.stacks : []) {
+      const cost = costOf(this.tree.profile, stack.counts)[side];
+      inlined += (cost * (this.#rowAt(stack, this.depth)?.[INLINED + Number(side === "head")] ?? 0)) / 100;
+      all += cost;
+    }
+    return all > 0 ? inlined / all : null;
+  }
+}
+
+/** The samples of the stacks that hold one of these names. @type {(stacks: Stack[], names: Set<number>) => Counts} */
+export function countsThrough(stacks, names) {
+  return countsOf(stacks.filter((stack) => stack.path.some((node) => names.has(node[NAME]))));
+}
+
+/** @type {(stacks: Stack[]) => Set<number>} */
+export function namesIn(stacks) {
+  const names = new Set();
+  for (const stack of stacks) for (const node of stack.path) names.add(node[NAME]);
+  return names;
+}
+
+/**
+ * A method's callers (step -1) or children (step 1), with the samples that pass between the two.
+ * @type {(stacks: Stack[], name: number, step: number) => { name: number, counts: Counts }[]}
+ */
+export function relativesOf(stacks, name, step) {
+  const groups = groupStacks(stacks, ({ path }) => {
+    const neighbours = path.filter((_, i) => path[i - step]?.[NAME] === name);
+    return new Set(neighbours.map((node) => node[NAME]));
+  });
+  return [...groups].map(([relative, shared]) => ({ name: relative, counts: countsOf(shared) }));
+}

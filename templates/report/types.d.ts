@@ -1,0 +1,144 @@
+// What the page is given. docs/report.schema.json describes the report; analysis/report/html.c writes the story, and
+// analysis/report/flame.c the graphs.
+
+type Figure = number | null | undefined;
+type Words = string | null | undefined;
+type Sides = { base: Figure; head: Figure };
+type Interval = [Figure, Figure] | null;
+type Content = Node | string | false | null | undefined | Content[];
+
+interface Experiment {
+  recovered?: Figure;
+  interval?: Interval;
+  outcome?: Words;
+  narrowed_by?: Words;
+  forks?: Record<string, number[] | undefined> | null;
+}
+
+interface Cause {
+  category?: Words;
+  summary?: Words;
+  method?: Words;
+  hot_method?: Words;
+  line?: Figure;
+  commit?: Words;
+  hunk?: Words;
+  dependency?: { name: Words; base: Words; head: Words } | null;
+  share?: Figure;
+  cost?: Figure;
+  evidence?: string[];
+  fix?: Words;
+  proof?: Experiment | null;
+}
+
+type Conditions = { steal?: Figure; load?: Figure; memory_available?: Figure };
+
+interface Fork {
+  side: string;
+  kind: string;
+  ns_per_op?: Figure;
+  disturbed?: boolean | null;
+  record?: { command?: Words; started?: Figure; steal?: Figure; before?: Conditions; after?: Conditions } | null;
+}
+
+interface Benchmark {
+  name: Words;
+  mode?: Words;
+  suite?: Words;
+  tier?: Words;
+  verdict: string;
+  reason?: Words;
+  slowdown?: Figure;
+  flagged_slowdown?: Figure;
+  interval?: Interval;
+  causes?: Cause[];
+  concerns?: Cause[];
+  notes?: string[];
+  cost_unit?: Words;
+  unexplained?: Figure;
+  forks?: Fork[];
+  experiments?: Experiment[];
+}
+
+interface CodeChange {
+  name: string;
+  descriptor?: Words;
+  change: string;
+  size?: Sides | null;
+  file?: Words;
+  line?: Figure;
+}
+
+interface Findings {
+  base?: { commit: Words } | null;
+  head?: { commit: Words } | null;
+  run?: { repository?: Words; pr?: Figure; dirty?: boolean | null } | null;
+  benchmarks?: Benchmark[];
+  bytecode?: CodeChange[];
+  heat_maps?: { side: string; recording: string; file: string }[];
+  notes?: string[];
+  warnings?: string[];
+  review?: string[];
+}
+
+interface ToldCause {
+  standing: string;
+  category: string;
+  place: string;
+  url: Words;
+  commit_url: Words;
+  proof: string;
+  refuted: boolean;
+}
+
+interface ToldFinding {
+  index: number; // in the report's benchmarks, and in the graphs
+  label: string;
+  verdict: string;
+  slowdown: string;
+  why: string;
+  triage: string;
+  profiled: string;
+  samples: string;
+  causes: ToldCause[];
+  concerns: string[];
+  experiments: string[];
+}
+
+interface Story {
+  headline: string;
+  alerts: string[];
+  spent: string;
+  profiles_only: boolean;
+  base_url: Words;
+  head_url: Words;
+  earlier: string[];
+  sources: Words[]; // an address for each of the report's bytecode changes
+  provenance: { label: string; text: string }[];
+  findings: ToldFinding[];
+}
+
+// Counts are given for each fork: base's, then head's.
+interface EventProfile {
+  event: string;
+  unit: string;
+  base: number[]; // the cost of one sample, in each fork
+  head: number[];
+  nodes: number[][]; // parent, name, percent inlined on base and on head, then counts if stacks end here
+  methods: number[][]; // bucket, name, self counts, inclusive counts
+  stacks: number;
+  pruned_stacks: number;
+  pruned_share: Figure;
+}
+
+interface Graph {
+  names: [text: string, isProject: number][]; // first the buckets, then the name of pruned frames
+  kept: boolean[]; // for each bucket, whether it is the benchmark's own work
+  events: EventProfile[];
+}
+
+interface Page {
+  report: Findings;
+  story: Story;
+  graphs: (Graph | null)[] | null;
+}
