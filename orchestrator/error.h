@@ -22,5 +22,6 @@ typedef enum {
     RUN_ERROR_POST,
     RUN_ERROR_MISSING_SHARD,
     RUN_ERROR_CHECKS,   // `doctor` found a fault
+    RUN_ERROR_WATCHDOG, // it could not be started, so nothing is rented
     RUN_ERROR_LEFTOVER, // something may still be billed; the message holds the command that deletes it
 } RunError;

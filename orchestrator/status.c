@@ -94,6 +94,8 @@ static const Status RUN[] = {
     [RUN_ERROR_MISSING_SHARD] = {"missing_shard", EXIT_FAILED,
                                  "run the missing shards, and give all the run folders to `jmhwhy report`"},
     [RUN_ERROR_CHECKS] = {"checks_failed", EXIT_BAD_INPUT, "mend what the failed checks name"},
+    [RUN_ERROR_WATCHDOG] = {"no_watchdog", EXIT_FAILED,
+                            "nothing was rented; check that /proc is mounted and that new processes can start"},
     [RUN_ERROR_LEFTOVER] = {"still_billed", EXIT_BILLED,
                             "run the command in the message, or delete the server in the Hetzner console"},
 };

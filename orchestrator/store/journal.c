@@ -9,7 +9,7 @@
 
 struct Journal {
     int fd;
-    char *path;
+    char *folder, *path;
     json_t *entries;
     GMutex lock;
 };
@@ -74,6 +74,7 @@ Journal *journal_open(const char *folder, GError **err) {
         return NULL;
     g_autoptr(Journal) journal = g_new0(Journal, 1);
     g_mutex_init(&journal->lock);
+    journal->folder = g_strdup(folder);
     journal->path = path_in(folder);
     journal->fd = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (journal->fd < 0) {
@@ -95,6 +96,7 @@ void journal_free(Journal *journal) {
         close(journal->fd);
     g_mutex_clear(&journal->lock);
     json_decref(journal->entries);
+    g_free(journal->folder);
     g_free(journal->path);
     g_free(journal);
 }
@@ -108,6 +110,10 @@ bool journal_add(Journal *journal, const char *event, json_t *fields, GError **e
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&journal->lock);
     json_array_append_new(journal->entries, entry);
     return append(journal, line, err);
+}
+
+const char *journal_folder(const Journal *journal) {
+    return journal->folder;
 }
 
 const json_t *journal_entries(const Journal *journal) {

@@ -1,0 +1,90 @@
+// The leases of a run's earlier attempts: what they cost, and whether the last one can be taken over.
+#include "orchestrator/lease/state.h"
+
+#include "cloud/pace.h"
+#include "orchestrator/lease/kept.h"
+#include "orchestrator/lease/sweep.h"
+
+#include <math.h>
+
+// Seconds. A server this close to its expiry may be deleted by its own watchdog before we have moved the label.
+enum { TAKE_OVER_MARGIN = 60 };
+
+// A lease whose end the journal does not show. Its strings belong to the journal.
+typedef struct {
+    const char *name, *location;
+    double hourly, since;
+    double last_seen;  // when its run last wrote to the journal
+    double kept_until; // 0 unless it was kept
+} Unsettled;
+
+static Unsettled read_journal(Lease *lease) {
+    const json_t *entries = journal_entries(lease->terms.journal);
+    Unsettled open = {0};
+    bool attempt_goes_on = false;
+    lease->earlier_cost = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        double time = json_get_figure(entry, "time");
+        if (json_has_text(entry, "event", "lease") && label_is_valid(json_get_text(entry, "name"))) {
+            open.name = json_get_text(entry, "name");
+            open.kept_until = 0;
+            attempt_goes_on = true;
+        } else if (json_has_text(entry, "event", "lease_create") && json_get_text(entry, "location")) {
+            open.location = json_get_text(entry, "location");
+            open.hourly = fmax(0, json_get_figure(entry, "hourly"));
+            open.since = time;
+        } else if (json_has_text(entry, "event", "lease_kept")) {
+            open.kept_until = json_get_figure(entry, "expires");
+        } else if (json_has_text(entry, "event", "lease_ended")) {
+            lease->earlier_cost += fmax(0, json_get_figure(entry, "cost"));
+            open = (Unsettled){0};
+        } else if (json_has_text(entry, "event", "attempt")) {
+            attempt_goes_on = false;
+        }
+        if (attempt_goes_on)
+            open.last_seen = time;
+    }
+    return open;
+}
+
+static bool can_take_over(const Lease *lease, const Unsettled *open, const json_t *server) {
+    return open->kept_until > 0 && open->location && json_has_text(server, "status", "running") &&
+           json_has_text(json_object_get(server, "server_type"), "name", lease->config->hetzner.type) &&
+           (double)sweep_expiry_of(server) > pace_unix_time() + TAKE_OVER_MARGIN;
+}
+
+// If the server is gone, its watchdog deleted it: at the expiry if it was kept, else when its run died.
+static bool settle(Lease *lease, const Unsettled *open, bool still_there, GError **err) {
+    if (!sweep(lease->hetzner, &(SweepFilter){.lease = open->name}, NULL, err))
+        return false;
+    kept_keys_remove(open->name);
+    double now = pace_unix_time();
+    double end = still_there ? now : open->kept_until > 0 ? fmin(open->kept_until, now) : open->last_seen;
+    double cost = lease_bill(open->hourly, end - open->since);
+    lease->earlier_cost += cost;
+    return journal_add(lease->terms.journal, "lease_ended", json_pack("{s:s, s:f}", "name", open->name, "cost", cost),
+                       err);
+}
+
+json_t *lease_settle_earlier(Lease *lease, GError **err) {
+    Unsettled open = read_journal(lease);
+    if (!open.name)
+        return json_null();
+    g_autoptr(json_t) servers = sweep_list(lease->hetzner, HETZNER_SERVER, &(SweepFilter){.lease = open.name}, err);
+    json_t *server = json_array_get(servers, 0);
+    if (can_take_over(lease, &open, server) && kept_keys_load(open.name, &lease->private_key, &lease->host_key)) {
+        lease->name = g_strdup(open.name);
+        lease->location = g_strdup(open.location);
+        lease->hourly = open.hourly;
+        lease->since = open.since;
+        return json_incref(server);
+    }
+    if (servers && open.kept_until > 0)
+        supervisor_notice(lease->supervisor, NOTICE_WARNING, "the kept server %s %s, so a new one is rented", open.name,
+                          server ? "cannot be reused" : "is gone");
+    if (servers && settle(lease, &open, server != NULL, err))
+        return json_null();
+    g_prefix_error(err, "looking after the earlier server %s: ", open.name);
+    return NULL;
+}
