@@ -12,7 +12,7 @@ import org.openjdk.jmh.annotations.State;
 
 @State(Scope.Thread)
 public class CatalogBench extends ShopBench {
-    private final Filter filter = new NameFilter("household kettle, model 1004");
+    private final Filter filter = new NameFilter(Fixtures.products(5).get(4).name());
     private Catalog catalog;
     private int[] skus;
 

@@ -23,7 +23,7 @@ final class Fixtures {
     static List<Product> products(int count) {
         List<Product> products = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            String name = "Household " + KINDS[i % KINDS.length] + ", model " + (1000 + i);
+            String name = "Household " + KINDS[i % KINDS.length] + ", in stainless steel, with a guarantee of two years, model " + (1000 + i);
             products.add(new Product(1 + i * 7919 % 100_003, name, 100 + i));
         }
         return products;

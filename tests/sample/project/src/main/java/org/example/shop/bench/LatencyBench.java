@@ -17,10 +17,12 @@ import org.openjdk.jmh.annotations.Warmup;
 
 @State(Scope.Benchmark)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
+@Warmup(iterations = 1, time = 100, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 1, time = 200, timeUnit = TimeUnit.MILLISECONDS)
 public class LatencyBench extends ShopBench {
     private final PageCache cache = new PageCache(16, 4096);
     private final Journal journal = new Journal();
-    private final byte[] backup = new byte[16 << 20];
+    private final byte[] backup = new byte[4 << 20];
 
     @State(Scope.Thread)
     public static class Batch {
@@ -43,8 +45,8 @@ public class LatencyBench extends ShopBench {
 
     @Benchmark
     @BenchmarkMode(Mode.SingleShotTime)
-    @Warmup(iterations = 5)
-    @Measurement(iterations = 10)
+    @Warmup(iterations = 2)
+    @Measurement(iterations = 8)
     public long restore() {
         return journal.commit(backup);
     }

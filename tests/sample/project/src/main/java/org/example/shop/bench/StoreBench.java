@@ -17,7 +17,7 @@ public class StoreBench extends ShopBench {
     @State(Scope.Benchmark)
     public static class Store {
         final Journal journal = new Journal();
-        final byte[] batch = new byte[96 * 1024];
+        final byte[] batch = new byte[48 * 1024];
         PageCache cache;
         Sweeper sweeper;
         Verifier verifier;

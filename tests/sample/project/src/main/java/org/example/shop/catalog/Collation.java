@@ -7,7 +7,7 @@ public final class Collation {
     public static long key(String name) {
         long key = 1125899906842597L;
         for (int i = 0; i < name.length(); i++) {
-            key = (key ^ (name.charAt(i) | 0x20)) * 0x100000001b3L;
+            key = Long.rotateLeft((key ^ (name.charAt(i) | 0x20)) * 0x100000001b3L, 29) * 0x9e3779b97f4a7c15L;
         }
         return key;
     }

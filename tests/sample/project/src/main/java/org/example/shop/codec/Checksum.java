@@ -6,7 +6,7 @@ public final class Checksum {
     public static int of(byte[] data, int length) {
         int hash = 0x811c9dc5;
         for (int i = 0; i < length; i++) {
-            hash = (hash ^ data[i]) * 0x01000193;
+            hash = Integer.rotateLeft((hash ^ data[i]) * 0x01000193, 13) * 0x85ebca6b;
         }
         return hash;
     }
