@@ -120,12 +120,12 @@ def benchmark_sources(benchmarks: Sequence[Benchmark]) -> dict[str, str]:
         owner, _, method = benchmark.name.rpartition(".")
         call = benchmark.entry.replace("/", ".")
         methods[owner][method] = f"    public int {method}() {{\n        return {call}(1);\n    }}\n"
-    return {
-        source_path(owner): "package {0};\n\npublic class {1} {{\n{2}}}\n".format(
-            *owner.rsplit(".", 1), "\n".join(bodies.values())
-        )
-        for owner, bodies in methods.items()
-    }
+    sources = {}
+    for owner, bodies in methods.items():
+        package, _, name = owner.rpartition(".")
+        body = "\n".join(bodies.values())
+        sources[source_path(owner)] = f"package {package};\n\npublic class {name} {{\n{body}}}\n"
+    return sources
 
 
 def list_line(benchmark: Benchmark) -> str:
