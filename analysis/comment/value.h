@@ -1,0 +1,46 @@
+// The figures in a comparison's cells, and what their units say.
+#pragma once
+
+#include "analysis/comment/comment.h"
+#include "analysis/text/number.h"
+
+typedef enum {
+    UNIT_NONE,  // none given, or one that we do not know
+    UNIT_TIME,  // lower is better
+    UNIT_RATE,  // higher is better
+    UNIT_OTHER, // says nothing of speed: bytes, a percentage, a ratio
+} UnitKind;
+
+typedef struct {
+    UnitKind kind;
+    double scale; // to seconds, or to so many a second
+    JmhMode mode; // if the unit proves it
+} Unit;
+
+// The first unit in a heading or a sentence: "Base (ms/op)", "ops/s", "microseconds (µs)".
+Unit unit_find(const char *text);
+
+// What "higher is better" and its like say; unknown if the text says both.
+Direction direction_stated(const char *text);
+
+typedef struct {
+    double number; // NaN if the cell has none
+    double error;  // as a fraction of the number; NaN if not given
+    Unit unit;
+} Value;
+
+// "12,000", "1.2k ops/s", "150.5 ns/op (± 2)", "🔴 1m 30s (+5%)".
+Value value_read(const char *text, DecimalMark mark);
+
+// What the first number in a cell proves about the decimal mark.
+DecimalMark value_mark(const char *text);
+
+// A cell of an error column, "±1.0%" or "0.25", as a fraction of the value; NaN if it holds no number.
+double value_read_error(const char *text, const Value *value, DecimalMark mark);
+
+// Whether the cell says that there is no value: blank, a dash, "N/A", "new"...
+bool value_is_absent(const char *text);
+
+// Both values have the unit of a time or a rate.
+double value_slowdown(const Value *base, const Value *head);
+bool value_errors_overlap(const Value *base, const Value *head);
