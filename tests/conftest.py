@@ -50,6 +50,7 @@ def jmhwhy(tmp_path):
             "XDG_STATE_HOME": str(tmp_path / "state"),
             "XDG_CACHE_HOME": str(tmp_path / "cache"),
             "XDG_CONFIG_HOME": str(tmp_path / "config"),
+            "TMPDIR": str(tmp_path),  # runs that share it take turns
             "G_SLICE": "always-malloc",
         }
         yield Tool(env, tmp_path)

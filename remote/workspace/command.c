@@ -1,0 +1,111 @@
+#include "remote/workspace/command.h"
+
+#include "remote/workspace/profiler.h"
+#include "remote/workspace/state.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SETUP_ALLOWANCE_SECONDS = 600 };
+
+const Benchmark *command_benchmark(const ForkSpec *fork) {
+    return fork->benchmark ? fork->benchmark : fork->bench->benchmark;
+}
+
+static void G_GNUC_PRINTF(3, 4) add_option(GStrvBuilder *words, const char *option, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    g_autofree char *value = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_strv_builder_add_many(words, option, value, NULL);
+}
+
+static void add_phase(GStrvBuilder *words, const char *count_option, const char *time_option, ForkPhase phase) {
+    if (phase.seconds <= 0)
+        return;
+    add_option(words, count_option, "%d", phase.count);
+    add_option(words, time_option, "%.0fms", ceil(phase.seconds * 1000 - 1e-6));
+}
+
+// -p splits its value at commas, and has no escape. Such a parameter is left to its annotation: JMH then runs each of
+// its values, and the wanted result is picked afterwards.
+static void add_params(GStrvBuilder *words, json_t *params) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(params, name, value) {
+        if (!strchr(json_string_value(value), ','))
+            add_option(words, "-p", "%s=%s", name, json_string_value(value));
+    }
+}
+
+static void add_jvm_args(GStrvBuilder *words, const ForkSpec *fork, const GPtrArray *java_args, const char *heap_dump) {
+    if (!*fork->bench->jvm_args) // or the fork would inherit the options of JMH's own JVM
+        g_strv_builder_add_many(words, "-jvmArgs", "", NULL);
+    // -jvmArgsAppend replaces the annotation's list, so that is given again.
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)fork->bench->jvm_args_append);
+    words_add(builder, java_args);
+    if (fork->jvm_args)
+        g_strv_builder_addv(builder, (const char **)fork->jvm_args);
+    if (fork->heap_dump) {
+        g_autofree char *path = g_strconcat("-XX:HeapDumpPath=", heap_dump, NULL);
+        g_strv_builder_add_many(builder, "-XX:+HeapDumpOnOutOfMemoryError", path, NULL);
+    }
+    g_auto(GStrv) args = g_strv_builder_end(builder);
+    for (char **arg = args; *arg; arg++)
+        g_strv_builder_add_many(words, "-jvmArgsAppend", *arg, NULL);
+    // JMH splits a lone value at spaces and drops its quotes, but takes several as they are.
+    if (g_strv_length(args) == 1 && strpbrk(*args, " \""))
+        g_strv_builder_add_many(words, "-jvmArgsAppend", "-Djmhwhy", NULL);
+}
+
+static void add_profilers(GStrvBuilder *words, const ForkSpec *fork, const CommandPaths *paths) {
+    if (fork->event) {
+        gint64 nanoseconds = profiler_asked_interval(fork);
+        g_autofree char *interval = nanoseconds ? g_strdup_printf(";interval=%" G_GINT64_FORMAT, nanoseconds) : NULL;
+        add_option(words, "-prof", "async:libPath=%s;output=collapsed;dir=%s/profile;event=%s%s;threads=true;ann=true",
+                   paths->profiler, paths->output, fork->event, interval ? interval : "");
+    }
+    if (fork->gc)
+        add_option(words, "-prof", "gc");
+}
+
+GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const CommandPaths *paths) {
+    const Benchmark *benchmark = command_benchmark(fork);
+    g_autofree char *class_path =
+        g_strjoinv(":", fork->class_path ? (char **)fork->class_path : fork->tree->class_path);
+    g_autofree char *lock = g_strconcat("-Djava.io.tmpdir=", paths->lock_folder, NULL);
+    g_autofree char *name = g_regex_escape_string(benchmark->name, -1);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    // JMH's own JVM only starts the fork and waits. Without C2 it starts sooner, and compiles less beside the fork.
+    g_strv_builder_add_many(words, paths->java, "-XX:TieredStopAtLevel=1", lock, "-cp", class_path, NULL);
+    add_option(words, "org.openjdk.jmh.Main", "^%s$", name);
+    g_strv_builder_add_many(words, "-f", "1", "-wf", "0", "-foe", "true", "-rf", "json", NULL);
+    add_option(words, "-rff", "%s/result.json", paths->output);
+    if (benchmark->mode != JMH_MODE_UNKNOWN)
+        add_option(words, "-bm", "%s", jmh_mode_name(benchmark->mode));
+    add_params(words, benchmark->params);
+    add_phase(words, "-wi", "-w", fork->warmup);
+    add_phase(words, "-i", "-r", fork->measurement);
+    if (fork->threads == JMH_THREADS_MAX)
+        add_option(words, "-t", "max");
+    else if (fork->threads > 0)
+        add_option(words, "-t", "%d", fork->threads);
+    add_jvm_args(words, fork, java_args, paths->heap_dump);
+    add_profilers(words, fork, paths);
+    return g_strv_builder_end(words);
+}
+
+static double phase_seconds(ForkPhase given, JmhPhase annotated) {
+    return given.seconds > 0 ? given.count * given.seconds : annotated.iterations * annotated.seconds;
+}
+
+double command_deadline(const ForkSpec *fork) {
+    if (fork->deadline > 0)
+        return fork->deadline;
+    const BenchCase *bench = fork->bench;
+    double planned = phase_seconds(fork->warmup, bench->warmup) + phase_seconds(fork->measurement, bench->measurement);
+    // A single shot takes as long as it takes.
+    double slack = command_benchmark(fork)->mode == JMH_MODE_SINGLE_SHOT ? 3 * bench->timeout_seconds : 0;
+    return ceil(3 * planned + slack + SETUP_ALLOWANCE_SECONDS);
+}

@@ -1,0 +1,172 @@
+// Running measured forks, and the throwaway ones that load data.
+#include "remote/workspace/command.h"
+#include "remote/workspace/fork_folder.h"
+#include "remote/workspace/profiler.h"
+
+#include <string.h>
+
+enum { LARGEST_HARVEST = 256 << 20, LOCK_PAUSE_SECONDS = 5, LOCK_ATTEMPTS = 720 };
+
+static void fork_outcome_clear(ForkOutcome *fork) {
+    g_clear_pointer(&fork->command, g_free);
+    g_clear_pointer(&fork->heap_dump, g_free);
+    job_end_clear(&fork->end);
+    harvest_clear(&fork->files);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ForkOutcome, fork_outcome_clear)
+
+static char *shell_line_in(const char *folder, GStrv command) {
+    g_autofree char *change = host_shell_line(WORDS("cd", folder));
+    g_autofree char *line = host_shell_line((const char *const *)command);
+    return g_strdup_printf("%s && %s", change, line);
+}
+
+// One call starts the fork, waits for it and brings its files, so that the host is idle for one exchange only.
+static bool run_once(Workspace *workspace, ForkOutcome *fork, GError **err) {
+    const ForkSpec *spec = fork->spec;
+    fork_outcome_clear(fork);
+    g_autofree char *earlier = workspace->last_fork ? workspace->last_fork : g_strdup("none");
+    const char *job = workspace->last_fork = job_name(workspace, "fork");
+    g_autofree char *output = g_build_filename(workspace->run, "jobs", job, NULL);
+    g_autofree char *folder = workspace_workdir(workspace, spec->tree);
+    // The same path for every fork, or the two sides' JVM options would differ.
+    fork->heap_dump = g_build_filename(workspace->run, "heap.hprof", NULL);
+    CommandPaths paths = {workspace->java, output, workspace->temp, workspace->profiler, fork->heap_dump};
+    g_auto(GStrv) command = command_for_fork(spec, workspace->options.java_args, &paths);
+    fork->command = shell_line_in(folder, command);
+    fork->started = (double)g_get_real_time() / G_USEC_PER_SEC;
+
+    double deadline = command_deadline(spec);
+    char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    g_auto(GStrv) argv = words_join(WORDS("run_fork", earlier, workspace->has_zstd && spec->event ? "zstd -1q" : "cat",
+                                          job, g_ascii_dtostr(seconds, sizeof seconds, deadline), folder),
+                                    (const char *const *)command);
+    HostCommand call = {.argv = (const char *const *)argv, .limit = LARGEST_HARVEST, .timeout = job_patience(deadline)};
+    g_autoptr(GBytes) archive = script_call(workspace, call, REMOTE_ERROR_COMMAND, err);
+    if (!archive || !harvest_read(archive, command_benchmark(spec), &fork->files, err))
+        return false;
+    job_read_record(fork->files.record, deadline, &fork->end);
+    fork->end.log = g_steal_pointer(&fork->files.log);
+    return true;
+}
+
+// A JMH that is none of ours may be running, which our own turns know nothing of.
+static bool run_when_free(Workspace *workspace, ForkOutcome *fork, GError **err) {
+    for (int attempt = 1; run_once(workspace, fork, err); attempt++) {
+        if (fork->end.code == 0 || attempt == LOCK_ATTEMPTS || !strstr(fork->end.log, "Unable to acquire the JMH lock"))
+            return true;
+        if (attempt == 1)
+            supervisor_notice(workspace->host->supervisor, NOTICE_PROGRESS, "waiting for another JMH on %s to end",
+                              workspace->host->name);
+        if (!host_pause(workspace->host, LOCK_PAUSE_SECONDS, err))
+            break;
+    }
+    return false;
+}
+
+static bool is_result_of(const json_t *result, const Benchmark *benchmark) {
+    const json_t *params = json_object_get(result, "params");
+    const char *name;
+    json_t *value;
+    json_object_foreach(benchmark->params, name, value) {
+        if (json_object_get(params, name) && !json_equal(json_object_get(params, name), value))
+            return false;
+    }
+    return json_has_text(result, "benchmark", benchmark->name) &&
+           json_get_figure(json_object_get(result, "primaryMetric"), "score") > 0;
+}
+
+// The text of result.json, with the wanted result alone. JMH can exit with 0 having measured nothing.
+static char *wanted_result(const ForkOutcome *fork, const char *what, GError **err) {
+    g_autoptr(json_t) results = json_loads(fork->files.result, 0, NULL);
+    size_t index;
+    json_t *result;
+    json_array_foreach(results, index, result) {
+        if (is_result_of(result, command_benchmark(fork->spec))) {
+            g_autoptr(json_t) alone = json_pack("[O]", result);
+            return json_array_size(results) == 1 ? g_strdup(fork->files.result) : json_format(alone, true);
+        }
+    }
+    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_FORK, "%s left no result", what);
+    return NULL;
+}
+
+static char *judge(const ForkOutcome *fork, GError **err) {
+    g_autofree char *label = benchmark_label(command_benchmark(fork->spec));
+    g_autofree char *what = g_strdup_printf("%s on %s", label, fork->spec->tree->name);
+    bool profiler_failed = strstr(fork->end.log, "Profilers failed to initialize") != NULL;
+    if (!job_succeeded(&fork->end, profiler_failed ? REMOTE_ERROR_PROFILER : REMOTE_ERROR_FORK, what, err))
+        return NULL;
+    g_autofree char *result = wanted_result(fork, what, err);
+    if (result && fork->interval && !fork->files.profile) { // code may well allocate nothing, or never wait for a lock
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER, "the %s profile of %s is empty", fork->spec->event, what);
+        return NULL;
+    }
+    return g_steal_pointer(&result);
+}
+
+bool workspace_fork(Workspace *workspace, const ForkSpec *fork, GError **err) {
+    g_auto(ForkOutcome) outcome = {.spec = fork};
+    if ((fork->event && !profiler_real_interval(workspace, fork, &outcome.interval, err)) ||
+        !run_when_free(workspace, &outcome, err))
+        return false;
+    g_autofree char *result = judge(&outcome, err);
+    if (result)
+        return fork_folder_save(workspace, &outcome, result, err);
+    fork_folder_save_failed(workspace, &outcome, NULL); // the fork's own failure matters more
+    return false;
+}
+
+typedef struct {
+    TreeState *state;
+    char *job, *command;
+} Preload;
+
+static void preload_clear(void *data) {
+    g_free(((Preload *)data)->job);
+    g_free(((Preload *)data)->command);
+}
+
+static bool start_preload(Workspace *workspace, Preload *preload, const BenchCase *bench, double seconds,
+                          GError **err) {
+    const Tree *tree = &preload->state->tree;
+    preload->job = job_name(workspace, "preload");
+    g_autofree char *output = g_build_filename(workspace->run, "jobs", preload->job, NULL);
+    g_autofree char *folder = workspace_workdir(workspace, tree);
+    // Nothing is measured, so JMH's lock need not keep it apart from another.
+    CommandPaths paths = {.java = workspace->java, .output = output, .lock_folder = output};
+    ForkSpec fork = {.tree = tree, .bench = bench, .warmup = {0, 1}, .measurement = {1, 1}, .threads = 1};
+    g_auto(GStrv) command = command_for_fork(&fork, workspace->options.java_args, &paths);
+    preload->command = shell_line_in(folder, command);
+    g_auto(GStrv) words = words_join(WORDS("preload", preload->state->slot, folder), (const char *const *)command);
+    return job_start(workspace, preload->job, seconds, (const char *const *)words, NULL, err);
+}
+
+static bool finish_preload(Workspace *workspace, const Preload *preload, double seconds, GError **err) {
+    g_auto(JobEnd) end = {0};
+    if (!job_await(workspace, preload->job, seconds, &end, err))
+        return false;
+    job_save_log(workspace, "preload", preload->state->tree.name, preload->command, &end);
+    g_autofree char *what = g_strdup_printf("the pre-load of %s", preload->state->tree.name);
+    return preload->state->loaded = job_succeeded(&end, REMOTE_ERROR_FORK, what, err);
+}
+
+bool workspace_preload(Workspace *workspace, const Tree *const *trees, const BenchCase *const *benches, size_t count,
+                       bool together, double seconds, GError **err) {
+    g_autoptr(GArray) preloads = g_array_new(false, false, sizeof(Preload));
+    g_array_set_clear_func(preloads, preload_clear);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        Preload preload = {.state = (TreeState *)trees[i]};
+        if (preload.state->loaded)
+            continue;
+        ok = start_preload(workspace, &preload, benches[i], seconds, err) &&
+             (together || finish_preload(workspace, &preload, seconds, err));
+        g_array_append_val(preloads, preload);
+    }
+    for (guint i = 0; ok && together && i < preloads->len; i++)
+        ok = finish_preload(workspace, &g_array_index(preloads, Preload, i), seconds, err);
+    if (!ok && together && !g_error_matches(err ? *err : NULL, REMOTE_ERROR, REMOTE_ERROR_CONNECTION))
+        script_do(workspace, WORDS("sweep", "preload-"), REMOTE_ERROR_COMMAND, NULL);
+    return ok;
+}

@@ -1,0 +1,115 @@
+#include "remote/workspace/fork_folder.h"
+
+#include "remote/workspace/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+// Shares of all the host's CPU time during a fork, past which its score is in doubt.
+#define DISTURBING_STEAL 0.02
+#define DISTURBING_OTHERS 0.2
+enum { FEWEST_TICKS = 100, HEAP_DUMP_SECONDS = 3600 };
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *walk) {
+    return remove(path);
+}
+
+static bool wrote(bool ok, const char *path, GError **err) {
+    if (!ok)
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_COMMAND, "cannot write %s: %s", path, g_strerror(errno));
+    return ok;
+}
+
+static bool write_bytes(const char *folder, const char *name, const void *data, size_t size, GError **err) {
+    g_autofree char *path = g_build_filename(folder, name, NULL), *parent = g_path_get_dirname(path);
+    return wrote(g_mkdir_with_parents(parent, 0777) == 0 &&
+                     g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, NULL),
+                 path, err);
+}
+
+// Takes the value.
+static bool write_json(const char *folder, const char *name, json_t *value, GError **err) {
+    g_autofree char *text = json_format(value, true), *line = g_strconcat(text, "\n", NULL);
+    json_decref(value);
+    return write_bytes(folder, name, line, strlen(line), err);
+}
+
+// Hidden, so that nothing takes it for a fork; and empty, whatever a killed run left in it.
+static char *draft_of(const char *folder) {
+    g_autofree char *parent = g_path_get_dirname(folder);
+    char *draft = g_build_filename(parent, ".draft", NULL);
+    nftw(draft, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return draft;
+}
+
+static json_t *describe_reading(const Reading *reading) {
+    return json_pack("{so so so}", "steal", json_figure(reading->stolen_ticks / reading->ticks), "load",
+                     json_figure(reading->load), "memory_available",
+                     json_integer(llround(fmin(reading->memory_available, 1e18))));
+}
+
+static json_t *describe_fork(const Workspace *workspace, const ForkOutcome *fork) {
+    const Reading *before = &fork->end.before, *after = &fork->end.after;
+    double ticks = fmax(after->ticks - before->ticks, 1);
+    double steal = (after->stolen_ticks - before->stolen_ticks) / ticks;
+    double others = (after->busy_ticks - before->busy_ticks - (after->own_ticks - before->own_ticks)) / ticks;
+    bool disturbed = ticks >= FEWEST_TICKS && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS);
+    return json_pack("{si so so so ss so so so sb}", "version", 1, "command", json_text(fork->command), "started",
+                     json_figure(fork->started), "seconds",
+                     json_figure(round(100 * (after->uptime - before->uptime)) / 100), "host",
+                     workspace->facts.identity, "before", describe_reading(before), "after", describe_reading(after),
+                     "steal", json_figure(steal), "disturbed", disturbed);
+}
+
+static bool write_profile(const char *folder, const ForkOutcome *fork, GError **err) {
+    const char *event = fork->spec->event;
+    g_autofree char *slug = benchmark_slug(command_benchmark(fork->spec));
+    g_autofree char *name = g_strdup_printf("%s/collapsed-%s.csv.zst", slug, event);
+    g_autoptr(GBytes) stacks = fork->files.profile ? g_bytes_ref(fork->files.profile) : harvest_compress("", 0);
+    json_t *interval = fork->interval ? json_integer(fork->interval) : json_null();
+    return write_json(folder, "sampling.json", json_pack("{ss so}", "event", event, "interval_ns", interval), err) &&
+           write_bytes(folder, name, g_bytes_get_data(stacks, NULL), g_bytes_get_size(stacks), err);
+}
+
+bool fork_folder_save(const Workspace *workspace, const ForkOutcome *fork, const char *results, GError **err) {
+    const char *folder = fork->spec->folder;
+    g_autofree char *draft = draft_of(folder), *text = g_strdup_printf("$ %s\n%s", fork->command, fork->end.log);
+    g_autoptr(GBytes) log = harvest_compress(text, strlen(text));
+    return write_bytes(draft, "result.json", results, strlen(results), err) &&
+           write_json(draft, "fork.json", describe_fork(workspace, fork), err) &&
+           write_bytes(draft, "fork.log.zst", g_bytes_get_data(log, NULL), g_bytes_get_size(log), err) &&
+           (!fork->spec->event || write_profile(draft, fork, err)) && wrote(rename(draft, folder) == 0, folder, err);
+}
+
+static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
+    struct statvfs disk = {0};
+    statvfs(folder, &disk);
+    g_autofree char *path = g_build_filename(folder, "heap.hprof", NULL);
+    HostCommand command = {.argv = WORDS("cat", "--", from),
+                           .output_path = path,
+                           .limit = disk.f_bavail * disk.f_frsize / 2 + 1,
+                           .timeout = HEAP_DUMP_SECONDS};
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GBytes) output = host_output(host, &command, &problem);
+    if (output)
+        return;
+    remove(path);
+    supervisor_notice(host->supervisor, NOTICE_WARNING, "The heap dump was not fetched: %s", problem->message);
+}
+
+bool fork_folder_save_failed(const Workspace *workspace, const ForkOutcome *fork, GError **err) {
+    g_autofree char *folder = g_strconcat(fork->spec->folder, ".failed", NULL), *draft = draft_of(folder);
+    g_autofree char *log = g_strdup_printf("$ %s\n%s", fork->command, fork->end.log);
+    if (!write_bytes(draft, "fork.log", log, strlen(log), err))
+        return false;
+    if (fork->spec->heap_dump && strstr(fork->end.log, "OutOfMemoryError"))
+        fetch_heap_dump(workspace->host, fork->heap_dump, draft);
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return wrote(rename(draft, folder) == 0, folder, err);
+}

@@ -1,0 +1,145 @@
+// From commits here to work trees there.
+#include "remote/git/contents.h"
+#include "remote/workspace/data.h"
+
+#include <string.h>
+
+enum { KNOWN_COMMITS_USED = 4, SYNC_SECONDS = 3600 };
+
+static char *slot_of(const Workspace *workspace, const Tree *tree) {
+    const WorkspaceOptions *options = &workspace->options;
+    g_autoptr(GStrvBuilder) key = g_strv_builder_new();
+    g_strv_builder_add_many(key, JMHWHY_VERSION, tree->name, tree->commit, tree->build, workspace->java_home,
+                            workspace->facts.jdk, workspace->toolchain, options->workdir ? options->workdir : "", NULL);
+    words_add(key, options->jars);
+    for (size_t i = 0; i < options->data_count; i++) {
+        g_strv_builder_add_many(key, workspace->data[i].folder, options->data[i].into, NULL);
+        words_add(key, options->data[i].expect);
+    }
+    if (options->preload) {
+        g_strv_builder_add(key, options->preload);
+        words_add(key, options->java_args);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(key);
+    g_autofree char *digest = words_digest((const char *const *)words);
+    return g_build_filename(workspace->store, "trees", digest, NULL);
+}
+
+static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeWish *wish, GError **err) {
+    TreeState *state = (TreeState *)workspace_tree(workspace, wish->name);
+    if (state && g_str_equal(state->tree.commit, wish->commit))
+        return state;
+    if (!repo_check_complete(repo, wish->commit, err))
+        return NULL;
+    const char *configured = workspace->options.build;
+    char *build = configured ? g_strdup(configured) : repo_detect_build(repo, wish->commit, err);
+    if (!build)
+        return NULL;
+    state = g_new0(TreeState, 1);
+    state->tree = (Tree){.name = g_strdup(wish->name), .commit = g_strdup(wish->commit), .build = build};
+    state->slot = slot_of(workspace, &state->tree);
+    state->tree.path = g_build_filename(state->slot, "src", NULL);
+    g_ptr_array_add(workspace->trees, state);
+    return state;
+}
+
+static char *survey(Workspace *workspace, GError **err) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "survey", workspace->store, NULL);
+    for (guint i = 0; i < workspace->synced->len; i++)
+        g_strv_builder_add(builder, ((TreeState *)workspace->synced->pdata[i])->slot);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return script_ask(workspace, (const char *const *)words, REMOTE_ERROR_COMMAND, err);
+}
+
+// Of the commits that the host has, the newest few that this clone has too: each costs a walk of its tree.
+static GStrv shared_commits(Repo *repo, GStrv known) {
+    g_autoptr(GStrvBuilder) shared = g_strv_builder_new();
+    for (int count = 0; *known && count < KNOWN_COMMITS_USED; known++) {
+        if (repo_check_complete(repo, *known, NULL)) {
+            g_strv_builder_add(shared, *known);
+            count++;
+        }
+    }
+    return g_strv_builder_end(shared);
+}
+
+static bool send_commits(Workspace *workspace, Repo *repo, const GPtrArray *trees, GStrv known, Pack *early,
+                         GError **err) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    bool early_fits = early && workspace->has_zstd;
+    for (guint i = 0; i < trees->len; i++) {
+        const char *commit = ((const Tree *)trees->pdata[i])->commit;
+        if (!g_strv_contains((const char *const *)known, commit)) {
+            g_strv_builder_add(builder, commit);
+            early_fits = early_fits && pack_holds(early, commit);
+        }
+    }
+    g_auto(GStrv) lacking = g_strv_builder_end(builder);
+    if (!*lacking)
+        return true;
+    g_auto(GStrv) shared = shared_commits(repo, known);
+    g_autoptr(Pack) pack = NULL;
+    if (!early_fits || *shared)
+        pack = pack_start(repo, (const char *const *)lacking, (const char *const *)shared,
+                          workspace->has_zstd ? PACK_ZSTD : PACK_DEFLATE);
+    GBytes *stream = pack_finish(pack ? pack : early, err);
+    if (!stream)
+        return false;
+    g_auto(GStrv) argv = words_join(WORDS("receive", workspace->store, workspace->has_zstd ? "zstd -dcq" : "cat"),
+                                    (const char *const *)lacking);
+    HostCommand command = {.argv = (const char *const *)argv, .input = stream, .timeout = SYNC_SECONDS};
+    g_autoptr(GBytes) output = script_call(workspace, command, REMOTE_ERROR_COMMAND, err);
+    return output != NULL;
+}
+
+static void add_extras(GString *extras, const char *kind, const GPtrArray *entries, const Tree *tree) {
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        g_string_append_printf(extras, "%s%c%s%c%s/%s%c", kind, '\0', git_oid_tostr_s(&entry->id), '\0', tree->path,
+                               entry->path, '\0');
+    }
+}
+
+static bool check_out(Workspace *workspace, Repo *repo, const GPtrArray *trees, GError **err) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "make_trees", workspace->store, NULL);
+    GString *extras = g_string_new(NULL);
+    for (guint i = 0; i < trees->len; i++) {
+        const TreeState *state = trees->pdata[i];
+        const Contents *contents = repo_contents(repo, state->tree.commit, NULL);
+        g_strv_builder_add_many(builder, state->tree.commit, state->slot, NULL);
+        add_extras(extras, "submodule", contents->submodules, &state->tree);
+        add_extras(extras, "lfs", contents->lfs_files, &state->tree);
+    }
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autoptr(GBytes) input = g_string_free_to_bytes(extras);
+    HostCommand command = {.argv = (const char *const *)argv, .input = input, .timeout = SYNC_SECONDS};
+    g_autoptr(GBytes) output = script_call(workspace, command, REMOTE_ERROR_COMMAND, err);
+    return output != NULL;
+}
+
+bool workspace_sync(Workspace *workspace, Repo *repo, const TreeWish *wishes, size_t count, Pack *pack, GError **err) {
+    g_ptr_array_set_size(workspace->synced, 0);
+    if (!data_identify(workspace, err))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        TreeState *state = add_tree(workspace, repo, &wishes[i], err);
+        if (!state)
+            return false;
+        g_ptr_array_add(workspace->synced, state);
+    }
+    g_autofree char *reply = survey(workspace, err);
+    if (!reply)
+        return false;
+    g_auto(GStrv) built = reply_values(reply, "built");
+    g_auto(GStrv) known = reply_values(reply, "known");
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        TreeState *state = workspace->synced->pdata[i];
+        if (!state->tree.class_path && !(state->tree.reused = g_strv_contains((const char *const *)built, state->slot)))
+            g_ptr_array_add(missing, state);
+    }
+    return missing->len == 0 ||
+           (send_commits(workspace, repo, missing, known, pack, err) && check_out(workspace, repo, missing, err));
+}

@@ -1,0 +1,82 @@
+#!/bin/sh
+# Building a tree, and finding its jars.
+
+users_maven_repository() {
+    named=$(sed -n '/<!--/,/-->/!s|.*<localRepository> *\(/[^<$]*\)<.*|\1|p' "$HOME/.m2/settings.xml" 2>/dev/null) || :
+    echo "${named:-$HOME/.m2/repository}"
+}
+
+# Builds that run together must not see what the other installs, so each has a repository of its own. It stays in the
+# cache, without what earlier builds installed. Maven 3.9 reads the user's repository behind it; for older ones that is
+# copied in, if it is small. Links would not do: Maven writes through them.
+use_maven_repository() {
+    own=$1 users=$(users_maven_repository)
+    mkdir -p "$own"
+    grep -rlZ --include=_remote.repositories '>=$' "$own" | xargs -0 -r dirname -z | xargs -0 -r rm -rf
+    megabytes=$(timeout 5 du -sm "$users/" 2>/dev/null | cut -f 1)
+    [ "${megabytes:-9999}" -gt 1000 ] || cp -au --reflink=auto "$users/." "$own" || :
+    # MAVEN_OPTS is split at spaces.
+    case $own in *[[:space:]]*) exec 5<"$own" && own=/proc/$$/fd/5 ;; esac
+    case $users in *[[:space:]]*) users=$own ;; esac
+    export MAVEN_OPTS="${MAVEN_OPTS-} -Dmaven.repo.local=$own -Dmaven.repo.local.tail=$users"
+}
+
+# SLOT SIDE JAVA_HOME MAVEN_REPOSITORY COMMAND
+build() {
+    cd "$1/src" || exit
+    export JMHWHY_SIDE="$2" JAVA_HOME="$3" PATH="$3/bin:$PATH"
+    case $5 in *mvn*) use_maven_repository "$4" ;; *) [ ! -e pom.xml ] || use_maven_repository "$4" ;; esac
+    sh -c "$5" </dev/null
+}
+
+# Prints "RANK=PATH": 2 for a jar with benchmarks and JMH itself, 1 with benchmarks only, else 0.
+rank_jar() {
+    case ${1##*/} in original-* | *-sources.jar | *-javadoc.jar | .*) return 0 ;; esac
+    [ -f "$1" ] || return 0
+    rank=0
+    if grep -qaF META-INF/BenchmarkList "$1"; then
+        rank=1
+        ! grep -qaF org/openjdk/jmh/Main.class "$1" || rank=2
+    fi
+    echo "$rank=$PWD/${1#./}"
+}
+
+# SLOT GLOB...: with no glob, every jar that the build made.
+find_jars() {
+    cd "$1/src" || exit
+    shift
+    if [ $# -eq 0 ]; then
+        find . -name '.?*' -prune -o -name '*.jar' -type f -newer .git/HEAD -print | sort |
+            while IFS= read -r jar; do rank_jar "$jar"; done
+    fi
+    IFS=
+    for glob; do
+        for jar in $glob; do rank_jar "$jar"; done
+    done
+}
+
+# SLOT JAR...
+mark_built() {
+    slot=$1
+    shift
+    printf 'jar=%s\n' "$@" >"$slot/built.new"
+    mv "$slot/built.new" "$slot/built"
+}
+
+# SLOT
+describe_built() {
+    cat "$1/built"
+    for mark in placed loaded; do
+        [ ! -e "$1/$mark" ] || echo "$mark=yes"
+    done
+}
+
+# SLOT FOLDER COMMAND...: a tree that is half loaded does not count as built.
+preload() {
+    slot=$1
+    shift
+    mv "$slot/built" "$slot/loading"
+    (run_in "$@")
+    : >"$slot/loaded"
+    mv "$slot/loading" "$slot/built"
+}
