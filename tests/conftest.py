@@ -1,5 +1,6 @@
 """What every end-to-end test gets: the binary, in an environment that can reach nothing but the test's own fakes."""
 
+import contextlib
 import json
 import os
 import socket
@@ -35,8 +36,8 @@ class Tool:
         return json.loads(self(*args, "--json", **options).stdout)
 
 
-@pytest.fixture
-def jmhwhy(tmp_path):
+@contextlib.contextmanager
+def isolated_tool(tmp_path):
     with socket.socket() as reserved:  # bound but not listening, so it refuses every connection
         reserved.bind(("127.0.0.1", 0))
         nowhere = f"http://127.0.0.1:{reserved.getsockname()[1]}"
@@ -54,3 +55,9 @@ def jmhwhy(tmp_path):
             "G_SLICE": "always-malloc",
         }
         yield Tool(env, tmp_path)
+
+
+@pytest.fixture
+def jmhwhy(tmp_path):
+    with isolated_tool(tmp_path) as tool:
+        yield tool

@@ -11,8 +11,9 @@ static bool starts_reference(const char *text, const char *at) {
     switch (*at) {
     case '@':
     case '#':
-    case ':':
         return at[1] != ' ';
+    case ':':
+        return at[1] != ' ' && !(at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1])); // a time of day
     case '.':
         return at - text >= 3 && g_ascii_strncasecmp(at - 3, "www", 3) == 0;
     case '-':

@@ -281,6 +281,8 @@ const char *story_why(const Story *story, const Finding *finding) {
         return phrase(story->pool, "concern: %s", story_category(story, concern));
     if (json_array_size(json_object_get(finding->benchmark, "causes")))
         return "unexplained";
+    if (finding->kind == FINDING_NOT_MEASURED && json_get_text(finding->benchmark, "reason"))
+        return phrase_clip(story->pool, json_get_text(finding->benchmark, "reason"), 80);
     bool flagged = !isnan(json_get_figure(finding->benchmark, "flagged_slowdown"));
     return flagged && finding->kind == FINDING_CLEAR ? "measurement noise" : "";
 }

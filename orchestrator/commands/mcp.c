@@ -1,0 +1,28 @@
+#include "orchestrator/commands/cli.h"
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/mcp/server.h"
+#include "orchestrator/store/runs.h"
+
+static const CliUsage USAGE = {
+    .operands = "[FOLDER...]",
+    .summary =
+        "Serves stored runs to an agent, read-only, over the Model Context Protocol on standard input and output.\n"
+        "A FOLDER is a run, or a folder of runs. With none, the runs in the XDG state folder are served.",
+    .examples = "  jmhwhy mcp\n"
+                "  jmhwhy mcp ~/Downloads/jmhwhy-run     a run that a workflow uploaded",
+    .most = -1,
+};
+
+int command_mcp(char **argv) {
+    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) folders = cli_parse(argv, &USAGE, NULL, &error);
+    for (size_t i = 0; !error && folders[i]; i++)
+        if (!g_file_test(folders[i], G_FILE_TEST_IS_DIR))
+            g_set_error(&error, RUN_ERROR, RUN_ERROR_FOLDER, "`%s` is not a folder", folders[i]);
+    if (error)
+        return cli_fail(error);
+    g_autofree char *root = runs_root();
+    const char *const usual[] = {root, NULL};
+    mcp_serve(folders[0] ? (const char *const *)folders : usual, stdin, stdout);
+    return EXIT_DONE;
+}

@@ -1,0 +1,170 @@
+#include "orchestrator/mcp/answers.h"
+
+#include "analysis/stacks/methods.h"
+#include "orchestrator/error.h"
+#include "orchestrator/evidence/evidence.h"
+#include "orchestrator/files.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const SIDE_NAMES[] = {"base", "head"};
+
+// One benchmark's profiled forks of one event.
+typedef struct {
+    Evidence *evidence[2];
+    GPtrArray *forks[2];
+    const char *unit;
+    StackView view;
+    json_t *answer; // so far, what was asked about
+} Profiles;
+
+static void profiles_clear(Profiles *profiles) {
+    for (int side = 0; side < 2; side++) {
+        g_clear_pointer(&profiles->forks[side], g_ptr_array_unref);
+        g_clear_pointer(&profiles->evidence[side], evidence_free);
+    }
+    json_decref(profiles->answer);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profiles, profiles_clear)
+
+static Filters *filters_of_run(const char *folder, GError **err) {
+    g_autofree char *path = g_build_filename(folder, "filters.txt", NULL);
+    g_autoptr(GBytes) text = file_read(path, err);
+    return text ? filters_new(g_bytes_get_data(text, NULL), NULL, err) : NULL;
+}
+
+static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *finding, Event event, GError **err) {
+    const char *folder = json_get_text(finding->benchmark, "folder");
+    if (!folder || strstr(folder, "..")) {
+        g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "%s holds no profiles of `%s`; only `jmhwhy run` stores them",
+                    run->id, finding->label);
+        return false;
+    }
+    g_autoptr(Filters) filters = filters_of_run(run->folder, err);
+    for (int side = 0; filters && side < 2; side++) {
+        g_autofree char *path = g_build_filename(run->folder, folder, SIDE_NAMES[side], NULL);
+        if (!(profiles->evidence[side] = evidence_load(path, &(EvidenceOptions){filters, event}, err)))
+            return false;
+    }
+    return filters != NULL;
+}
+
+static bool profiles_load(Profiles *profiles, Query *query, GError **err) {
+    const ServedRun *run = query_run(query, "run", err);
+    const Finding *finding = run ? query_finding(query, run, err) : NULL;
+    const char *asked = json_get_text(query->arguments, "event");
+    Event event = asked ? event_parse(asked) : EVENT_CPU;
+    if (!finding || !read_sides(profiles, run, finding, event, err))
+        return false;
+    const Side *base = evidence_side(profiles->evidence[0], NULL), *head = evidence_side(profiles->evidence[1], NULL);
+    profiles->unit = base && head ? sides_cost_unit(base, head, event) : NULL;
+    if (!profiles->unit) {
+        g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "run %s took no %s profile of `%s` on both sides", run->id,
+                    event_name(event), finding->label);
+        return false;
+    }
+    profiles->forks[0] = side_profiled(base, event);
+    profiles->forks[1] = side_profiled(head, event);
+    profiles->view.buckets = json_get_flag(query->arguments, "all_stacks") ? BUCKETS_ALL : BUCKETS_KEPT;
+    profiles->answer = json_pack("{s:o, s:s, s:s, s:s, s:{s:i, s:i}}", "run", json_text(run->id), "benchmark",
+                                 finding->label, "event", event_name(event), "unit", profiles->unit, "forks", "base",
+                                 profiles->forks[0]->len, "head", profiles->forks[1]->len);
+    return true;
+}
+
+typedef struct {
+    const char *name;
+    double self[2], inclusive[2];
+} MethodCost;
+
+// Adds one fork's part of its side's means to `costs`, which maps names to MethodCost.
+static void add_costs(GHashTable *costs, const GArray *methods, int side, double price) {
+    for (guint i = 0; i < methods->len; i++) {
+        const MethodSamples *method = &g_array_index(methods, MethodSamples, i);
+        MethodCost *cost = g_hash_table_lookup(costs, method->name);
+        if (!cost) {
+            cost = g_new0(MethodCost, 1);
+            cost->name = method->name;
+            g_hash_table_insert(costs, (char *)cost->name, cost);
+        }
+        cost->self[side] += method->self * price;
+        cost->inclusive[side] += method->inclusive * price;
+    }
+}
+
+// The costs of `method`'s relatives, or for NULL of all methods. NULL if no fork has the method.
+static GHashTable *mean_costs(const Profiles *profiles, const char *method, Relatives relatives) {
+    g_autoptr(GHashTable) costs = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    bool found = false;
+    for (int side = 0; side < 2; side++)
+        for (guint i = 0; i < profiles->forks[side]->len; i++) {
+            const Fork *fork = profiles->forks[side]->pdata[i];
+            g_autoptr(GArray) methods = method ? methods_relatives(fork->profile, profiles->view, method, relatives)
+                                               : methods_ranked(fork->profile, profiles->view);
+            if (!methods)
+                continue;
+            found = true;
+            add_costs(costs, methods, side,
+                      fork_sample_cost(fork, g_str_equal(profiles->unit, "share")) / profiles->forks[side]->len);
+        }
+    return found ? g_steal_pointer(&costs) : NULL;
+}
+
+static double rank_of(const MethodCost *cost, const char *order) {
+    if (g_strcmp0(order, "self") == 0)
+        return cost->self[1];
+    return g_strcmp0(order, "inclusive") == 0 ? cost->inclusive[1] : cost->self[1] - cost->self[0];
+}
+
+static int highest_first(const void *first, const void *second, void *order) {
+    const MethodCost *a = first, *b = second;
+    double gap = rank_of(b, order) - rank_of(a, order);
+    return gap != 0 ? (gap > 0) - (gap < 0) : strcmp(a->name, b->name);
+}
+
+static json_t *sides_of(const double costs[2]) {
+    return json_pack("{s:o, s:o}", "base", json_figure(round(costs[0] * 1e4) / 1e4), "head",
+                     json_figure(round(costs[1] * 1e4) / 1e4));
+}
+
+static json_t *ranked(GHashTable *costs, const char *order, bool with_self) {
+    g_autoptr(GList) sorted = g_list_sort_with_data(g_hash_table_get_values(costs), highest_first, (char *)order);
+    json_t *rows = json_array();
+    for (const GList *item = sorted; item; item = item->next) {
+        const MethodCost *cost = item->data;
+        json_array_append_new(rows, json_pack("{s:o, s:o*, s:o}", "name", json_text(cost->name), "self",
+                                              with_self ? sides_of(cost->self) : NULL, "inclusive",
+                                              sides_of(cost->inclusive)));
+    }
+    return rows;
+}
+
+json_t *answer_methods(Query *query, GError **err) {
+    g_auto(Profiles) profiles = {0};
+    if (!profiles_load(&profiles, query, err))
+        return NULL;
+    g_autoptr(GHashTable) costs = mean_costs(&profiles, NULL, RELATIVES_CHILDREN);
+    g_autoptr(json_t) rows = ranked(costs, json_get_text(query->arguments, "order"), true);
+    query_set_page(query, profiles.answer, "methods", rows);
+    return g_steal_pointer(&profiles.answer);
+}
+
+json_t *answer_relatives(Query *query, GError **err) {
+    static const char *const KEYS[] = {[RELATIVES_CHILDREN] = "children", [RELATIVES_CALLERS] = "callers"};
+    g_auto(Profiles) profiles = {0};
+    if (!profiles_load(&profiles, query, err))
+        return NULL;
+    const char *method = json_get_text(query->arguments, "method");
+    for (Relatives relatives = 0; relatives < G_N_ELEMENTS(KEYS); relatives++) {
+        g_autoptr(GHashTable) costs = mean_costs(&profiles, method, relatives);
+        if (!costs) {
+            g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE,
+                        "no sampled frame is named `%s`; hottest_methods lists the names", method);
+            return NULL;
+        }
+        g_autoptr(json_t) rows = ranked(costs, "inclusive", false);
+        query_set_page(query, profiles.answer, KEYS[relatives], rows);
+    }
+    return g_steal_pointer(&profiles.answer);
+}
