@@ -33,7 +33,7 @@ typedef enum {
     JOB_TRIAGE,   // one fork without a profiler
     JOB_PROFILE,  // one fork with the CPU profiler
     JOB_DIAGNOSE, // look at the profiles, and take one of another event if they ask for it
-    JOB_PROVE,    // one step of the experiments
+    JOB_PROVE,    // the experiments
 } JobKind;
 
 typedef struct {

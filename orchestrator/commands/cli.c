@@ -98,3 +98,13 @@ int cli_fail(const GError *error) {
     }
     return status->exit_code;
 }
+
+int cli_skip(const char *reason) {
+    g_autoptr(json_t) result = json_pack("{s:i, s:s, s:[], s:[o]}", "schema", 1, "status", "skipped", "benchmarks",
+                                         "notes", json_text(reason));
+    if (wants_json)
+        cli_print_json(result);
+    else
+        cli_print("Skipped. %s\n", reason);
+    return EXIT_DONE;
+}

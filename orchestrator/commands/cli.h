@@ -32,3 +32,6 @@ void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Prints the error with its name and hint, and returns its exit code. With --json, stdout gets it too, unless it
 // already holds a result.
 int cli_fail(const GError *error);
+
+// Says why there is nothing to do, and returns the exit code.
+int cli_skip(const char *reason);

@@ -120,9 +120,15 @@ const json_t *journal_entries(const Journal *journal) {
     return journal->entries;
 }
 
-json_t *journal_last(const json_t *entries, const char *event) {
-    for (size_t i = json_array_size(entries); i-- > 0;)
-        if (json_has_text(json_array_get(entries, i), "event", event))
-            return json_array_get(entries, i);
+json_t *journal_last_of(const json_t *entries, const char *event, const char *benchmark) {
+    for (size_t i = json_array_size(entries); i-- > 0;) {
+        json_t *entry = json_array_get(entries, i);
+        if (json_has_text(entry, "event", event) && (!benchmark || json_has_text(entry, "benchmark", benchmark)))
+            return entry;
+    }
     return NULL;
+}
+
+json_t *journal_last(const json_t *entries, const char *event) {
+    return journal_last_of(entries, event, NULL);
 }

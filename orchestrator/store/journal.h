@@ -26,3 +26,6 @@ json_t *journal_read(const char *folder, GError **err);
 
 // The newest entry of that event, or NULL. Borrowed.
 json_t *journal_last(const json_t *entries, const char *event);
+
+// The same among the entries about one benchmark, which is named by its folder.
+json_t *journal_last_of(const json_t *entries, const char *event, const char *benchmark);

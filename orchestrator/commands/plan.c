@@ -1,0 +1,98 @@
+#include "orchestrator/run/plan.h"
+
+#include "analysis/text/quantity.h"
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/run/progress.h"
+#include "orchestrator/run/subject.h"
+
+#include <math.h>
+
+static const CliUsage USAGE = {
+    .operands = "[--results BASE HEAD]",
+    .summary = "Prints what `jmhwhy run` would measure with the same options, and the least and the most time and\n"
+               "cost. It rents and builds nothing.",
+    .examples = "  jmhwhy plan\n"
+                "  jmhwhy plan --tier IC-slow --on hetzner --shard 1/4\n",
+    .most = -1,
+};
+
+static char *time_span(const json_t *span) {
+    g_autofree char *least = duration_format(round(json_get_figure(span, "least")));
+    g_autofree char *most = duration_format(round(json_get_figure(span, "most")));
+    return g_strdup_printf("%s to %s", least, most);
+}
+
+static void print_span(const char *label, const json_t *seconds, const json_t *cost) {
+    g_autofree char *time = time_span(seconds);
+    cli_print("%-18s%s", label, time);
+    if (json_is_object(cost))
+        cli_print(", %.2f to %.2f %s", json_get_figure(cost, "least"), json_get_figure(cost, "most"),
+                  json_get_text(cost, "currency"));
+    cli_print("\n");
+}
+
+static void print_benchmark(const json_t *entry) {
+    g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+    g_autofree char *label = benchmark_label(benchmark);
+    const char *suite = json_get_text(entry, "suite"), *tier = json_get_text(entry, "tier");
+    const char *reason = json_get_text(entry, "reason");
+    g_autofree char *time = reason ? NULL : time_span(json_object_get(entry, "seconds"));
+    double flagged = json_get_figure(entry, "flagged_slowdown");
+    cli_print("  %s", label);
+    if (suite)
+        cli_print(" (%s)", suite);
+    if (!isnan(flagged))
+        cli_print(", flagged %+.0f%%", 100 * flagged);
+    cli_print(", %s%s: %s\n", tier ? "tier " : "no tier", tier ? tier : "", reason ? reason : time);
+}
+
+static void print_list(const char *heading, const json_t *sentences) {
+    if (json_array_size(sentences) > 0)
+        cli_print("\n%s\n", heading);
+    for (size_t i = 0; i < json_array_size(sentences); i++)
+        cli_print("  %s\n", json_string_value(json_array_get(sentences, i)));
+}
+
+static void print_plan(const json_t *plan, bool idle) {
+    const json_t *benchmarks = json_object_get(plan, "benchmarks"), *shard = json_object_get(plan, "shard");
+    cli_print("Head %.10s against base %.10s, on %s\n\n", json_get_text(json_object_get(plan, "head"), "commit"),
+              json_get_text(json_object_get(plan, "base"), "commit"), json_get_text(plan, "target"));
+    if (idle) {
+        cli_print("Nothing is flagged, so nothing would be measured or rented.\n");
+        return;
+    }
+    if (json_is_object(shard))
+        cli_print("Shard %d of %d. ", (int)json_get_integer(shard, "index"), (int)json_get_integer(shard, "count"));
+    cli_print("Benchmarks: %zu\n", json_array_size(benchmarks));
+    for (size_t i = 0; i < json_array_size(benchmarks); i++)
+        print_benchmark(json_array_get(benchmarks, i));
+    g_autofree char *proof = duration_format(round(json_get_figure(plan, "proof_seconds")));
+    g_autofree char *limit = duration_format(json_get_figure(plan, "time_limit"));
+    cli_print("\n");
+    print_span("Set-up", json_object_get(plan, "setup_seconds"), NULL);
+    cli_print("%-18sup to %s, only for confirmed regressions\n", "Proof", proof);
+    print_span("In all", json_object_get(plan, "seconds"), json_object_get(plan, "cost"));
+    cli_print("%-18s%s\n", "Time limit", limit);
+    if (json_is_object(shard))
+        print_span("Repeated set-up", json_object_get(shard, "repeated_setup_seconds"),
+                   json_object_get(shard, "repeated_setup_cost"));
+    print_list("Not known before a run:", json_object_get(plan, "unknown"));
+}
+
+int command_plan(char **argv) {
+    g_autoptr(GError) error = NULL;
+    RunOptions *options = run_options_parse(argv, &USAGE, &error);
+    g_autoptr(Run) run = options ? run_new(options) : NULL;
+    bool found = run && subject_find(run, &error);
+    if (found && run->event->skip)
+        return cli_skip(run->event->skip);
+    g_autoptr(json_t) plan = found ? plan_make(run, &error) : NULL;
+    progress_clear();
+    if (!plan)
+        return cli_fail(error);
+    if (cli_wants_json())
+        cli_print_json(plan);
+    else
+        print_plan(plan, run_is_idle(run));
+    return EXIT_DONE;
+}

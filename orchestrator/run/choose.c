@@ -1,0 +1,227 @@
+#include "orchestrator/run/choose.h"
+
+#include "analysis/jmh/resolve.h"
+#include "orchestrator/run/timing.h"
+
+#include <math.h>
+
+enum { NAMES_IN_A_MESSAGE = 5 };
+
+typedef struct {
+    Run *run;
+    const GPtrArray *base, *head;
+    GHashTable *seen; // Benchmark
+    json_t *chosen;
+    GError *unresolved; // the first row's error
+} Choice;
+
+static bool is_selected(const Run *run, const char *name) {
+    const RunOptions *options = run->options;
+    return (!options->tier ||
+            config_tier_of(run->config, name) == config_tier_named(run->config, options->tier, NULL)) &&
+           (!options->bench_pattern || g_regex_match(options->bench_pattern, name, 0, NULL));
+}
+
+static const char *obstacle(const Choice *choice, const Benchmark *benchmark) {
+    const BenchCase *bench = choice->head ? benchlist_find(choice->head, benchmark) : NULL;
+    if (choice->base && !benchlist_find(choice->base, benchmark))
+        return "Base has no such benchmark, so there is nothing to compare it with.";
+    if (bench && bench->needs_params && benchmark_equal(bench->benchmark, benchmark))
+        return "One of its parameters has no value; give it one in `@Param`, or under `params` of its suite.";
+    return NULL;
+}
+
+static void add(Choice *choice, const Benchmark *benchmark, const json_t *row, const char *reason) {
+    const Config *config = choice->run->config;
+    const Suite *suite = config_suite_of(config, benchmark->name);
+    const Tier *tier = config_tier_of(config, benchmark->name);
+    bool resolved = choice->head && !reason;
+    if (resolved && !g_hash_table_add(choice->seen, benchmark_copy(benchmark)))
+        return;
+    reason = reason ? reason : obstacle(choice, benchmark);
+    g_autofree char *slug = benchmark_slug(benchmark);
+    const char *section = json_get_text(row, "suite");
+    json_t *entry = benchmark_to_json(benchmark);
+    json_object_update_new(entry, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o}", "suite",
+                                            json_text(section || !suite ? section : suite->name), "tier",
+                                            json_text(tier ? tier->name : NULL), "flagged_slowdown",
+                                            json_figure(json_get_figure(row, "flagged_slowdown")), "improved_elsewhere",
+                                            json_get_flag(row, "improved_elsewhere"), "folder",
+                                            reason ? json_null() : json_textf("benchmarks/%s", slug), "reason",
+                                            json_text(reason)));
+    json_array_append_new(choice->chosen, entry);
+}
+
+static void add_unresolved(Choice *choice, const Benchmark *wanted, const json_t *row, GError *problem) {
+    g_autofree char *reason = g_strdup_printf("Not found in the jar: %s.", problem->message);
+    const char *suite = json_get_text(row, "suite");
+    add(choice, wanted, row, reason);
+    run_remark(choice->run, "review",
+               "The row `%s` resolved to no benchmark (%s). Proposed: `suites: {%s: {match: CLASS}}`, with the class "
+               "that it stands for.",
+               wanted->name, problem->message, suite ? suite : "NAME");
+    if (!choice->unresolved)
+        choice->unresolved = g_error_copy(problem);
+}
+
+static void add_row(Choice *choice, const json_t *row) {
+    const char *section = json_get_text(row, "suite");
+    const Suite *suite = section ? config_suite_of_section(choice->run->config, section) : NULL;
+    ResolveHints hints = suite ? (ResolveHints){suite->match, suite->params, suite->labels} : (ResolveHints){0};
+    g_autoptr(Benchmark) wanted = benchmark_from_json(row);
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GPtrArray) found = choice->head ? resolve_row(wanted, choice->head, &hints, &problem) : NULL;
+    for (guint i = 0; found && i < found->len; i++)
+        if (is_selected(choice->run, ((const Benchmark *)found->pdata[i])->name))
+            add(choice, found->pdata[i], row, NULL);
+    if (found || !is_selected(choice->run, wanted->name))
+        return;
+    if (!problem)
+        add(choice, wanted, row, NULL);
+    else if (!json_get_flag(row, "earlier"))
+        add_unresolved(choice, wanted, row, problem);
+}
+
+// A parameter with no default takes its value from the suite.
+static void add_case(Choice *choice, const BenchCase *bench) {
+    const Suite *suite = config_suite_of(choice->run->config, bench->benchmark->name);
+    g_autoptr(Benchmark) benchmark = benchmark_copy(bench->benchmark);
+    if (bench->needs_params && suite && suite->params)
+        json_object_update_missing(benchmark->params, suite->params);
+    add(choice, benchmark, NULL, NULL);
+}
+
+// "`a`, `b` and 3 more", of the cases that `keep` accepts; NULL for none.
+static char *list_names(const GPtrArray *cases, bool (*keep)(const Config *, const char *), const Config *config) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    const char *last = "";
+    size_t count = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name;
+        if (!g_str_equal(name, last) && (!keep || keep(config, name)) && count++ < NAMES_IN_A_MESSAGE)
+            g_string_append_printf(list, "%s`%s`", list->len ? ", " : "", name);
+        last = name;
+    }
+    if (count > NAMES_IN_A_MESSAGE)
+        g_string_append_printf(list, " and %zu more", count - NAMES_IN_A_MESSAGE);
+    return count ? g_strdup(list->str) : NULL;
+}
+
+static bool check_found(const Choice *choice, GError **err) {
+    if (!choice->head || g_hash_table_size(choice->seen) > 0)
+        return true;
+    if (choice->unresolved) {
+        g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no flagged row names a benchmark of the jar: %s",
+                    choice->unresolved->message);
+        return false;
+    }
+    if (choice->run->rows) // none of the flagged ones is in the tier, which is an answer
+        return true;
+    g_autofree char *names = list_names(choice->head, NULL, NULL);
+    g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no benchmark matches %s; the jar has %s",
+                choice->run->options->bench ? "--bench" : "the tier", names);
+    return false;
+}
+
+json_t *choose_benchmarks(Run *run, const GPtrArray *base, const GPtrArray *head, GError **err) {
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(benchmark_hash, benchmark_equal, (GDestroyNotify)benchmark_free, NULL);
+    g_autoptr(json_t) chosen = json_array();
+    Choice choice = {run, base, head, seen, chosen, NULL};
+    for (size_t i = 0; i < json_array_size(run->rows); i++)
+        add_row(&choice, json_array_get(run->rows, i));
+    for (guint i = 0; !run->rows && head && i < head->len; i++)
+        if (is_selected(run, ((const BenchCase *)head->pdata[i])->benchmark->name))
+            add_case(&choice, head->pdata[i]);
+    bool found = check_found(&choice, err);
+    g_clear_error(&choice.unresolved);
+    return found ? g_steal_pointer(&chosen) : NULL;
+}
+
+typedef struct {
+    size_t index;
+    double seconds;
+} Load;
+
+static int heaviest_first(const void *first, const void *second) {
+    const Load *a = first, *b = second;
+    return a->seconds != b->seconds ? (a->seconds > b->seconds ? -1 : 1) : (a->index < b->index ? -1 : 1);
+}
+
+static double weight_of(const Run *run, const json_t *entry, const GPtrArray *cases) {
+    g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+    const BenchCase *bench = cases ? benchlist_find(cases, benchmark) : NULL;
+    double seconds = timing_of(run->config, benchmark->name, bench, true).seconds;
+    return json_get_text(entry, "reason") ? 0 : 1 + (isnan(seconds) ? 0 : seconds); // a JVM's start counts too
+}
+
+json_t *choose_shard(const Run *run, const json_t *chosen, const GPtrArray *cases) {
+    size_t count = json_array_size(chosen), shards = MAX(run->options->shards, 1);
+    g_autofree Load *loads = g_new0(Load, count + 1);
+    g_autofree size_t *owners = g_new0(size_t, count + 1);
+    g_autofree double *totals = g_new0(double, shards);
+    for (size_t i = 0; i < count; i++)
+        loads[i] = (Load){i, weight_of(run, json_array_get(chosen, i), cases)};
+    qsort(loads, count, sizeof *loads, heaviest_first);
+    for (size_t i = 0; i < count; i++) {
+        size_t lightest = 0;
+        for (size_t shard = 1; shard < shards; shard++)
+            lightest = totals[shard] < totals[lightest] ? shard : lightest;
+        totals[lightest] += loads[i].seconds;
+        owners[loads[i].index] = lightest + 1;
+    }
+    json_t *part = json_array();
+    for (size_t i = 0; i < count; i++)
+        if (owners[i] == (size_t)MAX(run->options->shard, 1))
+            json_array_append(part, json_array_get(chosen, i));
+    return part;
+}
+
+static bool is_in_no_tier(const Config *config, const char *name) {
+    return !config_tier_of(config, name);
+}
+
+// Whether some benchmark is in the tier, if one is given, and matches the pattern, if one is given.
+static bool has_member(const Config *config, const GPtrArray *cases, const Tier *tier, const GRegex *pattern) {
+    for (guint i = 0; i < cases->len; i++) {
+        const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name, *method = strrchr(name, '.');
+        if ((!tier || config_tier_of(config, name) == tier) &&
+            (!pattern || g_regex_match(pattern, name, 0, NULL) ||
+             (tier && method && g_regex_match(pattern, method + 1, 0, NULL))))
+            return true;
+    }
+    return false;
+}
+
+static void review_tier(Run *run, const GPtrArray *cases, const Tier *tier) {
+    if (!has_member(run->config, cases, tier, NULL)) {
+        run_remark(run, "review", "The tier `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
+                   tier->name);
+        return;
+    }
+    for (guint i = 0; i < tier->except->len; i++) {
+        const GRegex *pattern = ((const TierException *)tier->except->pdata[i])->match;
+        if (!has_member(run->config, cases, tier, pattern))
+            run_remark(run, "review",
+                       "`%s` matches no benchmark of its tier. Proposed: remove it from `tiers.%s.except`.",
+                       g_regex_get_pattern(pattern), tier->name);
+    }
+}
+
+void choose_review(Run *run, const GPtrArray *cases) {
+    const Config *config = run->config;
+    for (guint i = 0; i < config->tiers->len; i++)
+        review_tier(run, cases, config->tiers->pdata[i]);
+    for (guint i = 0; i < config->suites->len; i++) {
+        const Suite *suite = config->suites->pdata[i];
+        if (!has_member(config, cases, NULL, suite->match))
+            run_remark(run, "review", "The suite `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
+                       suite->name);
+    }
+    g_autofree char *loose = config->tiers->len ? list_names(cases, is_in_no_tier, config) : NULL;
+    if (loose)
+        run_remark(run, "review",
+                   "In no tier, and so timed by annotations: %s. Proposed: add each to a tier's `match`, or end "
+                   "`tiers` with `Other: {}`.",
+                   loose);
+}

@@ -1,0 +1,11 @@
+// What the last build of this repository taught, kept in the XDG cache folder so that `plan` need not build.
+// It is only a cache: failing to read or write it is no error.
+#pragma once
+
+#include "orchestrator/run/run.h"
+
+// Keeps head's benchmark list.
+void memory_save(const Run *run);
+
+// BenchCase *; NULL if no list is kept. `commit` gets the commit that it was built from, which the caller frees.
+GPtrArray *memory_load(const Run *run, char **commit);
