@@ -51,7 +51,7 @@ open_run() {
 # SECONDS: how long the host waits for a silent controller; 0 if only the end of our input tells that it is gone.
 tether() {
     [ -p "$RUN/pulse" ] || return 0
-    cat 1<>"$RUN/pulse"
+    JMHWHY_JOB=$RUN/jobs/tether cat 1<>"$RUN/pulse"
     [ "$1" != 0 ] || [ ! -p "$RUN/pulse" ] || close_run remove
 }
 
