@@ -15,6 +15,7 @@ A rented server is a real sshd (`hetzner.hosts`) that finds the stand-in's `java
 `hetzner.host_options`. `real_s3` takes the place of `s3`. The constructors list what else can be set.
 """
 
+import contextlib
 import signal
 
 import pytest
@@ -22,6 +23,7 @@ import pytest
 from fakes.github import FakeGitHub
 from fakes.hetzner import FakeHetzner
 from fakes.s3 import FakeS3, SeaweedFS, find_weed
+from fakes.scene import Scene
 from fakes.sshd import send
 
 HASTE = {"JMHWHY_POLL_INTERVAL": "0.03"}
@@ -67,3 +69,9 @@ def seaweedfs(tmp_path_factory):
 def real_s3(jmhwhy, seaweedfs):
     jmhwhy.env |= seaweedfs.env
     return seaweedfs
+
+
+@pytest.fixture
+def scene(jmhwhy, github, hetzner, s3, fake_java, tiny_repo, tmp_path):
+    with contextlib.closing(Scene(jmhwhy, github, hetzner, s3, fake_java, tiny_repo, tmp_path)) as scene:
+        yield scene
