@@ -1,5 +1,5 @@
 // The checks that need only this machine's files.
-#include "analysis/stacks/filters.h"
+#include "orchestrator/config/filters.h"
 #include "orchestrator/doctor/checkup.h"
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
@@ -21,12 +21,7 @@ static void check_repository(Checkup *checkup) {
 }
 
 static bool filters_are_sound(const Config *config, const char *root, GError **err) {
-    g_autofree char *path = config->profile.filters ? g_canonicalize_filename(config->profile.filters, root) : NULL;
-    g_autoptr(GBytes) text = path ? file_read(path, err) : NULL;
-    g_autoptr(Filters) filters =
-        path && !text ? NULL : filters_new(text ? g_bytes_get_data(text, NULL) : NULL, config->profile.background, err);
-    if (!filters)
-        g_prefix_error(err, "`profile.filters`: ");
+    g_autoptr(Filters) filters = config_filters(config, root, err);
     return filters != NULL;
 }
 

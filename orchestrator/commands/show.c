@@ -1,0 +1,54 @@
+#include "orchestrator/commands/cli.h"
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/show/print.h"
+#include "orchestrator/show/reading.h"
+
+static const CliUsage USAGE = {
+    .operands = "FILE",
+    .summary = "Prints what is read in a comment, a JMH result, a profile, a JFR recording, a jar or a class file.\n"
+               "The kind is told by the content. FILE may be compressed, and - is standard input.",
+    .examples = "  jmhwhy show comment.md\n"
+                "  jmhwhy show results.json --json\n"
+                "  jmhwhy show collapsed-cpu.csv --children Buf.putInt\n"
+                "  jmhwhy show profile.jfr --event alloc --top 10\n",
+    .least = 1,
+    .most = 1,
+};
+
+static json_t *read_file(char **argv, GError **err) {
+    g_autofree char *config = NULL, *event = NULL, *children = NULL, *callers = NULL, *top = NULL;
+    gboolean all_stacks = FALSE;
+    const GOptionEntry entries[] = {
+        {"children", 0, 0, G_OPTION_ARG_FILENAME, &children, "List what this method calls", "METHOD"},
+        {"callers", 0, 0, G_OPTION_ARG_FILENAME, &callers, "List what calls this method", "METHOD"},
+        {"all-stacks", 0, 0, G_OPTION_ARG_NONE, &all_stacks, "Keep idle, GC, JVM and background stacks", NULL},
+        {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "List this many methods (30 of a profile); 0 for all", "N"},
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &event, "Of a JFR recording: cpu, wall, alloc, live or lock", "EVENT"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &config, "Read this in place of .jmhwhy.yml", "FILE"},
+        {0},
+    };
+    g_auto(GStrv) operands = cli_parse(argv, &USAGE, entries, err);
+    if (!operands)
+        return NULL;
+    gint64 count = -1;
+    if (top && !g_ascii_string_to_signed(g_strstrip(top), 10, 0, G_MAXINT, &count, NULL)) {
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--top takes a count, or 0 for all, not `%s`", top);
+        return NULL;
+    }
+    return show_read(operands[0], &(ShowOptions){config, event, children, callers, all_stacks, (int)count}, err);
+}
+
+int command_show(char **argv) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) shown = read_file(argv, &error);
+    if (!shown)
+        return cli_fail(error);
+    const json_t *warnings = json_object_get(shown, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        cli_warn("%s", json_string_value(json_array_get(warnings, i)));
+    if (cli_wants_json())
+        cli_print_json(shown);
+    else
+        show_print(shown);
+    return EXIT_DONE;
+}

@@ -1,0 +1,33 @@
+#!/bin/sh
+# seeds.sh FOLDER: makes a first corpus for each target there, and base.jar.
+set -eu
+out=$1
+inputs=tests/inputs
+for target in tests/fuzz/*.c; do
+    mkdir -p "$out/$(basename "$target" .c)"
+done
+
+cp $inputs/comments/*.md "$out/comment"
+cp $inputs/cases/*.json $inputs/cases/*.txt $inputs/results/* "$out/results"
+cp $inputs/cases/*.collapsed "$out/stacks"
+{ cat templates/filters.txt && printf '\f[main tid=1];java/lang/Thread.run_[j];a/B$%s.0x0001.run_[i] 3\n' "\$Lambda\$1"; } \
+    >"$out/stacks/filters"
+cp templates/examples/*.yml "$out/config"
+printf 'base: &b {warmup: 1x30s}\ntiers: {a: {<<: *b, match: x}}\ntriage: {threshold: 5%%}\n' >"$out/config/aliases"
+for list in "$inputs"/lists/*; do
+    { echo 'pack[64]' && cat "$list"; } >"$out/benchlist/$(basename "$list")"
+done
+for quantity in 1m30s '1,5 hours' '5 %' '1.5 GiB' '1,234.5e3'; do
+    printf %s "$quantity" >"$out/quantity/$quantity"
+done
+
+cp $inputs/cases/utf16.collapsed $inputs/cases/group.txt $inputs/comments/codspeed.md "$out/input"
+gzip <$inputs/cases/utf16.collapsed >"$out/input/gzip"
+zstd -q <$inputs/cases/params.json | tee "$out/input/zstd" | gzip >"$out/input/both"
+
+javac -g --release 17 -d "$out/classfile" tests/fuzz/Seed.java
+jar --create --file "$out/base.jar" -C "$out/classfile" .
+jar --create --file "$out/jar/stored.jar" --no-compress -C "$out/classfile" "Seed\$Kind.class"
+jar --create --file "$out/jar/releases.jar" -C "$out/classfile" "Seed\$Shape.class" \
+    --release 17 -C "$out/classfile" "Seed\$Shape.class" 2>/dev/null
+cp "$out/base.jar" "$out/jar"
