@@ -7,6 +7,7 @@
 // Checks and documents cost time, can fail on an older commit, and change no class.
 #define MAVEN_OPTIONS                                                                                                  \
     "-B -q -DskipTests -Dmaven.javadoc.skip -Dgpg.skip -Dcheckstyle.skip -Dspotless.check.skip -Drat.skip"
+#define COPY_DEPENDENCIES "dependency:copy-dependencies"
 
 typedef struct {
     Repo *repo;
@@ -90,6 +91,26 @@ static char *reactor_of(const Project *project, const char *module, GString *pro
     return g_strdup(module);
 }
 
+// `sources` is a folder of the module, with a final slash.
+static bool has_benchmarks(const Project *project, const char *module, const char *sources) {
+    g_autofree char *folder = g_str_equal(module, ".") ? g_strdup(sources) : g_strconcat(module, "/", sources, NULL);
+    for (guint i = 0; i < project->files->len; i++) {
+        const Entry *file = project->files->pdata[i];
+        g_autofree char *text = g_str_has_prefix(file->path, folder) ? repo_entry_text(project->repo, file) : NULL;
+        if (text && strstr(text, "@Benchmark"))
+            return true;
+    }
+    return false;
+}
+
+// A module that shades no jar has its dependencies copied beside its own, and benchmarks among its tests get a jar.
+static const char *maven_goals(const Project *project, const char *module) {
+    g_autofree char *pom = read_pom(project, find_file(project, module, "pom.xml"));
+    if (has_benchmarks(project, module, "src/test/") && !has_benchmarks(project, module, "src/main/"))
+        return "package jar:test-jar " COPY_DEPENDENCIES;
+    return strstr(pom, "maven-shade-plugin") ? "package" : "package " COPY_DEPENDENCIES;
+}
+
 static char *maven_command(const Project *project, const char *module) {
     g_autoptr(GString) profiles = g_string_new(NULL);
     g_autofree char *reactor = reactor_of(project, module, profiles);
@@ -108,18 +129,8 @@ static char *maven_command(const Project *project, const char *module) {
         g_autofree char *quoted = quote(relative_to(module, reactor));
         g_string_append_printf(command, " -pl %s -am", quoted);
     }
-    return g_string_free(g_string_append(command, " package"), false);
-}
-
-static bool has_benchmarks(const Project *project, const char *module) {
-    g_autofree char *sources = g_str_equal(module, ".") ? g_strdup("src/") : g_strconcat(module, "/src/", NULL);
-    for (guint i = 0; i < project->files->len; i++) {
-        const Entry *file = project->files->pdata[i];
-        g_autofree char *text = g_str_has_prefix(file->path, sources) ? repo_entry_text(project->repo, file) : NULL;
-        if (text && strstr(text, "@Benchmark"))
-            return true;
-    }
-    return false;
+    g_string_append_printf(command, " %s", maven_goals(project, module));
+    return g_string_free(command, false);
 }
 
 static char *detect_maven(const Project *project) {
@@ -137,7 +148,7 @@ static char *detect_maven(const Project *project) {
     const char *found = NULL;
     guint count = 0;
     for (guint i = 0; i < modules->len; i++)
-        if (has_benchmarks(project, modules->pdata[i]) && count++ == 0)
+        if (has_benchmarks(project, modules->pdata[i], "src/") && count++ == 0)
             found = modules->pdata[i];
     // With several, everything is built, and `jar` chooses.
     if (count != 1 && find_file(project, ".", "pom.xml"))

@@ -32,7 +32,14 @@ static void explain_no_jar(const Workspace *workspace, const Tree *tree, GStrv c
                     globs && globs->len ? " like " : "", globs && globs->len ? (char *)globs->pdata[0] : "");
 }
 
-// The jar with the benchmarks, then the others that the globs match. A shaded jar wins over the thin one beside it.
+static bool is_beside(const char *library, const char *jar) {
+    g_autofree char *folder = g_path_get_dirname(jar), *home = g_path_get_dirname(library);
+    g_autofree char *copied = g_build_filename(folder, "dependency", NULL); // by Maven's copy-dependencies
+    return g_str_equal(home, folder) || g_str_equal(home, copied);
+}
+
+// The jar with the benchmarks, then the others that the globs match. A shaded jar wins over a thin one; with no
+// globs, a thin one gets the jars beside it.
 static GStrv find_class_path(Workspace *workspace, const TreeState *state, GError **err) {
     const GPtrArray *globs = workspace->options.jars;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -44,15 +51,21 @@ static GStrv find_class_path(Workspace *workspace, const TreeState *state, GErro
         return NULL;
     g_auto(GStrv) shaded = reply_values(reply, "2");
     g_auto(GStrv) thin = reply_values(reply, "1");
-    g_auto(GStrv) libraries = reply_values(globs && globs->len ? reply : "", "0");
+    g_auto(GStrv) libraries = reply_values(reply, "0");
     GStrv candidates = *shaded ? shaded : thin;
     bool one = *candidates;
     for (char **path = candidates; *path; path++) // two globs can match one jar
         one = one && g_str_equal(*path, *candidates);
-    if (one)
-        return words_join(WORDS(*candidates), (const char *const *)libraries);
-    explain_no_jar(workspace, &state->tree, candidates, err);
-    return NULL;
+    if (!one) {
+        explain_no_jar(workspace, &state->tree, candidates, err);
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) class_path = g_strv_builder_new();
+    g_strv_builder_add(class_path, *candidates);
+    for (char **path = libraries; *path; path++)
+        if ((globs && globs->len) || (!*shaded && is_beside(*path, *candidates)))
+            g_strv_builder_add(class_path, *path);
+    return g_strv_builder_end(class_path);
 }
 
 // Takes the class path, if its first jar can be read.

@@ -41,12 +41,12 @@ rank_jar() {
     echo "$rank=$PWD/${1#./}"
 }
 
-# SLOT GLOB...: with no glob, every jar that the build made.
+# SLOT GLOB...: with no glob, every jar in the tree.
 find_jars() {
     cd "$1/src" || exit
     shift
     if [ $# -eq 0 ]; then
-        find . -name '.?*' -prune -o -name '*.jar' -type f -newer .git/HEAD -print | sort |
+        find . -name '.?*' -prune -o -name '*.jar' -type f -print | sort |
             while IFS= read -r jar; do rank_jar "$jar"; done
     fi
     IFS=
