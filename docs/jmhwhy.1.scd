@@ -35,7 +35,7 @@ newest finished comparison, and HEAD against its merge base.
 	The pull request to read and to post to.
 
 *--comment* _file_
-	Read the comparison from a file.
+	Read the comparison from a file, or with *-* from standard input.
 
 *--results* _base_ _head_
 	Start from two JMH result files.
@@ -47,7 +47,7 @@ newest finished comparison, and HEAD against its merge base.
 	Of those, measure only what the comparison flags.
 
 *--base* _ref_, *--head* _ref_
-	The commits to compare.
+	The commits to compare. A base that is no commit id stands for its merge base with the head.
 
 *--dirty*
 	Measure the uncommitted edits. Never posts.
@@ -76,6 +76,12 @@ newest finished comparison, and HEAD against its merge base.
 *--max-time* _duration_, *--max-cost* _amount_
 	Stop by then, and report what is known.
 
+*--fresh*
+	Reuse no build or loaded data from an earlier run.
+
+*--always-measure*
+	Measure even if the two builds are identical.
+
 *--exit-code*
 	Exit with 1 if a regression is confirmed.
 
@@ -97,6 +103,12 @@ Prints what is read in a comment, JMH result, profile or jar.
 *--top* _N_
 	List that many methods; 0 lists all.
 
+*--event* _event_
+	What to read in a JFR recording: cpu, wall, alloc, live or lock.
+
+*--config* _file_
+	As for *run*.
+
 ## diff _base_ _head_
 
 Compares two files or folders offline. Results give a verdict, profiles an
@@ -109,6 +121,12 @@ Analyses and renders stored runs again, and merges shards. A _run_ is an id or a
 *--post*
 	Post the report to the run's pull request.
 
+*--out* _folder_
+	Write the report's files there, not into the first run's folder.
+
+*--exit-code*
+	As for *run*.
+
 ## reap
 
 Destroys the servers, firewalls and keys of jmhwhy that are past their expiry.
@@ -118,6 +136,9 @@ Destroys the servers, firewalls and keys of jmhwhy that are past their expiry.
 
 *--dry-run*
 	Only list them.
+
+*--runs-older-than* _duration_
+	Also remove the stored runs that ended so long ago.
 
 ## init
 
@@ -219,7 +240,7 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 *GITHUB_REPOSITORY*, *GITHUB_API_URL*
 	_owner_/_name_ (from the git remotes), and the API of a GitHub Enterprise Server.
 
-*GITHUB_ACTIONS*, *GITHUB_EVENT_NAME*, *GITHUB_EVENT_PATH*, *GITHUB_OUTPUT*, *GITHUB_STEP_SUMMARY*
+*GITHUB_ACTIONS*, *GITHUB_RUN_ID*, *GITHUB_EVENT_NAME*, *GITHUB_EVENT_PATH*, *GITHUB_OUTPUT*, *GITHUB_STEP_SUMMARY*
 	Set by GitHub Actions. The event names the pull request, commit and tier.
 
 *HCLOUD_TOKEN*, *HCLOUD_CONFIG*, *HCLOUD_CONTEXT*, *HCLOUD_ENDPOINT*

@@ -1,19 +1,11 @@
 // GitHub and the data's sources. A run with --tier or --bench needs no GitHub, so its faults are warnings.
-#include "cloud/environment.h"
-#include "cloud/github.h"
 #include "cloud/s3.h"
 #include "orchestrator/doctor/checkup.h"
-#include "orchestrator/error.h"
+#include "orchestrator/run/subject.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
-
-static char *find_repository(Repo *repo) {
-    char *named = environment_text("GITHUB_REPOSITORY");
-    g_auto(GStrv) slugs = !named && repo ? repo_slugs(repo) : NULL;
-    return slugs ? g_strdup(slugs[0]) : named;
-}
 
 static void check_token(Checkup *checkup, GitHub *github) {
     g_autoptr(GError) error = NULL;
@@ -28,41 +20,42 @@ static void check_token(Checkup *checkup, GitHub *github) {
                     *login ? login : "a GitHub App");
 }
 
-static void check_pull_request(Checkup *checkup, GitHub *github) {
-    g_autofree char *branch = NULL;
-    g_autofree char *owner = repo_push_slug(checkup->repo, &branch);
-    if (owner)
-        owner[strcspn(owner, "/")] = '\0';
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GitHubPull) pull = branch ? github_pull_of_branch(github, owner, branch, &error)
-                                        : github_pull_of_commit(github, checkup->head, &error);
-    if (g_error_matches(error, CLOUD_ERROR, CLOUD_ERROR_NOT_FOUND))
-        checkup_add(checkup, "pull request", CHECK_SKIPPED, NULL, "HEAD has no open one");
-    else if (!pull)
+static void check_comparison(Checkup *checkup, const Run *run, const GError *error) {
+    size_t flagged = json_array_size(run->rows);
+    if (g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR))
+        checkup_add(checkup, "pull request", CHECK_SKIPPED, NULL, "%s", error->message);
+    else if (error)
         checkup_add_error(checkup, "pull request", CHECK_WARNING, error);
-    else if (g_strcmp0(pull->head_sha, checkup->head) != 0)
-        checkup_add(checkup, "pull request", CHECK_WARNING, "push or pull, so that the report is about what others see",
-                    "#%d is at %.10s, but HEAD is %.10s", pull->number, pull->head_sha, checkup->head);
     else
-        checkup_add(checkup, "pull request", CHECK_OK, NULL, "#%d, into %s", pull->number, pull->base_ref);
+        checkup_add(checkup, "pull request", CHECK_OK, NULL, "#%d, into %s, has %zu flagged row%s to measure", run->pr,
+                    run->pull->base_ref, flagged, flagged == 1 ? "" : "s");
 }
 
+// This is the first step of a `run` without options, so it finds just what that would.
 void checkup_github(Checkup *checkup) {
-    g_autofree char *repository = find_repository(checkup->repo);
-    if (!repository) {
-        checkup_add(checkup, "github", CHECK_SKIPPED, NULL, "no remote is on GitHub, and GITHUB_REPOSITORY is not set");
+    g_autoptr(Run) run = run_new(g_new0(RunOptions, 1));
+    run->options->config = g_strdup(checkup->config_path);
+    run->options->on = g_strdup(checkup->target);
+    run->event = g_new0(ActionsEvent, 1);
+    g_autoptr(GError) error = NULL, refusal = NULL;
+    subject_find(run, &error);
+    if (!run->github) {
+        bool absent = !run->repo || g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR);
+        checkup_add(checkup, "github", absent ? CHECK_SKIPPED : CHECK_WARNING, NULL, "%s", error->message);
         return;
     }
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GitHub) github = github_new(repository, NULL, &error);
-    g_autofree char *branch = github ? github_default_branch(github, &error) : NULL;
-    if (!branch) {
+    if (g_error_matches(error, CLOUD_ERROR, CLOUD_ERROR_NETWORK)) { // to ask again would only double the wait
         checkup_add_error(checkup, "github", CHECK_WARNING, error);
         return;
     }
-    check_token(checkup, github);
-    if (checkup->head)
-        check_pull_request(checkup, github);
+    g_autofree char *branch = github_default_branch(run->github, &refusal);
+    if (!branch) {
+        checkup_add_error(checkup, "github", CHECK_WARNING, refusal);
+        return;
+    }
+    check_token(checkup, run->github);
+    if (checkup->failures == 0) // else it would repeat them
+        check_comparison(checkup, run, error);
 }
 
 static bool probe_path(const char *from, const char *root, gint64 *size, GError **err) {

@@ -2,7 +2,7 @@ BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 MANUAL := $(wildcard README.md docs/*.md docs/*.json)
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb test-install
 
 build/jmhwhy.1: docs/jmhwhy.1.scd Makefile
 	@mkdir -p $(@D)
@@ -25,3 +25,7 @@ deb:
 	rm -rf build/deb
 	$(MAKE) --no-print-directory install DESTDIR=build/deb PREFIX=/usr BINDIR=/usr/bin DATADIR=/usr/share
 	templates/package/deb.sh $(VERSION) build/deb
+
+# Also builds a fresh clone, which `make test` has no time for.
+test-install: setup build/jmhwhy build/asan/jmhwhy
+	cd tests && $(PYTHON) -m pytest -q e2e/test_package.py
