@@ -50,21 +50,28 @@ static double thread_nanoseconds(const Fork *fork) {
     return iterations * each > 0 ? iterations * each * threads_of(result) : NAN;
 }
 
-// Whether counts are bytes or nanoseconds, and not samples, does not matter to a share of a known total.
+// Whether counts are bytes or samples does not matter to a share of a known total.
 static double allocation_cost(const Fork *fork) {
-    return jmh_result_allocation(fork->result) / fork->profile->total;
+    return jmh_result_allocation(fork->result) / fmax(fork->profile->total, 1);
+}
+
+static double calibrated_cost(const Fork *fork) {
+    return fork_thread_time(fork) * fork->interval / thread_nanoseconds(fork);
+}
+
+bool fork_is_calibrated(const Fork *fork) {
+    return fork->result && isfinite(calibrated_cost(fork));
 }
 
 static double time_cost(const Fork *fork) {
-    double measured = profile_samples(fork->profile, BUCKET_BIT(BUCKET_MEASURED));
-    double whole = fork_thread_time(fork) / measured; // if the measured stacks are all of the time
-    double calibrated = fork_thread_time(fork) * fork->interval / thread_nanoseconds(fork);
+    double calibrated = calibrated_cost(fork);
     if (fork->event == EVENT_LOCK)
         return calibrated;
     // A thread is always somewhere by the wall clock, and never on a CPU for more than all of its time.
-    if (measured > 0 && (fork->event == EVENT_WALL || !(calibrated < whole)))
+    double whole = fork_thread_time(fork) / profile_samples(fork->profile, BUCKET_BIT(BUCKET_MEASURED));
+    if (isfinite(whole) && (fork->event == EVENT_WALL || whole < calibrated))
         return whole;
-    return calibrated;
+    return isfinite(calibrated) ? calibrated : fork_thread_time(fork) / profile_samples(fork->profile, BUCKETS_KEPT);
 }
 
 static double absolute_cost(const Fork *fork) {
@@ -78,7 +85,9 @@ double fork_sample_cost(const Fork *fork, bool as_share) {
     if (isfinite(cost))
         return cost;
     double kept = profile_samples(fork->profile, BUCKETS_KEPT);
-    return 1 / (kept > 0 ? kept : fork->profile->total);
+    if (kept > 0)
+        return 1 / kept;
+    return fork->profile->total > 0 ? 1 / fork->profile->total : 0;
 }
 
 Side *side_new(const Benchmark *benchmark) {
@@ -117,4 +126,26 @@ const char *sides_cost_unit(const Side *base, const Side *head, Event event) {
         if (!isfinite(absolute_cost(forks->pdata[i])))
             return "share";
     return event == EVENT_ALLOC ? "B/op" : "ns/op";
+}
+
+double fork_time(const Fork *fork) {
+    return fork->result && !fork->result->coarse ? jmh_ns_per_op(fork->score, fork->result->unit) : NAN;
+}
+
+guint side_count(const Side *side, Event event) {
+    guint count = 0;
+    for (guint i = 0; i < side->forks->len; i++)
+        count += ((const Fork *)side->forks->pdata[i])->event == event;
+    return count;
+}
+
+const JmhResult *side_result(const Side *side) {
+    const JmhResult *first = NULL;
+    for (guint i = 0; i < side->forks->len; i++) {
+        const Fork *fork = side->forks->pdata[i];
+        if (fork->result && fork->event == EVENT_NONE)
+            return fork->result;
+        first = first ? first : fork->result;
+    }
+    return first;
 }

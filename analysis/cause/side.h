@@ -21,6 +21,12 @@ typedef struct {
 
 void fork_free(Fork *fork);
 
+// The nanoseconds for each operation, as triage counts them; NaN with no result, or one too coarse to compare.
+double fork_time(const Fork *fork);
+
+// Whether the fork's real interval and measured time are known. If not, its kept samples are taken for all of its time.
+bool fork_is_calibrated(const Fork *fork);
+
 // The time that one thread spends on an operation, in nanoseconds; NaN with no result.
 double fork_thread_time(const Fork *fork);
 
@@ -37,6 +43,12 @@ typedef struct {
 Side *side_new(const Benchmark *benchmark);
 void side_free(Side *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
+
+// How many forks ran with that event, those with a damaged profile too. EVENT_NONE counts the triage forks.
+guint side_count(const Side *side, Event event);
+
+// A result that shows how the side was run, of a triage fork if there is one; NULL for bare profiles.
+const JmhResult *side_result(const Side *side);
 
 // The forks that have a profile of that event; the array only borrows them.
 GPtrArray *side_profiled(const Side *side, Event event);

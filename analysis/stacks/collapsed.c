@@ -20,11 +20,7 @@ struct CollapsedReader {
 
 CollapsedReader *collapsed_reader_new(void) {
     CollapsedReader *reader = g_new0(CollapsedReader, 1);
-    reader->profile = g_new(Profile, 1);
-    *reader->profile = (Profile){.names = g_array_new(FALSE, FALSE, sizeof(FrameName)),
-                                 .stacks = g_array_new(FALSE, FALSE, sizeof(Stack)),
-                                 .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
-                                 .texts = g_string_chunk_new(1 << 16)};
+    reader->profile = profile_new();
     reader->interner = interner_new(reader->profile);
     reader->partial = g_string_new(NULL);
     return reader;

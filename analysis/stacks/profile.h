@@ -58,6 +58,7 @@ typedef struct {
     GStringChunk *texts;
 } Profile;
 
+Profile *profile_new(void);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 

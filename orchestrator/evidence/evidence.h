@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *sides;    // Side: one for each benchmark, and one without a name for bare profiles
     GPtrArray *classes;  // char *: the paths of jars and class files
     json_t *changes;     // changes.json, or NULL
+    json_t *jvm;         // jvm.json, or NULL
     GPtrArray *warnings; // char *: each names a file that was damaged, and so left out
     GPtrArray *results;  // owns what the forks borrow
 } Evidence;
@@ -29,3 +30,7 @@ const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark);
 
 // The rest of an input that holds collapsed stacks. Errors name the file.
 Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err);
+
+// The filters of a pattern file, or for a NULL `path` the defaults, with `background` as filters_new takes it.
+// Errors name the file.
+Filters *evidence_load_filters(const char *path, const GPtrArray *background, GError **err);

@@ -6,6 +6,7 @@
 
 // The comparison of two sides' classes, joined to head's changes.json: code/base and code/head of a run folder. Load it
 // once, and share it between benchmarks. NULL if a side has no classes; what is damaged is added to `warnings`.
+// A jvm.json among head's files gives the Java release, for multi-release jars; without one it is the newest.
 CodeDiff *examine_code(const char *base_path, const char *head_path, GPtrArray *warnings);
 
 typedef struct {
@@ -31,3 +32,7 @@ typedef struct {
 Examination *examine(const char *base_path, const char *head_path, const ExamineOptions *options, GError **err);
 void examination_free(Examination *examination);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Examination, examination_free)
+
+// Adds to a report: appends to its `benchmarks` and `warnings`, and sets `bytecode` if it has none yet. `graphs`, which
+// may be NULL, gets each benchmark's flame data in the same order, as report_files_write takes them.
+void examination_report(const Examination *examination, json_t *report, json_t *graphs);

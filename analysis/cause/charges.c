@@ -1,0 +1,266 @@
+#include "analysis/cause/charges.h"
+
+#include "analysis/cause/moves.h"
+
+#include <string.h>
+
+static guint cell_hash(const void *key) {
+    const Cell *cell = key;
+    const Symbol *const symbols[] = {cell->owner, cell->via, cell->work, cell->hot};
+    guint hash = cell->traits;
+    for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++)
+        hash = hash * 1000003 + (symbols[i] ? symbols[i]->id + 1 : 0);
+    return hash;
+}
+
+static gboolean cell_equal(const void *left, const void *right) {
+    const Cell *a = left, *b = right;
+    return a->owner == b->owner && a->via == b->via && a->work == b->work && a->hot == b->hot && a->traits == b->traits;
+}
+
+static void account_free(void *account) {
+    g_ptr_array_unref(((Account *)account)->cells);
+    g_free(account);
+}
+
+Cell *charges_cell(Charges *charges, const Cell *key) {
+    Cell *cell = g_hash_table_lookup(charges->cells, key);
+    if (cell)
+        return cell;
+    cell = g_malloc0(sizeof *cell + charges->ledger->count * sizeof(double));
+    *cell = *key;
+    g_hash_table_add(charges->cells, cell);
+    Account *account = g_hash_table_lookup(charges->by_owner, key->owner);
+    if (!account) {
+        account = g_new(Account, 1);
+        *account = (Account){key->owner, g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(charges->accounts, account);
+        g_hash_table_insert(charges->by_owner, (void *)key->owner, account);
+    }
+    g_ptr_array_add(account->cells, cell);
+    return cell;
+}
+
+// One stack, as symbols.
+typedef struct {
+    const Frame *frames;
+    const Symbol **symbols;
+    int depth;
+} Path;
+
+static const Symbol *at(Path path, int index) {
+    return path.symbols[FRAME_NAME(path.frames[index])];
+}
+
+// The nearest modified frame above `index`, or -1.
+static int modified_above(Path path, int index) {
+    while (--index >= 0 && !symbol_is_modified(at(path, index)))
+        continue;
+    return index;
+}
+
+// Whether the modified frame at `index` reaches the one below it by a call that was edited.
+static bool call_was_edited(Path path, int index) {
+    const CodeCall *call = call_to(at(path, index)->change, at(path, index + 1)->name);
+    return call && call->base != call->head;
+}
+
+// A new release of a library changes much at once, and its user cannot edit any of it: its outermost change answers.
+static int outermost_of_dependency(Path path, int index) {
+    const CodeDependency *dependency = at(path, index)->change->dependency;
+    for (int above = index; dependency && (above = modified_above(path, above)) >= 0;) {
+        if (at(path, above)->change->dependency != dependency)
+            break;
+        index = above;
+    }
+    return index;
+}
+
+// Sets the owner, given the deepest changed frame. Returns the first frame below the owner.
+static int charge_to_change(Path path, int changed, Cell *key) {
+    const Symbol *deepest = at(path, changed);
+    int owner = symbol_is_modified(deepest) ? changed : modified_above(path, changed);
+    if (owner != changed && deepest->introducer &&
+        (owner < 0 || (at(path, owner) != deepest->introducer && !call_was_edited(path, owner)))) {
+        key->owner = deepest->introducer;
+        while (changed > owner + 1 && at(path, changed - 1)->change)
+            changed--;
+        return changed;
+    }
+    owner = owner < 0 ? changed : outermost_of_dependency(path, owner);
+    key->owner = at(path, owner);
+    return owner + 1;
+}
+
+static void find_callees(Path path, int below, Cell *key) {
+    for (int i = below; i < path.depth && at(path, i)->java && !key->work; i++) {
+        const Symbol *symbol = at(path, i);
+        if (!key->via)
+            key->via = symbol;
+        if (!symbol->change)
+            key->work = symbol;
+    }
+}
+
+static Cell key_of(Path path) {
+    Cell key = {0};
+    int changed = -1, project = -1, java = -1, dispatching = -1;
+    for (int i = 0; i < path.depth; i++) {
+        const Symbol *symbol = at(path, i);
+        key.traits |= symbol->traits;
+        dispatching = symbol->traits & TRAIT_DISPATCH ? java : dispatching;
+        changed = symbol->change ? i : changed;
+        project = symbol->project ? i : project;
+        java = symbol->java ? i : java;
+    }
+    int own = project >= 0 ? project : java >= 0 ? java : path.depth - 1;
+    key.owner = at(path, own);
+    key.hot = at(path, dispatching >= 0 ? dispatching : own);
+    find_callees(path, changed >= 0 ? charge_to_change(path, changed, &key) : own + 1, &key);
+    return key;
+}
+
+static void charge_sheet(Charges *charges, guint index, Buckets buckets) {
+    const Sheet *sheet = &charges->ledger->sheets[index];
+    const Profile *profile = sheet->fork->profile;
+    bool class_is_leaf = charges->ledger->event == EVENT_ALLOC || charges->ledger->event == EVENT_LOCK;
+    for (guint i = 0; i < profile->stacks->len; i++) {
+        const Stack *stack = profile_stack(profile, i);
+        if (!(buckets & BUCKET_BIT(stack->bucket)))
+            continue;
+        Path path = {profile_frames(profile, stack), sheet->symbols, (int)stack->depth};
+        const Symbol *class = class_is_leaf && path.depth > 1 ? at(path, --path.depth) : NULL;
+        Cell key = key_of(path);
+        key.work = class ? class : key.work;
+        if (stack->bucket != BUCKET_MEASURED && stack->bucket != BUCKET_FIXTURE)
+            key.traits |= TRAIT_ELSEWHERE;
+        charges_cell(charges, &key)->row[index] += stack->count * sheet->price;
+    }
+}
+
+typedef struct {
+    Account *account;
+    double gain;
+} Ranked;
+
+static int largest_gain_first(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    if (a->gain != b->gain)
+        return a->gain < b->gain ? 1 : -1;
+    return strcmp(a->account->owner->name, b->account->owner->name);
+}
+
+static void rank_accounts(Charges *charges) {
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(Ranked));
+    for (guint i = 0; i < charges->accounts->len; i++) {
+        Ranked rank = {charges->accounts->pdata[i], 0};
+        for (guint j = 0; j < rank.account->cells->len; j++) {
+            const Cell *cell = rank.account->cells->pdata[j];
+            rank.gain += ledger_mean(charges->ledger, cell->row, true) - ledger_mean(charges->ledger, cell->row, false);
+        }
+        g_array_append_val(ranks, rank);
+    }
+    g_array_sort(ranks, largest_gain_first);
+    for (guint i = 0; i < ranks->len; i++)
+        charges->accounts->pdata[i] = g_array_index(ranks, Ranked, i).account;
+}
+
+Charges *charges_new(const Ledger *ledger, Buckets buckets, const CodeDiff *code) {
+    Charges *charges = g_new(Charges, 1);
+    *charges = (Charges){ledger, g_ptr_array_new_with_free_func(account_free), g_hash_table_new(NULL, NULL),
+                         g_hash_table_new(cell_hash, cell_equal)};
+    for (guint i = 0; i < ledger->count; i++)
+        charge_sheet(charges, i, buckets);
+    if (code)
+        moves_settle(charges, code);
+    rank_accounts(charges);
+    return charges;
+}
+
+void charges_free(Charges *charges) {
+    if (!charges)
+        return;
+    g_hash_table_unref(charges->cells);
+    g_hash_table_unref(charges->by_owner);
+    g_ptr_array_unref(charges->accounts);
+    g_free(charges);
+}
+
+static bool selects(const Selection *s, const Cell *cell) {
+    return !cell->claimed && (!s->via || s->via == cell->via) && (!s->work || s->work == cell->work) &&
+           (!s->hot || s->hot == cell->hot) && (!s->with || (cell->traits & s->with)) && !(cell->traits & s->without) &&
+           (!s->test || s->test(cell, s->data));
+}
+
+static void select_from(const Selection *selection, const Account *account, GPtrArray *cells) {
+    for (guint i = 0; account && i < account->cells->len; i++)
+        if (selects(selection, account->cells->pdata[i]))
+            g_ptr_array_add(cells, account->cells->pdata[i]);
+}
+
+static GPtrArray *select_cells(const Selection *selection) {
+    GPtrArray *cells = g_ptr_array_new();
+    const Charges *charges = selection->charges;
+    if (charges && selection->owner)
+        select_from(selection, g_hash_table_lookup(charges->by_owner, selection->owner), cells);
+    for (guint i = 0; charges && !selection->owner && i < charges->accounts->len; i++)
+        select_from(selection, charges->accounts->pdata[i], cells);
+    return cells;
+}
+
+Growth selection_growth(Selection selection) {
+    if (!selection.charges)
+        return (Growth){0};
+    const Ledger *ledger = selection.charges->ledger;
+    g_autoptr(GPtrArray) cells = select_cells(&selection);
+    g_autofree double *sum = ledger_row(ledger);
+    for (guint i = 0; i < cells->len; i++)
+        ledger_add(ledger, sum, ((const Cell *)cells->pdata[i])->row, 1);
+    return ledger_growth(ledger, sum);
+}
+
+void selection_claim(Selection selection) {
+    g_autoptr(GPtrArray) cells = select_cells(&selection);
+    for (guint i = 0; i < cells->len; i++)
+        ((Cell *)cells->pdata[i])->claimed = true;
+}
+
+typedef struct {
+    const Symbol *symbol;
+    double base, head;
+} Group;
+
+void selection_visit(Selection selection, Grouping grouping,
+                     void (*visit)(const Symbol *symbol, double base, double head, void *data), void *data) {
+    g_autoptr(GPtrArray) cells = select_cells(&selection);
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); // a symbol, to its group's index plus one
+    for (guint i = 0; i < cells->len; i++) {
+        const Cell *cell = cells->pdata[i];
+        const Symbol *symbol = (const Symbol *[]){cell->owner, cell->via, cell->work, cell->hot}[grouping];
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, symbol));
+        if (!place) {
+            place = g_array_append_vals(groups, &(Group){.symbol = symbol}, 1)->len;
+            g_hash_table_insert(places, (void *)symbol, GUINT_TO_POINTER(place));
+        }
+        g_array_index(groups, Group, place - 1).base += ledger_mean(selection.charges->ledger, cell->row, false);
+        g_array_index(groups, Group, place - 1).head += ledger_mean(selection.charges->ledger, cell->row, true);
+    }
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = &g_array_index(groups, Group, i);
+        visit(group->symbol, group->base, group->head, data);
+    }
+}
+
+static void keep_top(const Symbol *symbol, double base, double head, void *data) {
+    Group *top = data;
+    double gain = head - base, best = top->head - top->base;
+    if (gain > best || (gain == best && symbol && top->symbol && strcmp(symbol->name, top->symbol->name) < 0))
+        *top = (Group){symbol, base, head};
+}
+
+const Symbol *selection_top(Selection selection, Grouping grouping) {
+    Group top = {0};
+    selection_visit(selection, grouping, keep_top, &top);
+    return top.symbol;
+}

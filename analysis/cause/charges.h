@@ -1,0 +1,57 @@
+// A ledger's stacks, each charged to the one method that answers for it: its deepest modified method, else its deepest
+// project frame. An added or removed method answers through the modified one that brought it in.
+#pragma once
+
+#include "analysis/cause/ledger.h"
+
+// The stacks of one owner that are alike in these respects.
+typedef struct {
+    const Symbol *owner;
+    const Symbol *via;  // the Java method that the owner called; NULL for the owner's own code
+    const Symbol *work; // the first method below the owner that both sides have, or NULL; in an allocation or lock
+                        // profile, the class
+    const Symbol *hot;  // the deepest project frame; under a dispatch stub, the frame that made the call
+    Traits traits;
+    bool claimed; // by a cause, so that no other counts it again
+    double row[];
+} Cell;
+
+typedef struct {
+    const Symbol *owner;
+    GPtrArray *cells; // Cell
+} Account;
+
+typedef struct {
+    const Ledger *ledger;
+    GPtrArray *accounts; // Account, the largest growth first
+    GHashTable *by_owner, *cells;
+} Charges;
+
+// Work that only moved from one modified method to another is charged to the new place on both sides.
+Charges *charges_new(const Ledger *ledger, Buckets buckets, const CodeDiff *code);
+void charges_free(Charges *charges);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charges, charges_free)
+
+// Some of the unclaimed cells. A field left zero does not narrow them.
+typedef struct {
+    const Charges *charges; // NULL selects nothing
+    const Symbol *owner, *via, *work, *hot;
+    Traits with, without; // any of; none of
+    bool (*test)(const Cell *cell, const void *data);
+    const void *data;
+} Selection;
+
+Growth selection_growth(Selection selection);
+void selection_claim(Selection selection);
+
+typedef enum { BY_OWNER, BY_VIA, BY_WORK, BY_HOT } Grouping;
+
+// The symbol in that place whose cells gain the most; NULL if none gains, or if those without one gain the most.
+const Symbol *selection_top(Selection selection, Grouping grouping);
+
+// Gives each such symbol to `visit`, with the mean costs of its cells. NULL is a symbol too.
+void selection_visit(Selection selection, Grouping grouping,
+                     void (*visit)(const Symbol *symbol, double base, double head, void *data), void *data);
+
+// For moves.c: the cell like `key`, made if need be.
+Cell *charges_cell(Charges *charges, const Cell *key);

@@ -1,0 +1,216 @@
+#include "analysis/cause/costs.h"
+
+#include "analysis/code/units.h"
+#include "analysis/stacks/methods.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { HOT_METHODS_OPENED = 10, CHILDREN_LISTED = 12 };
+
+Costs *costs_new(const Ledger *ledger, const Symbols *symbols, bool root_at_project) {
+    size_t size = (size_t)symbols->all->len * ledger->count;
+    Costs *costs = g_new(Costs, 1);
+    *costs = (Costs){ledger, symbols, root_at_project, symbols->all->len, g_new0(double, size), g_new0(double, size)};
+    for (guint fork = 0; fork < ledger->count; fork++) {
+        const Sheet *sheet = &ledger->sheets[fork];
+        g_autoptr(GArray) methods = methods_by_name(sheet->fork->profile, (StackView){BUCKETS_KEPT, root_at_project});
+        for (guint i = 0; i < methods->len; i++) {
+            size_t place = (size_t)sheet->symbols[i]->id * ledger->count + fork;
+            costs->self[place] += g_array_index(methods, MethodSamples, i).self * sheet->price;
+            costs->inclusive[place] += g_array_index(methods, MethodSamples, i).inclusive * sheet->price;
+        }
+    }
+    return costs;
+}
+
+void costs_free(Costs *costs) {
+    if (!costs)
+        return;
+    g_free(costs->self);
+    g_free(costs->inclusive);
+    g_free(costs);
+}
+
+Growth costs_inclusive(const Costs *costs, const Symbol *symbol) {
+    if (symbol->id >= costs->count)
+        return (Growth){0};
+    return ledger_growth(costs->ledger, costs->inclusive + (size_t)symbol->id * costs->ledger->count);
+}
+
+typedef struct {
+    const Symbol *symbol;
+    Growth self, inclusive;
+    double rank; // what the rows are being sorted by
+    bool changed_file, watched, listed;
+    GHashTable *children; // Symbol to Child; NULL unless they are wanted
+} Row;
+
+typedef struct {
+    const Symbol *symbol;
+    double cost[2]; // on base and on head
+    const Stack *last_counted;
+} Child;
+
+static int highest_rank_first(const void *left, const void *right) {
+    const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
+    return a->rank != b->rank ? (a->rank < b->rank ? 1 : -1) : strcmp(a->symbol->name, b->symbol->name);
+}
+
+static double by_self(const Row *row) {
+    return fmax(row->self.base, row->self.head);
+}
+
+static double by_movement(const Row *row) {
+    return row->self.moved ? fabs(row->self.amount) : 0;
+}
+
+static double by_inclusive_movement(const Row *row) {
+    return row->inclusive.moved && row->symbol->project ? fabs(row->inclusive.amount) : 0;
+}
+
+static double by_cost_in_changed_file(const Row *row) {
+    return row->changed_file ? fmax(row->inclusive.base, row->inclusive.head) : 0;
+}
+
+// The rows that rank above zero, the highest first.
+static GPtrArray *ranked(GArray *rows, double (*rank)(const Row *)) {
+    GPtrArray *order = g_ptr_array_new();
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = &g_array_index(rows, Row, i);
+        if ((row->rank = rank(row)) > 0)
+            g_ptr_array_add(order, row);
+    }
+    g_ptr_array_sort(order, highest_rank_first);
+    return order;
+}
+
+static GArray *sampled_rows(const Costs *costs, const GPtrArray *watch) {
+    GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(Row), costs->count);
+    const CodeDiff *code = costs->symbols->code;
+    for (guint id = 0; id < costs->count; id++) {
+        const Symbol *symbol = costs->symbols->all->pdata[id];
+        Row row = {.symbol = symbol, .inclusive = costs_inclusive(costs, symbol)};
+        if (!(row.inclusive.base > 0 || row.inclusive.head > 0))
+            continue;
+        row.self = ledger_growth(costs->ledger, costs->self + (size_t)id * costs->ledger->count);
+        row.changed_file = code && symbol->project && code_unit_of(code, symbol->name);
+        for (guint i = 0; watch && i < watch->len; i++)
+            row.watched |= strstr(symbol->name, watch->pdata[i]) || method_name_matches(symbol->name, watch->pdata[i]);
+        g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+static void choose_rows(GArray *rows, guint top, const GPtrArray *named) {
+    double (*const ranks[])(const Row *) = {by_self, by_movement, by_inclusive_movement, by_cost_in_changed_file};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(ranks); kind++) {
+        g_autoptr(GPtrArray) order = ranked(rows, ranks[kind]);
+        for (guint i = 0; i < order->len && (i < top || top == 0); i++) {
+            Row *row = order->pdata[i];
+            row->listed = true;
+            if (i < HOT_METHODS_OPENED && !row->children)
+                row->children = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+        }
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = &g_array_index(rows, Row, i);
+        bool asked_for = row->watched || g_ptr_array_find((GPtrArray *)named, row->symbol, NULL);
+        row->listed |= asked_for || top == 0;
+        if (asked_for && !row->children)
+            row->children = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    }
+}
+
+static void count_child(GHashTable *children, const Symbol *symbol, const Stack *stack, bool head, double cost) {
+    Child *child = g_hash_table_lookup(children, symbol);
+    if (!child) {
+        child = g_new(Child, 1);
+        *child = (Child){.symbol = symbol};
+        g_hash_table_insert(children, (void *)symbol, child);
+    }
+    if (child->last_counted != stack)
+        child->cost[head] += cost;
+    child->last_counted = stack;
+}
+
+// `opened` holds the table of children, or NULL, for each symbol.
+static void count_children(const Costs *costs, guint fork, GHashTable *const *opened) {
+    const Ledger *ledger = costs->ledger;
+    const Sheet *sheet = &ledger->sheets[fork];
+    const Profile *profile = sheet->fork->profile;
+    bool head = fork >= ledger->base_count;
+    double price = sheet->price / (head ? ledger->count - ledger->base_count : ledger->base_count);
+    g_autofree GHashTable **by_name = g_new(GHashTable *, profile->names->len);
+    for (guint i = 0; i < profile->names->len; i++)
+        by_name[i] = opened[sheet->symbols[i]->id];
+    for (guint i = 0; i < profile->stacks->len; i++) {
+        const Stack *stack = profile_stack(profile, i);
+        if (!(BUCKETS_KEPT & BUCKET_BIT(stack->bucket)))
+            continue;
+        const Frame *frames = profile_frames(profile, stack);
+        for (guint32 j = costs->root_at_project ? profile_project_root(profile, stack) : 0; j + 1 < stack->depth; j++)
+            if (by_name[FRAME_NAME(frames[j])])
+                count_child(by_name[FRAME_NAME(frames[j])], sheet->symbols[FRAME_NAME(frames[j + 1])], stack, head,
+                            stack->count * price);
+    }
+}
+
+static int costliest_child_first(const void *left, const void *right) {
+    const Child *a = left, *b = right;
+    double first = fmax(a->cost[0], a->cost[1]), second = fmax(b->cost[0], b->cost[1]);
+    return first != second ? (first < second ? 1 : -1) : strcmp(a->symbol->name, b->symbol->name);
+}
+
+static json_t *children_to_json(GHashTable *children) {
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(children), costliest_child_first);
+    json_t *array = json_array();
+    for (const GList *link = sorted; link && json_array_size(array) < CHILDREN_LISTED; link = link->next) {
+        const Child *child = link->data;
+        json_array_append_new(array, json_pack("{s:o, s:o}", "name", json_text(child->symbol->name), "inclusive",
+                                               growth_sides((Growth){.base = child->cost[0], .head = child->cost[1]})));
+    }
+    return array;
+}
+
+// Among thousands of methods a few pass any test by chance, so a change must also be large enough to matter.
+static const char *change_of(const Row *row, double least) {
+    Growth whole = row->inclusive, self = row->self;
+    if (whole.moved && fabs(whole.amount) >= least && (whole.base == 0 || whole.head == 0))
+        return whole.base == 0 ? "new" : "vanished";
+    if (self.moved && fabs(self.amount) >= least)
+        return self.amount > 0 ? "grew" : "shrank";
+    return "same";
+}
+
+static double by_head_self(const Row *row) {
+    return row->listed ? row->self.head + G_MINDOUBLE : 0;
+}
+
+json_t *costs_to_json(const Costs *costs, guint top, const GPtrArray *watch, const GPtrArray *named) {
+    g_autoptr(GArray) rows = sampled_rows(costs, watch);
+    choose_rows(rows, top, named);
+    g_autofree GHashTable **opened = g_new0(GHashTable *, costs->count);
+    for (guint i = 0; i < rows->len; i++)
+        opened[g_array_index(rows, Row, i).symbol->id] = g_array_index(rows, Row, i).children;
+    double kept = 0;
+    for (guint fork = 0; fork < costs->ledger->count; fork++) {
+        count_children(costs, fork, opened);
+        kept += costs->ledger->sheets[fork].kept / costs->ledger->count;
+    }
+    json_t *methods = json_array();
+    g_autoptr(GPtrArray) order = ranked(rows, by_head_self);
+    for (guint i = 0; i < order->len; i++) {
+        Row *row = order->pdata[i];
+        json_t *method = json_pack("{s:o, s:o, s:o, s:o, s:s, s:b, s:b}", "name", json_text(row->symbol->name), "self",
+                                   growth_sides(row->self), "inclusive", growth_sides(row->inclusive), "interval",
+                                   growth_interval(row->self), "change", change_of(row, 0.002 * kept), "changed_file",
+                                   row->changed_file, "watched", row->watched);
+        if (row->children) {
+            json_object_set_new(method, "children", children_to_json(row->children));
+            g_hash_table_unref(row->children);
+        }
+        json_array_append_new(methods, method);
+    }
+    return methods;
+}

@@ -1,0 +1,89 @@
+#include "analysis/cause/moves.h"
+
+#include "analysis/code/units.h"
+
+#include <math.h>
+
+// What one edited method gained or lost of one callee's work, or of its own.
+typedef struct {
+    const Symbol *owner, *work;
+    double base, amount;
+} Shift;
+
+typedef struct {
+    const Symbol *owner;
+    double least; // smaller shifts cannot change a verdict
+    GArray *gains, *losses;
+} Survey;
+
+static void note_shift(const Symbol *work, double base, double head, void *data) {
+    Survey *survey = data;
+    Shift shift = {survey->owner, work, base, fabs(head - base)};
+    if (shift.amount > survey->least && head > 1.5 * base)
+        g_array_append_val(survey->gains, shift);
+    else if (shift.amount > survey->least && head < 0.6 * base)
+        g_array_append_val(survey->losses, shift);
+}
+
+// A callee's work is the same wherever it is called from. A method's own code has no name, so the bytecode must
+// show that it could have moved.
+static bool could_move(const CodeDiff *code, const Shift *from, const Shift *to) {
+    if (from->owner == to->owner || from->work != to->work)
+        return false;
+    if (from->work)
+        return true;
+    const CodeMethod *old = from->owner->change, *new = to->owner->change;
+    if (old->head.size >= old->base.size && old->change != CODE_REMOVED)
+        return false;
+    if (old->unit == new->unit || call_to(old, new->name) || call_to(new, old->name))
+        return true;
+    g_autoptr(GPtrArray) unit = g_ptr_array_new();
+    g_ptr_array_add(unit, (void *)old->unit);
+    g_autoptr(GPtrArray) sharing = units_sharing_work(code, unit);
+    return g_ptr_array_find(sharing, new->unit, NULL);
+}
+
+static bool does_work(const Cell *cell, const void *work) {
+    return cell->work == work;
+}
+
+static void transfer(Charges *charges, Shift *from, Shift *to) {
+    double amount = fmin(from->amount, to->amount), part = amount / from->base;
+    Selection gained = {charges, .owner = to->owner, .test = does_work, .data = to->work};
+    const Symbol *via = selection_top(gained, BY_VIA), *hot = selection_top(gained, BY_HOT);
+    const Account *account = g_hash_table_lookup(charges->by_owner, from->owner);
+    for (guint i = 0; i < account->cells->len; i++) {
+        Cell *cell = account->cells->pdata[i];
+        if (cell->work != from->work)
+            continue;
+        bool own_code = cell->hot == from->owner || !from->work;
+        Cell *target = charges_cell(
+            charges, &(Cell){to->owner, via, to->work, own_code && hot ? hot : cell->hot, cell->traits, false});
+        for (guint fork = 0; fork < charges->ledger->base_count; fork++) {
+            target->row[fork] += part * cell->row[fork];
+            cell->row[fork] *= 1 - part;
+        }
+    }
+    from->base -= amount;
+    from->amount -= amount;
+    to->amount -= amount;
+}
+
+void moves_settle(Charges *charges, const CodeDiff *code) {
+    g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(Shift));
+    g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(Shift));
+    Survey survey = {NULL, 0.005 * selection_growth((Selection){.charges = charges}).base, gains, losses};
+    for (guint i = 0; i < charges->accounts->len; i++) {
+        survey.owner = ((const Account *)charges->accounts->pdata[i])->owner;
+        if (survey.owner->change)
+            selection_visit((Selection){charges, .owner = survey.owner}, BY_WORK, note_shift, &survey);
+    }
+    for (guint i = 0; i < losses->len; i++) {
+        Shift *from = &g_array_index(losses, Shift, i);
+        for (guint j = 0; j < gains->len && from->amount > survey.least; j++) {
+            Shift *to = &g_array_index(gains, Shift, j);
+            if (to->amount > 0 && could_move(code, from, to))
+                transfer(charges, from, to);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+// The rules for an edit that changes what the JIT compiler can do, and so costs time in code that did not change.
+#include "analysis/cause/rules.h"
+
+#include <math.h>
+#include <string.h>
+
+// Where one method stands in the main ledger's stacks.
+typedef struct {
+    double *all, *inlined, *interpreted, *unmarked; // rows of the samples that hold it
+    GHashTable *callers;                            // Symbol
+    GHashTable *callees[2];                         // Symbol, on base and on head; with what a lambda's class calls
+} Sightings;
+
+static void sightings_clear(Sightings *seen) {
+    g_free(seen->all);
+    g_free(seen->inlined);
+    g_free(seen->interpreted);
+    g_free(seen->unmarked);
+    g_hash_table_unref(seen->callers);
+    g_hash_table_unref(seen->callees[0]);
+    g_hash_table_unref(seen->callees[1]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sightings, sightings_clear)
+
+static void sight_in_stack(const Ledger *ledger, guint fork, const Stack *stack, const Symbol *method, Sightings *seen) {
+    const Sheet *sheet = &ledger->sheets[fork];
+    const Frame *frames = profile_frames(sheet->fork->profile, stack);
+    guint32 at = stack->depth;
+    while (at > 0 && sheet->symbols[FRAME_NAME(frames[at - 1])] != method)
+        at--;
+    if (at-- == 0)
+        return;
+    FrameKind kind = FRAME_KIND(frames[at]);
+    seen->all[fork] += stack->count;
+    seen->inlined[fork] += kind == FRAME_INLINED ? stack->count : 0;
+    seen->interpreted[fork] += kind == FRAME_INTERPRETED ? stack->count : 0;
+    seen->unmarked[fork] += kind == FRAME_UNMARKED ? stack->count : 0;
+    if (at > 0)
+        g_hash_table_add(seen->callers, (void *)sheet->symbols[FRAME_NAME(frames[at - 1])]);
+    for (bool deeper = true; deeper && ++at < stack->depth;) {
+        const Symbol *callee = sheet->symbols[FRAME_NAME(frames[at])];
+        deeper = strstr(callee->name, "$$Lambda.") != NULL;
+        if (callee->java && !deeper)
+            g_hash_table_add(seen->callees[fork >= ledger->base_count], (void *)callee);
+    }
+}
+
+static Sightings sight(const Ledger *ledger, const Symbol *method) {
+    Sightings seen = {ledger_row(ledger), ledger_row(ledger), ledger_row(ledger), ledger_row(ledger),
+                      g_hash_table_new(NULL, NULL), {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)}};
+    for (guint fork = 0; fork < ledger->count; fork++) {
+        const Profile *profile = ledger->sheets[fork].fork->profile;
+        for (guint i = 0; i < profile->stacks->len; i++)
+            if (BUCKETS_KEPT & BUCKET_BIT(profile_stack(profile, i)->bucket))
+                sight_in_stack(ledger, fork, profile_stack(profile, i), method, &seen);
+    }
+    return seen;
+}
+
+// Claims two selections, which may overlap, and returns their joint growth.
+static Growth claim_both(Selection first, Selection second) {
+    Growth sum = selection_growth(first);
+    selection_claim(first);
+    Growth more = selection_growth(second);
+    selection_claim(second);
+    sum.base += more.base;
+    sum.head += more.head;
+    sum.amount += more.amount;
+    sum.of_triage += more.of_triage;
+    sum.margin += more.margin; // the same forks are slow in both
+    return sum;
+}
+
+// Whether the method has more places than it had that make the receiver's object, or its lambda.
+static const CodeCall *call_that_makes(const CodeMethod *method, const Symbol *receiver) {
+    g_autofree char *class = class_of(receiver->name);
+    for (guint i = 0; i < method->calls->len; i++) {
+        const CodeCall *call = &g_array_index(method->calls, CodeCall, i);
+        g_autofree char *of_call = class_of(call->name);
+        bool lambda = strstr(receiver->name, ".lambda$") != NULL;
+        if (call->head > call->base && (lambda ? g_str_has_prefix(call->name, receiver->name) : g_str_equal(of_call, class)))
+            return call;
+    }
+    return NULL;
+}
+
+static void note_maker(Inquiry *q, const Symbol *receiver, GHashTable *makers) {
+    if (receiver->introducer)
+        g_hash_table_insert(makers, (void *)receiver->introducer, NULL);
+    const GPtrArray *methods = code_methods(q->code);
+    for (guint i = 0; i < methods->len && !receiver->introducer; i++) {
+        const CodeMethod *method = methods->pdata[i];
+        const CodeCall *call = call_that_makes(method, receiver);
+        const Symbol *maker = call ? symbols_of_method(q->symbols, method) : NULL;
+        if (maker && maker->introducer)
+            g_hash_table_insert(makers, (void *)maker->introducer, NULL);
+        else if (maker && maker->change)
+            g_hash_table_insert(makers, (void *)maker, (void *)&call->place);
+    }
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+// The edit is what makes the receivers that only head has. It usually ran once, in a fixture, and has no samples.
+static void blame_new_receivers(Inquiry *q, const Sightings *site, Lead *lead) {
+    g_autoptr(GHashTable) makers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    GHashTableIter each;
+    void *found = NULL, *place = NULL;
+    for (g_hash_table_iter_init(&each, site->callees[1]); g_hash_table_iter_next(&each, &found, NULL);) {
+        const Symbol *receiver = found;
+        if (g_hash_table_contains(site->callees[0], receiver) || !receiver->project)
+            continue;
+        g_ptr_array_add(names, (void *)say_method(q, receiver));
+        if (q->code)
+            note_maker(q, receiver, makers);
+    }
+    const char *list = "";
+    g_ptr_array_sort(names, by_name);
+    for (guint i = 0; i < MIN(names->len, 5); i++)
+        list = phrase_join(q->pool, list, ", ", names->pdata[i]);
+    if (*list)
+        lead_add_evidence(lead, "Only on head does it call %s.", list);
+    g_hash_table_iter_init(&each, makers);
+    bool certain = g_hash_table_size(makers) == 1 && g_hash_table_iter_next(&each, &found, &place);
+    lead->edit = certain ? found : NULL;
+    lead->place = certain ? place : NULL;
+}
+
+static bool is_at_site(const Cell *cell, const void *data) {
+    const Sightings *site = data;
+    return g_hash_table_contains(site->callees[0], cell->hot) || g_hash_table_contains(site->callees[1], cell->hot);
+}
+
+bool rule_megamorphic_call(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Selection stubs = inquiry_select(q, owner);
+    stubs.with = TRAIT_DISPATCH;
+    Growth dispatch = selection_growth(stubs);
+    const Symbol *site = selection_top(stubs, BY_HOT);
+    // Stubs that grow in step with their caller's work are not what changed.
+    if (!site || !cost_is_telling(q, dispatch) || dispatch.head < 3 * dispatch.base)
+        return false;
+    g_auto(Sightings) seen = sight(q->main, site);
+    if (ledger_mean(q->main, seen.all, false) == 0 && edit && edit_lies_in(edit, edit->fresh.growth))
+        return false; // the call is itself new code
+
+    lead_add_evidence(lead, "Dispatch stubs under %s went %s.", say_method(q, site), say_sides(q, dispatch, q->main->unit));
+    blame_new_receivers(q, &seen, lead);
+    lead->hot = site;
+    lead->what = lead->edit ? phrase(q->pool, "brings more receiver types to a call in %s, which is no longer inlined", say_method(q, site))
+                            : phrase(q->pool, "A call in %s sees more receiver types, and is no longer inlined", say_method(q, site));
+    Selection calling = inquiry_select(q, NULL), called = calling;
+    calling.hot = site;
+    called.test = is_at_site;
+    called.data = &seen;
+    lead->cost = claim_both(calling, called);
+    return true;
+}
+
+typedef struct {
+    const char *flag; // NULL for the limit that no product build can change
+    unsigned bytes;
+} Limit;
+
+// The highest limit that the edit takes the method across; no bytes if there is none.
+static Limit crossed_limit(const Inquiry *q, const CodeMethod *method) {
+    static const Limit DEFAULTS[] = {{NULL, 8000}, {"FreqInlineSize", 325}, {"MaxInlineSize", 35}};
+    const json_t *flags = json_object_get(q->head->jvm, "flags");
+    for (size_t i = 0; i < G_N_ELEMENTS(DEFAULTS); i++) {
+        Limit limit = DEFAULTS[i];
+        if (limit.flag && json_get_integer(flags, limit.flag) > 0)
+            limit.bytes = (unsigned)json_get_integer(flags, limit.flag);
+        if (method->base.size <= limit.bytes && method->head.size > limit.bytes)
+            return limit;
+    }
+    return (Limit){0};
+}
+
+// Inlining differs by chance between identical forks, so every fork must agree.
+static bool flips_in_every_fork(const Ledger *ledger, const Sightings *seen, Limit limit) {
+    for (guint i = 0; i < ledger->count; i++) {
+        bool head = i >= ledger->base_count;
+        double fast = limit.flag ? seen->inlined[i] : seen->all[i] - seen->interpreted[i];
+        if (seen->unmarked[i] > 0 || (head ? !(fast < 0.2 * seen->all[i]) : fast < 0.5 * seen->all[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_in_caller(const Cell *cell, const void *callers) {
+    return g_hash_table_contains((GHashTable *)callers, cell->hot);
+}
+
+bool rule_jit_deinlining(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Limit limit = crossed_limit(q, edit->method);
+    if (!symbol_is_modified(owner) || !limit.bytes)
+        return false;
+    g_auto(Sightings) seen = sight(q->main, owner);
+    // A call costs its caller too, which must save registers and can no longer keep objects off the heap.
+    Selection own = inquiry_select(q, owner), callers = inquiry_select(q, NULL);
+    callers.test = is_in_caller;
+    callers.data = seen.callers;
+    double gain = edit->total.amount + fmax(selection_growth(callers).amount, 0);
+    bool new_work = edit->fresh.growth.amount + edit->repeated.growth.amount > 0.4 * gain;
+    // The small limit binds only calls that are not hot, and a new loop explains more than it does.
+    bool new_loop = edit->loops > 0 && limit.flag && g_str_equal(limit.flag, "MaxInlineSize");
+    if (new_work || new_loop || gain < 0.15 * q->slowdown || !flips_in_every_fork(q->main, &seen, limit))
+        return false;
+
+    lead->hot = owner;
+    lead->cost = claim_both(own, callers);
+    lead->what = phrase(q->pool, "grew from %u to %u bytes and is no longer %s", edit->method->base.size,
+                        edit->method->head.size, limit.flag ? "inlined" : "compiled");
+    lead_add_evidence(lead, "%s is %u bytes%s. The method is %s in every fork of base, and in none of head.",
+                      limit.flag ? phrase_name(q->pool, limit.flag) : "The limit for compiling", limit.bytes,
+                      limit.flag && !q->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled");
+    lead->fix = phrase(q->pool,
+                       "Move its rarely run code, such as building an error message, into a method of its own, so that "
+                       "%s has at most %u bytes again.",
+                       say_method(q, owner), limit.bytes);
+    return true;
+}

@@ -1,0 +1,153 @@
+#include "analysis/code/code.h"
+#include "analysis/error.h"
+#include "analysis/report/report.h"
+#include "orchestrator/commands/cli.h"
+#include "orchestrator/commands/commands.h"
+#include "orchestrator/config/config.h"
+#include "orchestrator/evidence/examine.h"
+#include "orchestrator/report_files.h"
+
+static const CliUsage USAGE = {
+    .operands = "BASE HEAD",
+    .summary = "Compare two files or folders, offline. Results give a verdict, profiles an attribution, jars a\n"
+               "bytecode comparison, and all three a diagnosis. One of them may be - for standard input.",
+    .examples = "  jmhwhy diff base.json head.json --exit-code\n"
+                "  jmhwhy diff base.collapsed head.collapsed --out report\n"
+                "  jmhwhy diff old.jar new.jar\n"
+                "  jmhwhy diff measured/base measured/head --event wall\n",
+    .least = 2,
+    .most = 2,
+};
+
+typedef struct {
+    char *out, *event, *config, *filters;
+    int top;
+    gboolean exit_code, root_at_project;
+} Options;
+
+static void options_clear(Options *options) {
+    g_free(options->out);
+    g_free(options->event);
+    g_free(options->config);
+    g_free(options->filters);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+static GStrv parse_options(char **argv, Options *o, GError **err) {
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &o->out, "Write report.html, .md and .json into this folder", "DIR"},
+        {"exit-code", 0, 0, G_OPTION_ARG_NONE, &o->exit_code, "Exit with 1 if there is a regression", NULL},
+        {"top", 0, 0, G_OPTION_ARG_INT, &o->top, "List this many methods of each kind (default 30; 0: all)", "N"},
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event, "List the costs of cpu (default), wall, alloc or lock", "EVENT"},
+        {"root-at-project", 0, 0, G_OPTION_ARG_NONE, &o->root_at_project, "Start stacks at their first project frame", NULL},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Read this file, not ./" CONFIG_FILE, "FILE"},
+        {"filters", 0, 0, G_OPTION_ARG_FILENAME, &o->filters, "Sort stacks into buckets by these patterns", "FILE"},
+        {0},
+    };
+    g_auto(GStrv) operands = cli_parse(argv, &USAGE, entries, err);
+    if (!operands)
+        return NULL;
+    if (o->top < 0)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--top takes 0 or more, not %d", o->top);
+    else if (o->event && event_parse(o->event) == EVENT_NONE)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--event takes cpu, wall, alloc or lock, not `%s`", o->event);
+    else if (g_str_equal(operands[0], "-") && g_str_equal(operands[1], "-"))
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "only one side can come from standard input");
+    else
+        return g_steal_pointer(&operands);
+    return NULL;
+}
+
+static const char *contents_of(const Evidence *evidence) {
+    for (guint i = 0; i < evidence->sides->len; i++) {
+        const Side *side = evidence->sides->pdata[i];
+        if (side->forks->len > 0)
+            return side_result(side) ? "JMH results" : "a profile";
+    }
+    return evidence->classes->len ? "classes" : "no readable result, profile or jar";
+}
+
+static bool has_a_pair(const Examination *examination, bool with_event, Event event) {
+    for (guint i = 0; i < examination->benchmarks->len; i++) {
+        const Examined *examined = examination->benchmarks->pdata[i];
+        bool profiled = false;
+        for (Event each = 0; each < EVENT_NONE; each++)
+            profiled |= (!with_event || each == event) && sides_cost_unit(examined->base, examined->head, each);
+        if (profiled || (!with_event && side_result(examined->base) && side_result(examined->head)))
+            return true;
+    }
+    return false;
+}
+
+static bool check_comparable(const Examination *examination, char **paths, const Options *options, GError **err) {
+    if (options->event && !has_a_pair(examination, true, event_parse(options->event))) {
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "no benchmark has a %s profile on both sides", options->event);
+        return false;
+    }
+    if (examination->code || has_a_pair(examination, false, EVENT_NONE))
+        return true;
+    const char *base = contents_of(examination->base), *head = contents_of(examination->head);
+    if (examination->warnings->len > 0 && examination->benchmarks->len == 0)
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "nothing is left to compare: %s",
+                    (const char *)examination->warnings->pdata[0]);
+    else if (base == head && examination->benchmarks->len > 0)
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark or event in common", paths[0], paths[1]);
+    else
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "nothing to compare: %s holds %s, and %s holds %s",
+                    paths[0], base, paths[1], head);
+    return false;
+}
+
+static Examination *compare(char **paths, const Options *options, GError **err) {
+    g_autoptr(Config) config = config_load(options->config, ".", err);
+    if (!config)
+        return NULL;
+    g_autoptr(Filters) filters =
+        evidence_load_filters(options->filters ? options->filters : config->profile.filters, config->profile.background, err);
+    if (!filters)
+        return NULL;
+    ExamineOptions wanted = {.diagnosis = {.rule = config->triage.rule,
+                                           .watch = config->profile.watch,
+                                           .top = options->top,
+                                           .event = options->event ? event_parse(options->event) : EVENT_CPU,
+                                           .root_at_project = options->root_at_project},
+                             .filters = filters};
+    g_autoptr(Examination) examination = examine(paths[0], paths[1], &wanted, err);
+    return examination && check_comparable(examination, paths, options, err) ? g_steal_pointer(&examination) : NULL;
+}
+
+static bool has_regression(const json_t *report) {
+    size_t i;
+    const json_t *benchmark;
+    json_array_foreach(json_object_get(report, "benchmarks"), i, benchmark)
+        if (json_has_text(benchmark, "verdict", verdict_name(VERDICT_REGRESSION)))
+            return true;
+    return false;
+}
+
+int command_diff(char **argv) {
+    g_autoptr(GError) error = NULL;
+    g_auto(Options) options = {.top = (int)DIAGNOSIS_OPTIONS_DEFAULT.top};
+    g_auto(GStrv) paths = parse_options(argv, &options, &error);
+    g_autoptr(Examination) examination = paths ? compare(paths, &options, &error) : NULL;
+    if (!examination)
+        return cli_fail(error);
+
+    g_autoptr(json_t) report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[]}", "schema", 1, "status", "complete", "base",
+                                         "commit", "head", "commit", "review");
+    g_autoptr(json_t) graphs = options.out ? json_array() : NULL;
+    examination_report(examination, report, graphs);
+    if (examination->code && code_identical(examination->code) && examination->benchmarks->len == 0)
+        json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
+    for (guint i = 0; i < examination->warnings->len; i++)
+        cli_warn("%s", (const char *)examination->warnings->pdata[i]);
+    if (options.out && !report_files_write(options.out, report, graphs, &error))
+        return cli_fail(error);
+    if (cli_wants_json()) {
+        cli_print_json(report);
+    } else {
+        g_autofree char *text = report_terminal(report, cli_colour(stdout));
+        fputs(text, stdout);
+    }
+    return options.exit_code && has_regression(report) ? EXIT_REGRESSION : EXIT_DONE;
+}
