@@ -18,36 +18,36 @@ static double mean_score(const Side *side, Event event, const char *unit) {
     return jmh_ns_per_op(2, unit) < one ? one / time : time / one;
 }
 
-static json_t *scores_of(const Inquiry *q, Event event, const char *unit) {
-    return growth_sides((Growth){.base = mean_score(q->base, event, unit), .head = mean_score(q->head, event, unit)});
+static json_t *scores_of(const Dossier *d, Event event, const char *unit) {
+    return growth_sides((Growth){.base = mean_score(d->base, event, unit), .head = mean_score(d->head, event, unit)});
 }
 
 static void add_forks(json_t *forks, const Side *side, const char *name) {
     for (guint i = 0; i < side->forks->len; i++) {
         const Fork *fork = side->forks->pdata[i];
-        json_array_append_new(forks, json_pack("{s:s, s:s, s:o, s:o, s:b, s:O?}", "side", name, "kind",
-                                               fork->event == EVENT_NONE ? "triage" : event_name(fork->event), "score",
-                                               json_figure(fork->score), "ns_per_op", json_figure(fork_time(fork)),
-                                               "disturbed", json_get_flag(fork->record, "disturbed"), "record",
-                                               fork->record));
+        json_array_append_new(forks,
+                              json_pack("{s:s, s:s, s:o, s:o, s:b, s:O?}", "side", name, "kind",
+                                        fork->event == EVENT_NONE ? "triage" : event_name(fork->event), "score",
+                                        json_figure(fork->score), "ns_per_op", json_figure(fork_time(fork)),
+                                        "disturbed", json_get_flag(fork->record, "disturbed"), "record", fork->record));
     }
 }
 
-void accounts_write_scores(const Inquiry *q, json_t *report) {
-    const JmhResult *result = side_result(q->head) ? side_result(q->head) : side_result(q->base);
+void accounts_write_scores(const Dossier *d, json_t *report) {
+    const JmhResult *result = side_result(d->head) ? side_result(d->head) : side_result(d->base);
     const char *unit = result ? result->unit : NULL;
     json_t *forks = json_array();
-    add_forks(forks, q->base, "base");
-    add_forks(forks, q->head, "head");
+    add_forks(forks, d->base, "base");
+    add_forks(forks, d->head, "head");
     json_object_set_new(report, "unit", json_text(unit));
-    json_object_set_new(report, "score", scores_of(q, EVENT_NONE, unit));
+    json_object_set_new(report, "score", scores_of(d, EVENT_NONE, unit));
     json_object_set_new(report, "forks", forks);
-    const Ledger *main = q->main;
+    const Ledger *main = d->main;
     if (main)
         json_object_set_new(report, "profiled",
                             json_pack("{s:{s:i, s:i}, s:o, s:o}", "forks", "base", main->base_count, "head",
-                                      main->count - main->base_count, "score", scores_of(q, main->event, unit),
-                                      "slowdown", json_figure(q->time.amount / q->time.base)));
+                                      main->count - main->base_count, "score", scores_of(d, main->event, unit),
+                                      "slowdown", json_figure(d->time.amount / d->time.base)));
 }
 
 static json_t *samples_of(const Ledger *ledger, guint first, guint end) {
@@ -66,11 +66,11 @@ static void add_bucket(json_t *buckets, const char *name, Growth growth, bool sc
 }
 
 // The scored buckets, with the time that no sample stands for, add up to each side's time for an operation.
-void accounts_write_buckets(const Inquiry *q, const Ledger *ledger, json_t *report) {
+void accounts_write_buckets(const Dossier *d, const Ledger *ledger, json_t *report) {
     bool timed = g_str_equal(ledger->unit, "ns/op") && ledger->event != EVENT_LOCK;
     Buckets scored = BUCKET_BIT(BUCKET_MEASURED);
     if (ledger->event == EVENT_CPU) // by the wall clock, the benchmark's own threads show the wait for these
-        scored |= BUCKET_BIT(BUCKET_GC) | (q->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);
+        scored |= BUCKET_BIT(BUCKET_GC) | (d->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);
     json_t *buckets = json_array();
     g_autofree double *unsampled = ledger_row(ledger);
     ledger_add(ledger, unsampled, ledger->time, 1);

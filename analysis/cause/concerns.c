@@ -23,12 +23,12 @@ static bool is_plain(const Ledger *cpu, Growth cost, bool edited) {
            cost.amount > (edited ? 1 : 5) * least_part * sheet->kept;
 }
 
-static void look_in(Inquiry *q, Buckets buckets, const Kind *kind) {
+static void look_in(Dossier *d, Buckets buckets, const Kind *kind) {
     enum { MOST = 3 };
-    const Ledger *cpu = q->ledgers[EVENT_CPU];
-    g_autoptr(Charges) charges = charges_new(cpu, buckets, q->code);
+    const Ledger *cpu = d->ledgers[EVENT_CPU];
+    g_autoptr(Charges) charges = charges_new(cpu, buckets, d->code);
     // Per operation, a fixture's cost grows with any slowdown; what matters is whether it takes longer itself.
-    double dilution = cpu->as_share ? 1 : fmax(1, q->time.head / q->time.base);
+    double dilution = cpu->as_share ? 1 : fmax(1, d->time.head / d->time.base);
     for (guint i = 0; i < MIN(charges->accounts->len, MOST); i++) {
         const Symbol *owner = ((const Account *)charges->accounts->pdata[i])->owner;
         Selection cells = {charges, .owner = owner};
@@ -42,19 +42,19 @@ static void look_in(Inquiry *q, Buckets buckets, const Kind *kind) {
                      .cost = cost,
                      .fix = kind->fix};
         lead.place = place_of_call(lead.edit, selection_top(cells, BY_VIA));
-        lead.what = phrase(q->pool, "%sdoes more %s", lead.edit ? "" : phrase(q->pool, "%s ", say_method(q, owner)),
+        lead.what = phrase(d->pool, "%sdoes more %s", lead.edit ? "" : phrase(d->pool, "%s ", say_method(d, owner)),
                            kind->where);
-        lead_add_evidence(&lead, "Spread over the operations, %s went %s; most of that is in %s.", say_method(q, owner),
-                          say_sides(q, cost, cpu->unit), say_method(q, lead.hot));
-        g_array_append_val(q->concerns, lead);
+        lead_add_evidence(&lead, "Spread over the operations, %s went %s; most of that is in %s.", say_method(d, owner),
+                          say_sides(d, cost, cpu->unit), say_method(d, lead.hot));
+        g_array_append_val(d->concerns, lead);
     }
 }
 
-void concerns_find(Inquiry *q) {
-    const Ledger *cpu = q->ledgers[EVENT_CPU];
-    if (!cpu || (q->code && code_identical(q->code)))
+void concerns_find(Dossier *d) {
+    const Ledger *cpu = d->ledgers[EVENT_CPU];
+    if (!cpu || (d->code && code_identical(d->code)))
         return;
-    look_in(q, BUCKET_BIT(BUCKET_FIXTURE), &FIXTURES);
-    bool scored = q->waits_for_others && q->triage.verdict != VERDICT_NO_REGRESSION && q->causes->len > 0;
-    look_in(q, BUCKET_BIT(BUCKET_BACKGROUND) | (scored ? 0 : BUCKET_BIT(BUCKET_OTHER_THREADS)), &BACKGROUND);
+    look_in(d, BUCKET_BIT(BUCKET_FIXTURE), &FIXTURES);
+    bool scored = d->waits_for_others && d->triage.verdict != VERDICT_NO_REGRESSION && d->causes->len > 0;
+    look_in(d, BUCKET_BIT(BUCKET_BACKGROUND) | (scored ? 0 : BUCKET_BIT(BUCKET_OTHER_THREADS)), &BACKGROUND);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 // Whether the owner has more call sites for the cell's callee than it had.
-static bool call_is_new(const Cell *cell, const Inquiry *q) {
+static bool call_is_new(const Cell *cell, const Dossier *d) {
     if (!cell->via)
         return false;
     if (cell->via->change && cell->via->change->change == CODE_ADDED)
@@ -12,52 +12,52 @@ static bool call_is_new(const Cell *cell, const Inquiry *q) {
     if (call)
         return call->head > call->base;
     // The bytecode does not name what string concatenation and other linked calls run.
-    Selection same = inquiry_select(q, cell->owner);
+    Selection same = dossier_select(d, cell->owner);
     same.via = cell->via;
     return !cell->via->project && selection_growth(same).base == 0;
 }
 
 // What a callee cost wherever base called it from.
-static double base_cost_of(const Inquiry *q, const Symbol *callee) {
-    Selection called = inquiry_select(q, NULL), running = called;
+static double base_cost_of(const Dossier *d, const Symbol *callee) {
+    Selection called = dossier_select(d, NULL), running = called;
     called.work = callee;
     running.hot = callee;
     return fmax(selection_growth(called).base, selection_growth(running).base);
 }
 
 // The JDK is called from everywhere, so its work counts as repeated only where this very method already called it.
-static bool base_did_the_work(const Cell *cell, const Inquiry *q) {
+static bool base_did_the_work(const Cell *cell, const Dossier *d) {
     if (!cell->work)
         return false;
-    Selection here = inquiry_select(q, cell->owner);
+    Selection here = dossier_select(d, cell->owner);
     here.work = cell->work;
     Growth growth = selection_growth(here);
     const CodeCall *call = call_to(cell->owner->change, cell->work->name);
     if (call && call->base > 0 && growth.base > 0.05 * growth.amount)
         return true;
-    return cell->work->project && growth.amount > 0.05 * q->slowdown &&
-           base_cost_of(q, cell->work) > 0.25 * growth.amount;
+    return cell->work->project && growth.amount > 0.05 * d->slowdown &&
+           base_cost_of(d, cell->work) > 0.25 * growth.amount;
 }
 
-static bool is_repeated(const Cell *cell, const void *q) {
-    return call_is_new(cell, q) && base_did_the_work(cell, q);
+static bool is_repeated(const Cell *cell, const void *d) {
+    return call_is_new(cell, d) && base_did_the_work(cell, d);
 }
 
-static bool is_fresh(const Cell *cell, const void *q) {
-    return call_is_new(cell, q) && !base_did_the_work(cell, q);
+static bool is_fresh(const Cell *cell, const void *d) {
+    return call_is_new(cell, d) && !base_did_the_work(cell, d);
 }
 
-static bool is_old(const Cell *cell, const void *q) {
-    return cell->via && !call_is_new(cell, q);
+static bool is_old(const Cell *cell, const void *d) {
+    return cell->via && !call_is_new(cell, d);
 }
 
-static bool is_own(const Cell *cell, G_GNUC_UNUSED const void *q) {
+static bool is_own(const Cell *cell, G_GNUC_UNUSED const void *d) {
     return !cell->via;
 }
 
 // Adds what the method gained, and what the methods that came or went with it hold. `sites` counts, for each callee
 // that both sides have, the call sites gained.
-static void add_shape(const Inquiry *q, const CodeMethod *method, Edit *edit, GHashTable *seen, GHashTable *sites) {
+static void add_shape(const Dossier *d, const CodeMethod *method, Edit *edit, GHashTable *seen, GHashTable *sites) {
     enum { MOST_FOLLOWED = 200 };
     if (g_hash_table_size(seen) >= MOST_FOLLOWED || !g_hash_table_add(seen, (void *)method))
         return;
@@ -65,19 +65,19 @@ static void add_shape(const Inquiry *q, const CodeMethod *method, Edit *edit, GH
     edit->branches += (int)method->head.branches - (int)method->base.branches;
     for (guint i = 0; i < method->calls->len; i++) {
         const CodeCall *call = &g_array_index(method->calls, CodeCall, i);
-        const CodeMethod *callee = changed_method(q->code, call->name);
+        const CodeMethod *callee = changed_method(d->code, call->name);
         int gained = GPOINTER_TO_INT(g_hash_table_lookup(sites, call->name)) + (int)call->head - (int)call->base;
         if (callee && callee->change != CODE_MODIFIED)
-            add_shape(q, callee, edit, seen, sites);
+            add_shape(d, callee, edit, seen, sites);
         else
             g_hash_table_insert(sites, (void *)call->name, GINT_TO_POINTER(gained));
     }
 }
 
-static void read_shape(const Inquiry *q, Edit *edit) {
+static void read_shape(const Dossier *d, Edit *edit) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sites = g_hash_table_new(g_str_hash, g_str_equal);
-    add_shape(q, edit->method, edit, seen, sites);
+    add_shape(d, edit->method, edit, seen, sites);
     bool gains_calls = false, loses_calls = false;
     GHashTableIter each;
     void *gained = NULL;
@@ -87,7 +87,8 @@ static void read_shape(const Inquiry *q, Edit *edit) {
     }
     for (guint i = 0; i < edit->method->calls->len && !edit->replaced; i++) {
         const CodeCall *call = &g_array_index(edit->method->calls, CodeCall, i);
-        bool still_called = g_hash_table_lookup_extended(sites, call->name, NULL, &gained) && GPOINTER_TO_INT(gained) >= 0;
+        bool still_called =
+            g_hash_table_lookup_extended(sites, call->name, NULL, &gained) && GPOINTER_TO_INT(gained) >= 0;
         edit->replaced = call->head == 0 && !still_called ? call->name : NULL;
     }
     bool same_flow = !gains_calls && !loses_calls && edit->loops == 0 && edit->branches == 0;
@@ -111,16 +112,16 @@ static void note_dropped(const Symbol *work, double base, double head, void *dat
     }
 }
 
-Edit edit_of(const Inquiry *q, const Symbol *owner) {
-    Selection all = inquiry_select(q, owner);
+Edit edit_of(const Dossier *d, const Symbol *owner) {
+    Selection all = dossier_select(d, owner);
     Edit edit = {.owner = owner, .method = owner->change, .total = selection_growth(all)};
     typeof(edit.own) *const parts[] = {&edit.repeated, &edit.fresh, &edit.old, &edit.own};
     bool (*const tests[])(const Cell *, const void *) = {is_repeated, is_fresh, is_old, is_own};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        parts[i]->cells = (Selection){all.charges, .owner = owner, .test = tests[i], .data = q};
+        parts[i]->cells = (Selection){all.charges, .owner = owner, .test = tests[i], .data = d};
         parts[i]->growth = selection_growth(parts[i]->cells);
     }
-    read_shape(q, &edit);
+    read_shape(d, &edit);
     selection_visit(all, BY_WORK, note_dropped, &(Dropping){.edit = &edit});
     return edit;
 }

@@ -2,7 +2,7 @@
 // with all that happens below it, so growth alone proves nothing: it must lie where the edit could have put it.
 #pragma once
 
-#include "analysis/cause/inquiry.h"
+#include "analysis/cause/dossier.h"
 
 typedef struct {
     const Symbol *owner;
@@ -12,10 +12,10 @@ typedef struct {
     struct {
         Selection cells;
         Growth growth;
-    } repeated, // below new call sites, in callees that base already ran
-        fresh,  // below new call sites, in code that base did not run
-        old,    // below call sites that both sides have
-        own;    // in the method's own code
+    } repeated,           // below new call sites, in callees that base already ran
+        fresh,            // below new call sites, in code that base did not run
+        old,              // below call sites that both sides have
+        own;              // in the method's own code
     const char *replaced; // a callee that it no longer calls, the costliest if any had samples; or NULL
     double dropped;       // the cost of all work that base did here and head next to none of
     int loops, branches;  // gained, with those of the methods that it brought in
@@ -23,8 +23,8 @@ typedef struct {
     bool only_regroups;   // the same loops, branches and outside calls, spread over other methods
 } Edit;
 
-// `owner` must be a changed method. The result borrows the inquiry.
-Edit edit_of(const Inquiry *inquiry, const Symbol *owner);
+// `owner` must be a changed method. The result borrows the dossier.
+Edit edit_of(const Dossier *dossier, const Symbol *owner);
 
 // Whether that part holds most of the growth.
 bool edit_lies_in(const Edit *edit, Growth part);

@@ -11,7 +11,8 @@ static const struct {
     const char *fix; // unless the rule has a more exact one
 } RULES[] = {
     {"lock_contention", rule_lock_contention, false,
-     "Take the lock off this path, or hold it for less: count with a `LongAdder`, stripe the lock, or read a snapshot."},
+     "Take the lock off this path, or hold it for less: count with a `LongAdder`, stripe the lock, or read a "
+     "snapshot."},
     {"megamorphic_call", rule_megamorphic_call, false,
      "Keep at most two receiver types at this call: split the call site by type, or fold the variants into one class "
      "with a field or a switch."},
@@ -29,12 +30,12 @@ static const struct {
 
 enum { ACCOUNTS_TRIED = 12 }; // by growth, in each profile; a cause is too large to rank lower
 
-bool cost_is_telling(const Inquiry *q, Growth cost) {
-    return cost.grew && inquiry_most_part(q, cost) >= 0.15 && inquiry_least_part(q, cost) >= 0.05;
+bool cost_is_telling(const Dossier *d, Growth cost) {
+    return cost.grew && dossier_most_part(d, cost) >= 0.15 && dossier_least_part(d, cost) >= 0.05;
 }
 
-bool cost_is_dominant(const Inquiry *q, Growth cost) {
-    return cost.grew && inquiry_least_part(q, cost) >= 0.35 && !q->incomparable;
+bool cost_is_dominant(const Dossier *d, Growth cost) {
+    return cost.grew && dossier_least_part(d, cost) >= 0.35 && !d->incomparable;
 }
 
 bool bytes_matter(double bytes, double nanoseconds) {
@@ -48,10 +49,10 @@ const CodePlace *place_of_call(const Symbol *edited, const Symbol *callee) {
 
 // The owners that grew the most in any profile, and then the sampled methods that were modified and shrank: one that
 // is no longer inlined may leave its cost in its callers.
-static GPtrArray *candidates(const Inquiry *q) {
+static GPtrArray *candidates(const Dossier *d) {
     GPtrArray *owners = g_ptr_array_new();
     for (Event event = 0; event < EVENT_NONE; event++) {
-        const GPtrArray *accounts = q->charges[event] ? q->charges[event]->accounts : NULL;
+        const GPtrArray *accounts = d->charges[event] ? d->charges[event]->accounts : NULL;
         guint modified = 0;
         for (guint i = 0; accounts && i < accounts->len; i++) {
             const Symbol *owner = ((const Account *)accounts->pdata[i])->owner;
@@ -63,19 +64,20 @@ static GPtrArray *candidates(const Inquiry *q) {
     return owners;
 }
 
-static void add_shared_evidence(const Inquiry *q, Lead *lead) {
-    Pool *pool = q->pool;
-    const char *unit = q->main->unit;
+static void add_shared_evidence(const Dossier *d, Lead *lead) {
+    Pool *pool = d->pool;
+    const char *unit = d->main->unit;
     if (isfinite(lead->cost.margin))
-        lead_add_evidence(lead, "Its cost went %s; the noise floor is ±%s.", say_sides(q, lead->cost, unit),
+        lead_add_evidence(lead, "Its cost went %s; the noise floor is ±%s.", say_sides(d, lead->cost, unit),
                           phrase_amount(pool, lead->cost.margin, unit));
     const CodeMethod *method = lead->edit ? lead->edit->change : NULL;
     if (!method)
         return;
     if (method->constant)
-        lead_add_evidence(lead, "The constant %s changed, and is compiled into it.", phrase_method(pool, method->constant));
+        lead_add_evidence(lead, "The constant %s changed, and is compiled into it.",
+                          phrase_method(pool, method->constant));
     else if (method->base.size != method->head.size)
-        lead_add_evidence(lead, "The bytecode of %s went from %u to %u bytes.", say_method(q, lead->edit),
+        lead_add_evidence(lead, "The bytecode of %s went from %u to %u bytes.", say_method(d, lead->edit),
                           method->base.size, method->head.size);
     const CodeDependency *dependency = method->dependency;
     if (dependency) {
@@ -89,30 +91,31 @@ static void add_shared_evidence(const Inquiry *q, Lead *lead) {
     }
 }
 
-static void try_rule(Inquiry *q, size_t rule, const Symbol *owner) {
+static void try_rule(Dossier *d, size_t rule, const Symbol *owner) {
     if (RULES[rule].needs_edit && !owner->change)
         return;
-    Edit edit = owner->change ? edit_of(q, owner) : (Edit){0};
+    Edit edit = owner->change ? edit_of(d, owner) : (Edit){0};
     Lead lead = {.category = RULES[rule].category, .edit = owner->change ? owner : NULL, .fix = RULES[rule].fix};
-    if (!RULES[rule].holds(q, owner, owner->change ? &edit : NULL, &lead))
+    if (!RULES[rule].holds(d, owner, owner->change ? &edit : NULL, &lead))
         return;
-    add_shared_evidence(q, &lead);
-    g_array_append_val(q->causes, lead);
+    add_shared_evidence(d, &lead);
+    g_array_append_val(d->causes, lead);
 }
 
 // One edit is one cause, under the category that explains the most; what else it does is evidence.
-static void merge_by_edit(Inquiry *q) {
-    for (guint i = q->causes->len; i-- > 1;) {
-        Lead *lesser = &g_array_index(q->causes, Lead, i);
+static void merge_by_edit(Dossier *d) {
+    for (guint i = d->causes->len; i-- > 1;) {
+        Lead *lesser = &g_array_index(d->causes, Lead, i);
         for (guint j = 0; j < i && lesser->edit; j++) {
-            Lead *greater = &g_array_index(q->causes, Lead, j);
+            Lead *greater = &g_array_index(d->causes, Lead, j);
             if (greater->edit != lesser->edit)
                 continue;
-            lead_add_evidence(greater, "It also %s: %s.", lesser->what, say_amount(q, lesser->cost.amount, q->main->unit));
+            lead_add_evidence(greater, "It also %s: %s.", lesser->what,
+                              say_amount(d, lesser->cost.amount, d->main->unit));
             greater->cost.amount += lesser->cost.amount;
             greater->cost.of_triage += lesser->cost.of_triage;
             greater->cost.margin = hypot(greater->cost.margin, lesser->cost.margin);
-            g_array_remove_index(q->causes, i);
+            g_array_remove_index(d->causes, i);
             break;
         }
     }
@@ -123,12 +126,12 @@ static int costliest_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
-void rules_find_causes(Inquiry *q) {
-    g_autoptr(GPtrArray) owners = candidates(q);
+void rules_find_causes(Dossier *d) {
+    g_autoptr(GPtrArray) owners = candidates(d);
     for (size_t rule = 0; rule < G_N_ELEMENTS(RULES); rule++)
         for (guint i = 0; i < owners->len; i++)
-            try_rule(q, rule, owners->pdata[i]);
-    g_array_sort(q->causes, costliest_first);
-    merge_by_edit(q);
-    g_array_sort(q->causes, costliest_first);
+            try_rule(d, rule, owners->pdata[i]);
+    g_array_sort(d->causes, costliest_first);
+    merge_by_edit(d);
+    g_array_sort(d->causes, costliest_first);
 }

@@ -22,7 +22,8 @@ static void sightings_clear(Sightings *seen) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sightings, sightings_clear)
 
-static void sight_in_stack(const Ledger *ledger, guint fork, const Stack *stack, const Symbol *method, Sightings *seen) {
+static void sight_in_stack(const Ledger *ledger, guint fork, const Stack *stack, const Symbol *method,
+                           Sightings *seen) {
     const Sheet *sheet = &ledger->sheets[fork];
     const Frame *frames = profile_frames(sheet->fork->profile, stack);
     guint32 at = stack->depth;
@@ -46,7 +47,8 @@ static void sight_in_stack(const Ledger *ledger, guint fork, const Stack *stack,
 }
 
 static Sightings sight(const Ledger *ledger, const Symbol *method) {
-    Sightings seen = {ledger_row(ledger), ledger_row(ledger), ledger_row(ledger), ledger_row(ledger),
+    Sightings seen = {ledger_row(ledger),           ledger_row(ledger),
+                      ledger_row(ledger),           ledger_row(ledger),
                       g_hash_table_new(NULL, NULL), {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)}};
     for (guint fork = 0; fork < ledger->count; fork++) {
         const Profile *profile = ledger->sheets[fork].fork->profile;
@@ -78,20 +80,21 @@ static const CodeCall *call_that_makes(const CodeMethod *method, const Symbol *r
         const CodeCall *call = &g_array_index(method->calls, CodeCall, i);
         g_autofree char *of_call = class_of(call->name);
         bool lambda = strstr(receiver->name, ".lambda$") != NULL;
-        if (call->head > call->base && (lambda ? g_str_has_prefix(call->name, receiver->name) : g_str_equal(of_call, class)))
+        if (call->head > call->base &&
+            (lambda ? g_str_has_prefix(call->name, receiver->name) : g_str_equal(of_call, class)))
             return call;
     }
     return NULL;
 }
 
-static void note_maker(Inquiry *q, const Symbol *receiver, GHashTable *makers) {
+static void note_maker(Dossier *d, const Symbol *receiver, GHashTable *makers) {
     if (receiver->introducer)
         g_hash_table_insert(makers, (void *)receiver->introducer, NULL);
-    const GPtrArray *methods = code_methods(q->code);
+    const GPtrArray *methods = code_methods(d->code);
     for (guint i = 0; i < methods->len && !receiver->introducer; i++) {
         const CodeMethod *method = methods->pdata[i];
         const CodeCall *call = call_that_makes(method, receiver);
-        const Symbol *maker = call ? symbols_of_method(q->symbols, method) : NULL;
+        const Symbol *maker = call ? symbols_of_method(d->symbols, method) : NULL;
         if (maker && maker->introducer)
             g_hash_table_insert(makers, (void *)maker->introducer, NULL);
         else if (maker && maker->change)
@@ -104,7 +107,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 // The edit is what makes the receivers that only head has. It usually ran once, in a fixture, and has no samples.
-static void blame_new_receivers(Inquiry *q, const Sightings *site, Lead *lead) {
+static void blame_new_receivers(Dossier *d, const Sightings *site, Lead *lead) {
     g_autoptr(GHashTable) makers = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     GHashTableIter each;
@@ -113,14 +116,14 @@ static void blame_new_receivers(Inquiry *q, const Sightings *site, Lead *lead) {
         const Symbol *receiver = found;
         if (g_hash_table_contains(site->callees[0], receiver) || !receiver->project)
             continue;
-        g_ptr_array_add(names, (void *)say_method(q, receiver));
-        if (q->code)
-            note_maker(q, receiver, makers);
+        g_ptr_array_add(names, (void *)say_method(d, receiver));
+        if (d->code)
+            note_maker(d, receiver, makers);
     }
     const char *list = "";
     g_ptr_array_sort(names, by_name);
     for (guint i = 0; i < MIN(names->len, 5); i++)
-        list = phrase_join(q->pool, list, ", ", names->pdata[i]);
+        list = phrase_join(d->pool, list, ", ", names->pdata[i]);
     if (*list)
         lead_add_evidence(lead, "Only on head does it call %s.", list);
     g_hash_table_iter_init(&each, makers);
@@ -134,24 +137,27 @@ static bool is_at_site(const Cell *cell, const void *data) {
     return g_hash_table_contains(site->callees[0], cell->hot) || g_hash_table_contains(site->callees[1], cell->hot);
 }
 
-bool rule_megamorphic_call(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
-    Selection stubs = inquiry_select(q, owner);
+bool rule_megamorphic_call(Dossier *d, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Selection stubs = dossier_select(d, owner);
     stubs.with = TRAIT_DISPATCH;
     Growth dispatch = selection_growth(stubs);
     const Symbol *site = selection_top(stubs, BY_HOT);
     // Stubs that grow in step with their caller's work are not what changed.
-    if (!site || !cost_is_telling(q, dispatch) || dispatch.head < 3 * dispatch.base)
+    if (!site || !cost_is_telling(d, dispatch) || dispatch.head < 3 * dispatch.base)
         return false;
-    g_auto(Sightings) seen = sight(q->main, site);
-    if (ledger_mean(q->main, seen.all, false) == 0 && edit && edit_lies_in(edit, edit->fresh.growth))
+    g_auto(Sightings) seen = sight(d->main, site);
+    if (ledger_mean(d->main, seen.all, false) == 0 && edit && edit_lies_in(edit, edit->fresh.growth))
         return false; // the call is itself new code
 
-    lead_add_evidence(lead, "Dispatch stubs under %s went %s.", say_method(q, site), say_sides(q, dispatch, q->main->unit));
-    blame_new_receivers(q, &seen, lead);
+    lead_add_evidence(lead, "Dispatch stubs under %s went %s.", say_method(d, site),
+                      say_sides(d, dispatch, d->main->unit));
+    blame_new_receivers(d, &seen, lead);
     lead->hot = site;
-    lead->what = lead->edit ? phrase(q->pool, "brings more receiver types to a call in %s, which is no longer inlined", say_method(q, site))
-                            : phrase(q->pool, "A call in %s sees more receiver types, and is no longer inlined", say_method(q, site));
-    Selection calling = inquiry_select(q, NULL), called = calling;
+    lead->what = lead->edit ? phrase(d->pool, "brings more receiver types to a call in %s, which is no longer inlined",
+                                     say_method(d, site))
+                            : phrase(d->pool, "A call in %s sees more receiver types, and is no longer inlined",
+                                     say_method(d, site));
+    Selection calling = dossier_select(d, NULL), called = calling;
     calling.hot = site;
     called.test = is_at_site;
     called.data = &seen;
@@ -165,9 +171,9 @@ typedef struct {
 } Limit;
 
 // The highest limit that the edit takes the method across; no bytes if there is none.
-static Limit crossed_limit(const Inquiry *q, const CodeMethod *method) {
+static Limit crossed_limit(const Dossier *d, const CodeMethod *method) {
     static const Limit DEFAULTS[] = {{NULL, 8000}, {"FreqInlineSize", 325}, {"MaxInlineSize", 35}};
-    const json_t *flags = json_object_get(q->head->jvm, "flags");
+    const json_t *flags = json_object_get(d->head->jvm, "flags");
     for (size_t i = 0; i < G_N_ELEMENTS(DEFAULTS); i++) {
         Limit limit = DEFAULTS[i];
         if (limit.flag && json_get_integer(flags, limit.flag) > 0)
@@ -193,32 +199,32 @@ static bool is_in_caller(const Cell *cell, const void *callers) {
     return g_hash_table_contains((GHashTable *)callers, cell->hot);
 }
 
-bool rule_jit_deinlining(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
-    Limit limit = crossed_limit(q, edit->method);
+bool rule_jit_deinlining(Dossier *d, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Limit limit = crossed_limit(d, edit->method);
     if (!symbol_is_modified(owner) || !limit.bytes)
         return false;
-    g_auto(Sightings) seen = sight(q->main, owner);
+    g_auto(Sightings) seen = sight(d->main, owner);
     // A call costs its caller too, which must save registers and can no longer keep objects off the heap.
-    Selection own = inquiry_select(q, owner), callers = inquiry_select(q, NULL);
+    Selection own = dossier_select(d, owner), callers = dossier_select(d, NULL);
     callers.test = is_in_caller;
     callers.data = seen.callers;
     double gain = edit->total.amount + fmax(selection_growth(callers).amount, 0);
     bool new_work = edit->fresh.growth.amount + edit->repeated.growth.amount > 0.4 * gain;
     // The small limit binds only calls that are not hot, and a new loop explains more than it does.
     bool new_loop = edit->loops > 0 && limit.flag && g_str_equal(limit.flag, "MaxInlineSize");
-    if (new_work || new_loop || gain < 0.15 * q->slowdown || !flips_in_every_fork(q->main, &seen, limit))
+    if (new_work || new_loop || gain < 0.15 * d->slowdown || !flips_in_every_fork(d->main, &seen, limit))
         return false;
 
     lead->hot = owner;
     lead->cost = claim_both(own, callers);
-    lead->what = phrase(q->pool, "grew from %u to %u bytes and is no longer %s", edit->method->base.size,
+    lead->what = phrase(d->pool, "grew from %u to %u bytes and is no longer %s", edit->method->base.size,
                         edit->method->head.size, limit.flag ? "inlined" : "compiled");
     lead_add_evidence(lead, "%s is %u bytes%s. The method is %s in every fork of base, and in none of head.",
-                      limit.flag ? phrase_name(q->pool, limit.flag) : "The limit for compiling", limit.bytes,
-                      limit.flag && !q->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled");
-    lead->fix = phrase(q->pool,
+                      limit.flag ? phrase_name(d->pool, limit.flag) : "The limit for compiling", limit.bytes,
+                      limit.flag && !d->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled");
+    lead->fix = phrase(d->pool,
                        "Move its rarely run code, such as building an error message, into a method of its own, so that "
                        "%s has at most %u bytes again.",
-                       say_method(q, owner), limit.bytes);
+                       say_method(d, owner), limit.bytes);
     return true;
 }

@@ -4,26 +4,26 @@
 #include <math.h>
 
 // Gives the lead all that the owner gained, with the hot method and the call of one part of it.
-static const Symbol *take(Inquiry *q, const Edit *edit, Selection part, Lead *lead) {
+static const Symbol *take(Dossier *d, const Edit *edit, Selection part, Lead *lead) {
     const Symbol *via = selection_top(part, BY_VIA);
     lead->cost = edit->total;
     lead->hot = selection_top(part, BY_HOT);
     lead->place = place_of_call(edit->owner, via);
     if (via) {
         part.via = via;
-        lead_add_evidence(lead, "Its calls to %s went %s.", say_method(q, via),
-                          say_sides(q, selection_growth(part), q->main->unit));
+        lead_add_evidence(lead, "Its calls to %s went %s.", say_method(d, via),
+                          say_sides(d, selection_growth(part), d->main->unit));
     }
-    selection_claim(inquiry_select(q, edit->owner));
+    selection_claim(dossier_select(d, edit->owner));
     return via;
 }
 
 // Growth below a new call site, which no noise can put there.
-static bool lies_in_new_calls(const Inquiry *q, const Edit *edit, Growth part) {
+static bool lies_in_new_calls(const Dossier *d, const Edit *edit, Growth part) {
     Growth total = edit->total;
     // What else the method is charged with may be large and noisy, so it need only not have paid for the new part.
-    bool adds_up = edit->dropped < 0.5 * part.amount ? total.amount > 0 : cost_is_dominant(q, total);
-    return !edit->only_regroups && cost_is_telling(q, part) && adds_up;
+    bool adds_up = edit->dropped < 0.5 * part.amount ? total.amount > 0 : cost_is_dominant(d, total);
+    return !edit->only_regroups && cost_is_telling(d, part) && adds_up;
 }
 
 // Whether the edit can have changed how often its old code runs, or on how much.
@@ -40,145 +40,151 @@ static void cap_to_part(const Edit *edit, Growth part, Lead *lead) {
         lead->cost = part;
 }
 
-static bool repeats_a_call(Inquiry *q, const Edit *edit, Lead *lead) {
+static bool repeats_a_call(Dossier *d, const Edit *edit, Lead *lead) {
     Growth part = edit->repeated.growth;
-    if (!lies_in_new_calls(q, edit, part) || part.amount < edit->fresh.growth.amount ||
+    if (!lies_in_new_calls(d, edit, part) || part.amount < edit->fresh.growth.amount ||
         (edit->replaced && edit->dropped > 0.25 * edit->total.base))
         return false;
     const Symbol *work = selection_top(edit->repeated.cells, BY_WORK);
     const CodeCall *call = work ? call_to(edit->method, work->name) : NULL;
-    take(q, edit, edit->repeated.cells, lead);
+    take(d, edit, edit->repeated.cells, lead);
     cap_to_part(edit, part, lead);
     if (call && call->base > 0 && call->head > call->base)
-        lead->what = phrase(q->pool, "now calls %s at %u places instead of %u", say_method(q, work), call->head, call->base);
+        lead->what =
+            phrase(d->pool, "now calls %s at %u places instead of %u", say_method(d, work), call->head, call->base);
     else
-        lead->what = phrase(q->pool, "now also runs %s, which base already ran", say_method(q, work));
-    lead->fix = phrase(q->pool, "Call %s once and keep the result, in a local variable or with the object that it is of.",
-                       say_method(q, work));
+        lead->what = phrase(d->pool, "now also runs %s, which base already ran", say_method(d, work));
+    lead->fix =
+        phrase(d->pool, "Call %s once and keep the result, in a local variable or with the object that it is of.",
+               say_method(d, work));
     return true;
 }
 
-static bool repeats_a_loop(Inquiry *q, const Edit *edit, Lead *lead) {
+static bool repeats_a_loop(Dossier *d, const Edit *edit, Lead *lead) {
     Growth old = edit->old.growth, own = edit->own.growth;
     bool in_callees = edit_lies_in(edit, old) && old.base > 0.02 * old.amount;
     // With other instructions the method's own time may be another algorithm's; with another constant it is not.
     bool in_itself = edit_lies_in(edit, own) && edit->method->constant && edit->method->head.loops > 0;
-    if (edit->method->dependency || !cost_is_dominant(q, edit->total) || !may_run_more(edit) ||
+    if (edit->method->dependency || !cost_is_dominant(d, edit->total) || !may_run_more(edit) ||
         edit->fresh.growth.amount > 0.5 * edit->total.amount || !(in_callees || in_itself))
         return false;
-    const Symbol *via = take(q, edit, in_callees ? edit->old.cells : edit->own.cells, lead);
-    lead->what = via ? phrase(q->pool, "makes the unchanged %s do more", say_method(q, via)) : "runs its loop more often";
-    lead->fix = "Check the bound, condition or argument that changed; if the extra rounds are needed, cache their result "
-                "or move them out of the hot path.";
+    const Symbol *via = take(d, edit, in_callees ? edit->old.cells : edit->own.cells, lead);
+    lead->what =
+        via ? phrase(d->pool, "makes the unchanged %s do more", say_method(d, via)) : "runs its loop more often";
+    lead->fix =
+        "Check the bound, condition or argument that changed; if the extra rounds are needed, cache their result "
+        "or move them out of the hot path.";
     return true;
 }
 
-bool rule_double_work(Inquiry *q, G_GNUC_UNUSED const Symbol *owner, const Edit *edit, Lead *lead) {
-    return repeats_a_call(q, edit, lead) || repeats_a_loop(q, edit, lead);
+bool rule_double_work(Dossier *d, G_GNUC_UNUSED const Symbol *owner, const Edit *edit, Lead *lead) {
+    return repeats_a_call(d, edit, lead) || repeats_a_loop(d, edit, lead);
 }
 
-static bool is_largest(const Inquiry *q, const Symbol *owner) {
-    return selection_top(inquiry_select(q, NULL), BY_OWNER) == owner;
+static bool is_largest(const Dossier *d, const Symbol *owner) {
+    return selection_top(dossier_select(d, NULL), BY_OWNER) == owner;
 }
 
 // The bytes that this owner adds: from the allocation profile, else all of them if it is where the time went.
-static double bytes_of(const Inquiry *q, const Symbol *owner, const Edit *edit) {
-    const Ledger *profile = q->ledgers[EVENT_ALLOC];
-    Growth own = selection_growth((Selection){q->charges[EVENT_ALLOC], .owner = owner});
+static double bytes_of(const Dossier *d, const Symbol *owner, const Edit *edit) {
+    const Ledger *profile = d->ledgers[EVENT_ALLOC];
+    Growth own = selection_growth((Selection){d->charges[EVENT_ALLOC], .owner = owner});
     if (profile && profile->as_share)
-        return own.head * q->bytes.head - own.base * q->bytes.base;
+        return own.head * d->bytes.head - own.base * d->bytes.base;
     if (profile)
         return own.amount;
     bool may_allocate = edit && (edit->method->head.allocations > edit->method->base.allocations ||
                                  edit_lies_in(edit, edit->fresh.growth) || may_run_more(edit));
-    return may_allocate && is_largest(q, owner) ? q->bytes.amount : 0;
+    return may_allocate && is_largest(d, owner) ? d->bytes.amount : 0;
 }
 
-static void describe_allocation(Inquiry *q, const Symbol *owner, double bytes, Lead *lead) {
-    Selection profiled = {q->charges[EVENT_ALLOC], .owner = owner};
+static void describe_allocation(Dossier *d, const Symbol *owner, double bytes, Lead *lead) {
+    Selection profiled = {d->charges[EVENT_ALLOC], .owner = owner};
     const Symbol *class = selection_top(profiled, BY_WORK);
     const CodeMethod *method = owner->change;
-    const char *amount = phrase_number(q->pool, round(bytes));
-    lead->what = method ? phrase(q->pool, "allocates %s more bytes an operation", amount)
-                        : phrase(q->pool, "%s was not edited, but allocates %s more bytes an operation",
-                                 say_method(q, owner), amount);
-    lead_add_evidence(lead, "Allocation went %s.", say_sides(q, q->bytes, "B/op"));
+    const char *amount = phrase_number(d->pool, round(bytes));
+    lead->what = method ? phrase(d->pool, "allocates %s more bytes an operation", amount)
+                        : phrase(d->pool, "%s was not edited, but allocates %s more bytes an operation",
+                                 say_method(d, owner), amount);
+    lead_add_evidence(lead, "Allocation went %s.", say_sides(d, d->bytes, "B/op"));
     if (class)
-        lead_add_evidence(lead, "The allocation profile gains most in %s.", phrase_name(q->pool, class->name));
+        lead_add_evidence(lead, "The allocation profile gains most in %s.", phrase_name(d->pool, class->name));
     else if (method && method->new_types->len)
-        lead_add_evidence(lead, "It has a new allocation of %s.", phrase_name(q->pool, method->new_types->pdata[0]));
-    Growth gc = ledger_growth(q->main, q->main->buckets[BUCKET_GC]);
+        lead_add_evidence(lead, "It has a new allocation of %s.", phrase_name(d->pool, method->new_types->pdata[0]));
+    Growth gc = ledger_growth(d->main, d->main->buckets[BUCKET_GC]);
     if (gc.grew)
-        lead_add_evidence(lead, "Garbage collection went %s.", say_sides(q, gc, q->main->unit));
+        lead_add_evidence(lead, "Garbage collection went %s.", say_sides(d, gc, d->main->unit));
     if (method && method->head.allocations > method->base.allocations)
         lead->place = &method->allocation;
 }
 
-bool rule_allocation(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
-    Selection all = inquiry_select(q, owner);
+bool rule_allocation(Dossier *d, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Selection all = dossier_select(d, owner);
     Growth cost = selection_growth(all);
-    double bytes = q->bytes.grew && !q->main->as_share ? bytes_of(q, owner, edit) : 0;
-    if (!(bytes >= 0.3 * q->bytes.amount && bytes > 0) || (edit && edit->only_regroups) || cost.head == 0)
+    double bytes = d->bytes.grew && !d->main->as_share ? bytes_of(d, owner, edit) : 0;
+    if (!(bytes >= 0.3 * d->bytes.amount && bytes > 0) || (edit && edit->only_regroups) || cost.head == 0)
         return false;
     // Allocation also costs where it is not sampled: in collections, and in the cache misses of other code.
-    double rest = inquiry_rest(q);
-    bool spread = q->ledgers[EVENT_ALLOC] && !q->incomparable && rest >= 0.5 * q->slowdown && bytes_matter(bytes, rest);
+    double rest = dossier_rest(d);
+    bool spread = d->ledgers[EVENT_ALLOC] && !d->incomparable && rest >= 0.5 * d->slowdown && bytes_matter(bytes, rest);
     bool local = edit && bytes_matter(bytes, cost.amount) &&
-                 (cost_is_dominant(q, cost) || lies_in_new_calls(q, edit, edit->fresh.growth) ||
-                  (edit->method->head.allocations > edit->method->base.allocations && cost_is_telling(q, cost)));
-    if (!local && !(spread && (edit || q->causes->len == 0)))
+                 (cost_is_dominant(d, cost) || lies_in_new_calls(d, edit, edit->fresh.growth) ||
+                  (edit->method->head.allocations > edit->method->base.allocations && cost_is_telling(d, cost)));
+    if (!local && !(spread && (edit || d->causes->len == 0)))
         return false;
     lead->cost = cost;
     if (!local)
         lead->cost = (Growth){.amount = rest, .margin = NAN, .of_triage = NAN, .grew = true};
     lead->hot = selection_top(all, BY_HOT);
     lead->place = place_of_call(lead->edit, selection_top(all, BY_VIA));
-    describe_allocation(q, owner, bytes, lead);
+    describe_allocation(d, owner, bytes, lead);
     selection_claim(all);
     return true;
 }
 
-bool rule_algorithmic(Inquiry *q, const Symbol *owner, const Edit *edit, Lead *lead) {
-    Growth added = edit->fresh.growth.amount > edit->repeated.growth.amount ? edit->fresh.growth : edit->repeated.growth;
+bool rule_algorithmic(Dossier *d, const Symbol *owner, const Edit *edit, Lead *lead) {
+    Growth added =
+        edit->fresh.growth.amount > edit->repeated.growth.amount ? edit->fresh.growth : edit->repeated.growth;
     bool gave_up_work = edit->dropped > 0 && (edit->replaced || edit->dropped > 0.5 * edit->total.base);
     // A callee that was cheap may have had no samples; then the bytecode must show a swap, not an added check.
     bool swapped = gave_up_work || (edit->replaced && edit->branches <= edit->loops);
-    bool in_new_calls = swapped && lies_in_new_calls(q, edit, added);
-    bool rewritten = cost_is_dominant(q, edit->total) && !edit->only_regroups &&
+    bool in_new_calls = swapped && lies_in_new_calls(d, edit, added);
+    bool rewritten = cost_is_dominant(d, edit->total) && !edit->only_regroups &&
                      (edit->method->dependency || (!edit->only_adds && edit_lies_in(edit, edit->own.growth)) ||
                       (may_run_more(edit) && edit_lies_in(edit, edit->old.growth)) || (swapped && edit->loops > 0));
     if (!in_new_calls && !rewritten)
         return false;
-    const Symbol *via = take(q, edit, inquiry_select(q, owner), lead);
-    const char *old = edit->replaced ? phrase_method(q->pool, edit->replaced) : NULL;
-    const char *new = via ? say_method(q, via) : edit->loops > 0 ? "a loop of its own" : "code of its own";
+    const Symbol *via = take(d, edit, dossier_select(d, owner), lead);
+    const char *old = edit->replaced ? phrase_method(d->pool, edit->replaced) : NULL;
+    const char *new = via ? say_method(d, via) : edit->loops > 0 ? "a loop of its own" : "code of its own";
     if (old && swapped)
-        lead->what = phrase(q->pool, "replaced %s with %s, which costs more", old, new);
+        lead->what = phrase(d->pool, "replaced %s with %s, which costs more", old, new);
     else
-        lead->what = via ? phrase(q->pool, "now spends its time in %s", new) : "was rewritten, and its own code costs more";
-    lead->fix = phrase(q->pool, "Go back to %s, or keep it as the fast path for the common case.",
+        lead->what =
+            via ? phrase(d->pool, "now spends its time in %s", new) : "was rewritten, and its own code costs more";
+    lead->fix = phrase(d->pool, "Go back to %s, or keep it as the fast path for the common case.",
                        old && swapped ? old : "the earlier code");
     return true;
 }
 
-bool rule_guard_overhead(Inquiry *q, G_GNUC_UNUSED const Symbol *owner, const Edit *edit, Lead *lead) {
+bool rule_guard_overhead(Dossier *d, G_GNUC_UNUSED const Symbol *owner, const Edit *edit, Lead *lead) {
     Growth own = edit->own.growth;
-    bool in_new_calls = lies_in_new_calls(q, edit, edit->fresh.growth);
+    bool in_new_calls = lies_in_new_calls(d, edit, edit->fresh.growth);
     // Nothing tells the samples of a new branch from those of the old code around it, so they must stand out.
-    bool stands_out = edit->loops > 0 ? cost_is_telling(q, own) && !q->incomparable && own.head > 1.15 * own.base
-                                      : cost_is_dominant(q, own) && own.head > 1.5 * own.base;
+    bool stands_out = edit->loops > 0 ? cost_is_telling(d, own) && !d->incomparable && own.head > 1.15 * own.base
+                                      : cost_is_dominant(d, own) && own.head > 1.5 * own.base;
     bool in_own_code = edit->only_adds && edit_lies_in(edit, own) && stands_out;
     if (!in_new_calls && !in_own_code)
         return false;
-    const Symbol *via = take(q, edit, in_new_calls ? edit->fresh.cells : edit->own.cells, lead);
+    const Symbol *via = take(d, edit, in_new_calls ? edit->fresh.cells : edit->own.cells, lead);
     cap_to_part(edit, in_new_calls ? edit->fresh.growth : own, lead);
     if (via)
-        lead->what = phrase(q->pool, "now calls %s, which base never ran here", say_method(q, via));
+        lead->what = phrase(d->pool, "now calls %s, which base never ran here", say_method(d, via));
     else
         lead->what = edit->loops > 0 ? "gained a loop" : "gained checks of its own";
-    lead->fix = phrase(q->pool,
+    lead->fix = phrase(d->pool,
                        "Take %s out of the hot path: decide once, when the data is built or changed, or put a cheaper "
                        "test before it.",
-                       via ? say_method(q, via) : "the new code");
+                       via ? say_method(d, via) : "the new code");
     return true;
 }

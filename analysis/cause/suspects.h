@@ -3,10 +3,10 @@
 #pragma once
 
 #include "analysis/cause/costs.h"
-#include "analysis/cause/inquiry.h"
+#include "analysis/cause/dossier.h"
 
 // Diagnosis.suspects. `costs` is of the main ledger, or NULL.
-json_t *suspects_rank(Inquiry *inquiry, const Costs *costs);
+json_t *suspects_rank(Dossier *dossier, const Costs *costs);
 
-// An `unexplained` cause for what the inquiry's causes leave over: the evidence, and no culprit.
-Lead suspects_unexplained(const Inquiry *inquiry);
+// An `unexplained` cause for what the dossier's causes leave over: the evidence, and no culprit.
+Lead suspects_unexplained(const Dossier *dossier);

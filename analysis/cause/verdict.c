@@ -27,42 +27,46 @@ Triage verdict_of_sides(const Side *base, const Side *head, const TriageRule *ru
     return triage_stored(rule, forks_of(base, event, old), forks_of(head, event, new));
 }
 
-static const char *reason_not_measured(const Inquiry *q) {
-    const JmhResult *base = side_result(q->base), *head = side_result(q->head);
+static const char *reason_not_measured(const Dossier *d) {
+    const JmhResult *base = side_result(d->base), *head = side_result(d->head);
     if (!base && !head)
-        return q->head->benchmark ? "No fork has ended." : "Profiles without results have no score to compare.";
+        return d->head->benchmark ? "No fork has ended." : "Profiles without results have no score to compare.";
     if (!base || !head)
-        return phrase(q->pool, "Only %s has a result for it.", base ? "base" : "head");
+        return phrase(d->pool, "Only %s has a result for it.", base ? "base" : "head");
     if (base->coarse || head->coarse)
         return "JMH printed the score as a power of ten, which is too coarse to compare; use `-rf json`.";
     return "A side has no triage fork with a score in a unit of time or throughput.";
 }
 
-static const char *reason_inconclusive(const Inquiry *q) {
-    const Triage *triage = &q->triage;
+static const char *reason_inconclusive(const Dossier *d) {
+    const Triage *triage = &d->triage;
     const char *text = "Under two forks a side cannot show how much forks differ, which is most of the noise.";
     if (isfinite(triage->high))
-        text = phrase(q->pool, "The forks are too noisy to tell: the change lies between %s and %s, and the threshold is %s.",
-                      phrase_change(q->pool, triage->low), phrase_change(q->pool, triage->high),
-                      phrase_percent(q->pool, q->threshold));
-    const Lead *cause = q->causes->len ? &g_array_index(q->causes, Lead, 0) : NULL;
-    double part = cause && cause->edit ? cause->cost.amount / q->time.base : NAN;
-    return isfinite(part) ? phrase(q->pool, "%s By the profile, the new code costs about %s.", text, phrase_percent(q->pool, part))
-                          : text;
+        text = phrase(d->pool,
+                      "The forks are too noisy to tell: the change lies between %s and %s, and the threshold is %s.",
+                      phrase_change(d->pool, triage->low), phrase_change(d->pool, triage->high),
+                      phrase_percent(d->pool, d->threshold));
+    const Lead *cause = d->causes->len ? &g_array_index(d->causes, Lead, 0) : NULL;
+    double part = cause && cause->edit ? cause->cost.amount / d->time.base : NAN;
+    return isfinite(part)
+               ? phrase(d->pool, "%s By the profile, the new code costs about %s.", text, phrase_percent(d->pool, part))
+               : text;
 }
 
-const char *verdict_reason(const Inquiry *q) {
-    const Triage *triage = &q->triage;
-    const char *threshold = phrase_percent(q->pool, q->threshold);
+const char *verdict_reason(const Dossier *d) {
+    const Triage *triage = &d->triage;
+    const char *threshold = phrase_percent(d->pool, d->threshold);
     if (triage->verdict == VERDICT_NOT_MEASURED)
-        return reason_not_measured(q);
+        return reason_not_measured(d);
     if (triage->verdict == VERDICT_INCONCLUSIVE)
-        return reason_inconclusive(q);
+        return reason_inconclusive(d);
     if (triage->verdict == VERDICT_REGRESSION)
-        return phrase(q->pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.", threshold);
-    if (q->code && code_identical(q->code) && !q->incomparable)
+        return phrase(d->pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.",
+                      threshold);
+    if (d->code && code_identical(d->code) && !d->incomparable)
         return "The two builds are identical, so any difference is measurement noise.";
     if (triage->high < 0)
-        return phrase(q->pool, "Head is faster: its time per operation is %s.", phrase_change(q->pool, triage->slowdown));
-    return phrase(q->pool, "Any difference is measurement noise, or under the threshold of %s.", threshold);
+        return phrase(d->pool, "Head is faster: its time per operation is %s.",
+                      phrase_change(d->pool, triage->slowdown));
+    return phrase(d->pool, "Any difference is measurement noise, or under the threshold of %s.", threshold);
 }

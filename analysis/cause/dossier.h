@@ -33,35 +33,35 @@ typedef struct {
     GArray *causes, *concerns;    // Lead
     json_t *notes;
     Pool *pool;
-} Inquiry;
+} Dossier;
 
 // Borrows the sides and the code.
-Inquiry *inquiry_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold);
-void inquiry_free(Inquiry *inquiry);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inquiry, inquiry_free)
+Dossier *dossier_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold);
+void dossier_free(Dossier *dossier);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dossier, dossier_free)
 
 // The main ledger's cells; NULL for the owner selects all.
-Selection inquiry_select(const Inquiry *inquiry, const Symbol *owner);
+Selection dossier_select(const Dossier *dossier, const Symbol *owner);
 
 // A cost as a part of the slowdown: the smaller and the larger of what the profiled forks and triage make of it.
-double inquiry_least_part(const Inquiry *inquiry, Growth cost);
-double inquiry_most_part(const Inquiry *inquiry, Growth cost);
+double dossier_least_part(const Dossier *dossier, Growth cost);
+double dossier_most_part(const Dossier *dossier, Growth cost);
 
 // The part of the slowdown that no cause has yet, in the main ledger's unit.
-double inquiry_rest(const Inquiry *inquiry);
+double dossier_rest(const Dossier *dossier);
 
 // The share of their time that the benchmark's threads spent on a CPU; NaN if unknown.
-Growth inquiry_on_cpu(const Inquiry *inquiry);
+Growth dossier_on_cpu(const Dossier *dossier);
 
 // Whether the profiled forks are slower on head at all, as triage found. If not, they cannot say why.
-bool inquiry_reproduces(const Inquiry *inquiry);
+bool dossier_reproduces(const Dossier *dossier);
 
-// Phrases. They live as long as the inquiry.
-const char *say_method(const Inquiry *inquiry, const Symbol *symbol);             // `Buf.putInt`
-const char *say_sides(const Inquiry *inquiry, Growth growth, const char *unit);   // from 81 ns/op to 390 ns/op
-const char *say_amount(const Inquiry *inquiry, double amount, const char *unit);  // +310 ns/op
+// Phrases. They live as long as the dossier.
+const char *say_method(const Dossier *dossier, const Symbol *symbol);            // `Buf.putInt`
+const char *say_sides(const Dossier *dossier, Growth growth, const char *unit);  // from 81 ns/op to 390 ns/op
+const char *say_amount(const Dossier *dossier, double amount, const char *unit); // +310 ns/op
 
 void lead_add_evidence(Lead *lead, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The object in report.json. Only a cause has a share of the slowdown.
-json_t *lead_to_json(const Inquiry *inquiry, const Lead *lead, bool is_cause);
+json_t *lead_to_json(const Dossier *dossier, const Lead *lead, bool is_cause);
