@@ -1,0 +1,101 @@
+// Questions to a finished comparison.
+#include "analysis/code/diff.h"
+#include "analysis/code/names.h"
+
+#include <string.h>
+
+const GPtrArray *code_methods(const CodeDiff *code) {
+    return code->methods;
+}
+
+const GPtrArray *code_resources(const CodeDiff *code) {
+    return code->resources;
+}
+
+const GPtrArray *code_dependencies(const CodeDiff *code) {
+    return code->dependencies;
+}
+
+const GPtrArray *code_warnings(const CodeDiff *code) {
+    return code->warnings;
+}
+
+bool code_identical(const CodeDiff *code) {
+    return code->units->len == 0 && code->warnings->len == 0;
+}
+
+const GPtrArray *code_find(const CodeDiff *code, const char *frame) {
+    const char *dot = strrchr(frame, '.');
+    if (!dot)
+        return NULL;
+    g_autofree char *stem = name_without_numbers(dot),
+                    *key = g_strdup_printf("%.*s%s", (int)(dot - frame), frame, stem);
+    return g_hash_table_lookup(code->frames, key);
+}
+
+const char *code_head_name(const CodeDiff *code, const char *frame) {
+    return g_hash_table_lookup(code->renamed, frame);
+}
+
+static const JarEntry *find_on_either_side(const CodeDiff *code, const char *name) {
+    const JarEntry *entry = NULL;
+    for (int side = HEAD; side >= BASE && !entry; side--)
+        entry = classpath_find_class(code->builds[side].path, name, code->builds[side].release);
+    return entry;
+}
+
+const JarEntry *diff_find_class(const CodeDiff *code, const char *name) {
+    g_autofree char *path = g_strdelimit(g_strdup(name), ".", '/');
+    const JarEntry *entry = find_on_either_side(code, path);
+    path[name_package_length(path)] = '\0';
+    return entry ? entry : find_on_either_side(code, path);
+}
+
+CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDependency **dependency) {
+    const JarEntry *entry = diff_find_class(code, name);
+    const Owner *owner = entry ? origins_owner(code->origins, entry) : NULL;
+    if (dependency)
+        *dependency = owner ? owner_dependency(owner) : NULL;
+    return owner ? owner->origin : CODE_UNKNOWN;
+}
+
+char *code_source_file(const CodeDiff *code, const char *name) {
+    const JarEntry *entry = diff_find_class(code, name);
+    if (!entry)
+        return NULL;
+    g_autoptr(ClassFile) class = classfile_load(entry, NULL);
+    g_autofree char *class_name = g_strndup(entry->path, strlen(entry->path) - strlen(".class"));
+    g_autofree char *source = class ? source_of_class(class) : source_guess(class_name);
+    const char *path = sources_path(code->sources, source);
+    return g_strdup(path ? path : source);
+}
+
+static json_t *size_to_json(const CodeShape *shape) {
+    return shape->name ? json_integer(shape->size) : json_null();
+}
+
+static json_t *method_to_json(const CodeMethod *method) {
+    static const char *const CHANGES[] = {[CODE_MODIFIED] = "modified",
+                                          [CODE_ADDED] = "added",
+                                          [CODE_REMOVED] = "removed",
+                                          [CODE_RENAMED] = "renamed",
+                                          [CODE_MOVED] = "moved"};
+    bool has_new_name = method->base.name && !g_str_equal(method->base.name, method->name);
+    const CodePlace *place = &method->place;
+    return json_pack("{so so ss s{so so} so so so so so}", "name", json_text(method->name), "descriptor",
+                     json_text(method->descriptor), "change", CHANGES[method->change], "size", "base",
+                     size_to_json(&method->base), "head", size_to_json(&method->head), "base_name",
+                     json_text(has_new_name ? method->base.name : NULL), "file", json_text(place->file), "line",
+                     place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit),
+                     "dependency", json_text(method->dependency ? method->dependency->name : NULL));
+}
+
+json_t *code_to_json(const CodeDiff *code) {
+    json_t *list = json_array();
+    for (guint i = 0; i < code->methods->len; i++) {
+        const CodeMethod *method = code->methods->pdata[i];
+        if (method->origin != CODE_GENERATED)
+            json_array_append_new(list, method_to_json(method));
+    }
+    return list;
+}
