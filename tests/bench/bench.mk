@@ -1,0 +1,17 @@
+# Each row runs beside its baseline and prints ratios. Run nothing else meanwhile. docs/performance.md has the method.
+BENCH_ROWS := profiles sync jars overhead
+.PHONY: bench bench-triage $(addprefix bench-,$(BENCH_ROWS))
+
+bench:
+	@for row in $(BENCH_ROWS) triage; do $(MAKE) --no-print-directory -s bench-$$row && echo || exit; done
+
+$(addprefix bench-,$(BENCH_ROWS)): bench-%:
+	@tests/setup.sh build java test rsync
+	@$(MAKE) --no-print-directory -s -j$(JOBS) build/jmhwhy
+	@cd tests && $(PYTHON) -m bench.$*
+
+build/replay: $(addprefix build/obj/,tests/bench/replay.o analysis/stats/triage.o analysis/stats/student.o)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
+
+bench-triage: build/replay
+	@$(if $(FORKS),build/replay "$(FORKS)",echo "Triage: skipped; give FORKS=FILE, a table of recorded forks")

@@ -1,0 +1,28 @@
+"""`jmhwhy plan`, which must never rent or build."""
+
+TIERS = {
+    "Slow": {"match": "parse", "warmup": "1x30s", "measure": "3x30s"},
+    "Other": {"warmup": "1x1s", "measure": "2x1s"},
+}
+
+
+def test_it_prices_a_run_from_the_comment_and_the_tiers(jmhwhy, github, hetzner, fake_java, tiny_repo):
+    repo = tiny_repo(config=hetzner.config | {"tiers": TIERS, "target": "hetzner"})
+    github.add_pull(repo.path, comment=repo.comment())
+    plan = jmhwhy.json("plan")
+    assert [(each["tier"], each["fork_seconds"]) for each in plan["benchmarks"]] == [("Slow", 40), ("Other", 3)]
+    assert 6 * 43 < plan["seconds"]["least"] < plan["seconds"]["most"] <= plan["time_limit"]
+    assert 0 < plan["cost"]["least"] < plan["cost"]["most"] and "not been built" in plan["unknown"][0]
+    assert plan["proof_seconds"] > 0 == jmhwhy.json("plan", "--no-prove")["proof_seconds"]
+    text = jmhwhy("plan", "--shard", "2/2").stdout
+    assert "steady" in text and "parse" not in text and "Repeated set-up" in text
+    assert not fake_java.calls() and not hetzner.requests("POST /servers") and not github.posted()
+
+
+def test_it_uses_the_list_of_an_earlier_build(jmhwhy, tiny_repo):
+    tiny_repo()
+    assert jmhwhy.json("plan", "--bench", "parse")["benchmarks"] == []
+    jmhwhy("run", "--bench", "steady")
+    assert [each["name"] for each in jmhwhy.json("plan", "--bench", "parse")["benchmarks"]] == [
+        "org.example.EngineBench.parse"
+    ]
