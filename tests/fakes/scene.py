@@ -46,6 +46,7 @@ class Scene:
         self.make_repo, self.folder, self.out, self.tap = make_repo, folder, folder / "run", folder / "tap"
         self.process: subprocess.Popen | None = None
         self.tap.mkdir()
+        (self.tap / "commands").touch()
         hetzner.on_boot = self._tap
         live = {"jmhwhy-run": "theirs", "jmhwhy-lease": "jmhwhy-theirs", "jmhwhy-expires": str(int(time.time()) + 9999)}
         hetzner.plant("servers", "database")
@@ -96,6 +97,10 @@ class Scene:
     def commands(self) -> str:
         """All that was asked of the hosts."""
         return (self.tap / "commands").read_text()
+
+    def events(self) -> int:
+        """How many web requests and host commands there have been."""
+        return len(self.hetzner.log) + self.commands().count("host.sh ")
 
     def await_fork(self, count: int) -> None:
         """Returns once that many forks have begun."""
