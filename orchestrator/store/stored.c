@@ -1,26 +1,16 @@
 #include "orchestrator/store/stored.h"
 
 #include "orchestrator/error.h"
-#include "orchestrator/files.h"
 #include "orchestrator/store/journal.h"
-
-static Filters *load_filters(const char *folder, GError **err) {
-    g_autofree char *path = g_build_filename(folder, STORED_FILTERS, NULL);
-    g_autoptr(GBytes) bytes = file_read(path, err);
-    g_autofree char *text = bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-    Filters *filters = bytes ? filters_new(text ? text : "", NULL, err) : NULL;
-    if (bytes && !filters)
-        g_prefix_error(err, "%s: ", path);
-    return filters;
-}
 
 Stored *stored_open(const char *folder, GError **err) {
     g_autoptr(Stored) stored = g_new0(Stored, 1);
     g_autofree char *settings = g_build_filename(folder, STORED_SETTINGS, NULL);
+    g_autofree char *filters = g_build_filename(folder, STORED_FILTERS, NULL);
     stored->folder = g_strdup(folder);
     stored->warnings = g_ptr_array_new_with_free_func(g_free);
     if (!(stored->entries = journal_read(folder, err)) || !(stored->config = config_load(settings, NULL, err)) ||
-        !(stored->filters = load_filters(folder, err)))
+        !(stored->filters = evidence_load_filters(filters, NULL, err)))
         return NULL;
     g_autofree char *base = g_build_filename(folder, "code", "base", NULL);
     g_autofree char *head = g_build_filename(folder, "code", "head", NULL);

@@ -66,6 +66,8 @@ static bool read_facts(Workspace *workspace, const char *reply, GError **err) {
     HostFacts *facts = &workspace->facts;
     facts->cores = (int)g_ascii_strtoll(cores, NULL, 10);
     facts->cpu = fact(reply, strstr(reply, "\ncpu=") ? "cpu" : "architecture");
+    // The VM of Java 8 is numbered 25.
+    facts->release = strstr(description, "version \"1.8") ? 8 : (int)g_ascii_strtoll(vm[2], NULL, 10);
     facts->jdk = g_strdup_printf("%s %.*s", vm[1], (int)strcspn(vm[2], "+"), vm[2]);
     const char *key = workspace->host->fingerprint;
     facts->identity = words_digest(WORDS(machine, key ? key : "", facts->cpu, cores, description));
@@ -113,11 +115,8 @@ static json_t *ask_jvm(Workspace *workspace, const char *const *command, GError 
     g_auto(GStrv) vm = read_vm(result.errors, err);
     if (!vm)
         return NULL;
-    int release = (int)g_ascii_strtoll(vm[2], NULL, 10);
-    if (strstr(result.errors, "version \"1.8")) // its VM is numbered 25
-        release = 8;
     return json_pack("{si so so si so}", "version", 1, "vm_name", json_text(vm[1]), "vm_version", json_text(vm[2]),
-                     "release", release, "flags", read_inlining_flags(output));
+                     "release", workspace->facts.release, "flags", read_inlining_flags(output));
 }
 
 json_t *workspace_describe_jvm(Workspace *workspace, const BenchCase *bench, GError **err) {

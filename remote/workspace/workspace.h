@@ -45,7 +45,8 @@ typedef struct {
     char *identity; // differs between hosts, so that their forks are never mixed
     char *cpu;
     int cores;
-    char *jdk; // "OpenJDK 64-Bit Server VM 17.0.9"
+    int release; // of Java: 17
+    char *jdk;   // "OpenJDK 64-Bit Server VM 17.0.9"
 } HostFacts;
 
 // A commit checked out on the host. It belongs to the workspace.
