@@ -10,11 +10,11 @@ static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "r
                                      "report/profile.css"};
 
 static json_t *tell_cause(const Story *story, const Finding *finding, const json_t *cause) {
-    return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b}", "standing", story_standing(finding, cause), "category",
-                     story_category(story, cause), "place", story_place(story, cause), "url",
+    return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b, s:b}", "standing", story_standing(finding, cause),
+                     "category", story_category(story, cause), "place", story_place(story, cause), "url",
                      story_line_url(story, cause), "commit_url",
-                     story_commit_url(story, json_get_text(cause, "commit")), "proof",
-                     story_experiment(story, json_object_get(cause, "proof")), "refuted", cause_is_refuted(cause));
+                     story_commit_url(story, json_get_text(cause, "commit")), "proof", story_proof(story, cause),
+                     "refuted", cause_is_refuted(cause), "named", !cause_is_unexplained(cause));
 }
 
 // What `tell` says of each element of an array.

@@ -65,6 +65,12 @@ const char *phrase_params(Pool *pool, const json_t *params, long limit) {
     return text;
 }
 
+const char *phrase_sentence(Pool *pool, const char *text) {
+    if (!*text)
+        return "";
+    return phrase(pool, "%c%s%s", g_ascii_toupper(*text), text + 1, g_str_has_suffix(text, ".") ? "" : ".");
+}
+
 const char *phrase_key(Pool *pool, const char *key) {
     static const char *const WORDS[][2] = {
         {"jit_deinlining", "JIT de-inlining"}, {"algorithmic", "costlier algorithm"},

@@ -15,6 +15,9 @@ const char *phrase_join(Pool *pool, const char *first, const char *separator, co
 // At most `limit` characters; an ellipsis stands for the rest.
 const char *phrase_clip(Pool *pool, const char *text, long limit);
 
+// With a capital letter and a full stop.
+const char *phrase_sentence(Pool *pool, const char *text);
+
 const char *phrase_name(Pool *pool, const char *name);                // `name`
 const char *phrase_method(Pool *pool, const char *name);              // `Buf.putInt`, without its package
 const char *phrase_commit(Pool *pool, const char *commit);            // `1f0c9a77be`

@@ -52,7 +52,7 @@ static Markup name_cause(const Writer *w, const json_t *cause) {
 }
 
 static Markup proof_of(const Writer *w, const json_t *cause) {
-    return document_say(w->doc, story_experiment(w->story, json_object_get(cause, "proof")));
+    return document_say(w->doc, story_proof(w->story, cause));
 }
 
 static Markup fix_of(const Writer *w, const json_t *cause) {
@@ -85,7 +85,7 @@ static void write_causes(const Writer *w, const Finding *finding) {
         const json_t *cause = json_array_get(causes, i);
         if (cause_is_refuted(cause))
             document_paragraph(w->doc, labelled(w, story_standing(finding, cause),
-                                                phrase_join(w->pool, name_cause(w, cause), "; ", proof_of(w, cause))));
+                                                phrase_join(w->pool, name_cause(w, cause), ". ", proof_of(w, cause))));
     }
 }
 
@@ -187,14 +187,24 @@ static void write_buckets(const Writer *w, const json_t *benchmark) {
     document_table(w->doc, COLUMNS, G_N_ELEMENTS(COLUMNS), cells);
 }
 
+// Whether the experiment already stands beside a cause.
+static bool is_told(const Finding *finding, const char *experiment) {
+    const json_t *causes = json_object_get(finding->benchmark, "causes");
+    for (size_t i = 0; i < MIN(json_array_size(causes), CAUSES_SHOWN); i++)
+        if (json_has_text(json_object_get(json_array_get(causes, i), "proof"), "experiment", experiment) ||
+            json_has_text(json_object_get(json_array_get(causes, i), "jit_proof"), "experiment", experiment))
+            return true;
+    return false;
+}
+
 static void write_experiments(const Writer *w, const Finding *finding) {
     const json_t *experiments = json_object_get(finding->benchmark, "experiments");
-    const char *told = json_get_text(json_object_get(finding->cause, "proof"), "experiment");
+
     for (size_t i = 0; i < MIN(json_array_size(experiments), w->detail->items); i++) {
         const json_t *experiment = json_array_get(experiments, i);
-        if (!json_has_text(experiment, "experiment", told))
-            document_item(w->doc, document_say(w->doc, phrase(w->pool, "Experiment: %s",
-                                                              story_experiment(w->story, experiment))));
+        if (!is_told(finding, json_get_text(experiment, "experiment")))
+            document_item(w->doc,
+                          document_say(w->doc, phrase_sentence(w->pool, story_experiment(w->story, experiment))));
     }
 }
 

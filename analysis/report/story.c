@@ -33,8 +33,12 @@ bool cause_is_refuted(const json_t *cause) {
     return json_has_text(json_object_get(cause, "proof"), "outcome", "refuted");
 }
 
+static bool cause_is_confirmed(const json_t *cause) {
+    return json_has_text(json_object_get(cause, "proof"), "outcome", "confirmed");
+}
+
 bool cause_is_unexplained(const json_t *cause) {
-    return json_has_text(cause, "category", "unexplained");
+    return json_has_text(cause, "category", "unexplained") && !cause_is_confirmed(cause);
 }
 
 static const json_t *best_cause(const json_t *benchmark) {
@@ -262,20 +266,24 @@ const char *story_standing(const Finding *finding, const json_t *cause) {
         return "Ruled out";
     if (cause_is_unexplained(cause))
         return "No cause named";
-    if (json_has_text(json_object_get(cause, "proof"), "outcome", "confirmed"))
+    if (cause_is_confirmed(cause))
         return "Cause";
     return finding->kind == FINDING_REGRESSION && cause == finding->cause ? "Likely cause" : "Possible cause";
 }
 
 const char *story_category(const Story *story, const json_t *cause) {
-    return phrase_key(story->pool, json_get_text(cause, "category"));
+    // A search can find the edit without learning why it is slow.
+    bool only_located = json_has_text(cause, "category", "unexplained") && cause_is_confirmed(cause);
+    return only_located ? "a change" : phrase_key(story->pool, json_get_text(cause, "category"));
 }
 
 const char *story_why(const Story *story, const Finding *finding) {
     const json_t *concern = json_array_get(json_object_get(finding->benchmark, "concerns"), 0);
     if (finding->cause) {
-        bool proved = json_has_text(json_object_get(finding->cause, "proof"), "outcome", "confirmed");
-        return phrase_join(story->pool, story_category(story, finding->cause), ", ", proved ? "confirmed" : NULL);
+        const char *method = cause_is_unexplained(finding->cause) ? NULL : json_get_text(finding->cause, "method");
+        const char *what =
+            phrase_join(story->pool, story_category(story, finding->cause), " in ", phrase_method(story->pool, method));
+        return phrase_join(story->pool, what, ", ", cause_is_confirmed(finding->cause) ? "confirmed" : NULL);
     }
     if (concern)
         return phrase(story->pool, "concern: %s", story_category(story, concern));
@@ -309,6 +317,19 @@ const char *story_experiment(const Story *story, const json_t *proof) {
     if (*recovered)
         tested = phrase(pool, "%s recovers %s of the slowdown", tested, recovered);
     return phrase_join(pool, phrase(pool, "%s: %s", tested, outcome), "; ", reason);
+}
+
+const char *story_proof(const Story *story, const json_t *cause) {
+    Pool *pool = story->pool;
+    const json_t *proof = json_object_get(cause, "proof"), *jit = json_object_get(cause, "jit_proof");
+    const char *text = phrase_sentence(pool, story_experiment(story, proof));
+    if (json_is_object(jit) && !json_has_text(jit, "experiment", json_get_text(proof, "experiment")))
+        text = phrase_join(pool, text, " ", phrase_sentence(pool, story_experiment(story, jit)));
+    if (json_has_text(proof, "narrowed_by", "evidence"))
+        return phrase(
+            pool, "%s Among the edits that were undone, the method is singled out by the profile, not by experiment.",
+            text);
+    return text;
 }
 
 static const char *repository_page(const Story *story, const char *kind, const char *commit) {

@@ -48,13 +48,16 @@ const char *story_profiled(const Story *story, const json_t *benchmark);
 const char *story_samples(const Story *story, const json_t *benchmark);
 
 bool cause_is_refuted(const json_t *cause);
-bool cause_is_unexplained(const json_t *cause);
+bool cause_is_unexplained(const json_t *cause); // and no experiment found it either
 
 // How far the evidence goes: "Cause" only after an experiment, else "Likely cause", "Ruled out" and so on.
 const char *story_standing(const Finding *finding, const json_t *cause);
 const char *story_category(const Story *story, const json_t *cause);   // of a cause or a concern
 const char *story_place(const Story *story, const json_t *located);    // `Buf.java:41`
 const char *story_experiment(const Story *story, const json_t *proof); // what was tested, and what came of it
+
+// Sentences on the experiments that tested a cause, and on how far they narrow it down.
+const char *story_proof(const Story *story, const json_t *cause);
 
 // Addresses in the repository's web pages, safe in Markdown and HTML; NULL if they are not known.
 const char *story_line_url(const Story *story, const json_t *located);

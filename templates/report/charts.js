@@ -134,8 +134,8 @@ export function forkPlots(benchmark, told) {
 
 /** The slowdown, split into its causes and the rest. @type {(benchmark: Benchmark, told: ToldFinding) => Content} */
 export function causeBar(benchmark, told) {
-  const parts = (benchmark.causes ?? []).flatMap(({ category, method, share, cost }, i) => {
-    if (category === "unexplained" || told.causes[i].refuted || !isKnown(share) || share <= 0) return [];
+  const parts = (benchmark.causes ?? []).flatMap(({ method, share, cost }, i) => {
+    if (!told.causes[i].named || told.causes[i].refuted || !isKnown(share) || share <= 0) return [];
     const label = [told.causes[i].category, method && [" in ", h("code", {}, unqualified(method))]];
     return [{ kind: `part-${i % 3}`, label, share, cost }];
   });

@@ -5,12 +5,6 @@ import { percent, unqualified } from "./format.js";
 import { hostConditions } from "./host.js";
 import { ProfileExplorer } from "./profile.js";
 
-/** @type {Record<string, string>} */
-const NARROWINGS = {
-  experiment: " A further experiment narrowed it to this method.",
-  evidence: " The method is named on the evidence; the experiment tested more.",
-};
-
 /** @type {(benchmark: Benchmark, told: ToldFinding) => HTMLElement} */
 export function verdictChip(benchmark, told) {
   return h("span", { class: "verdict", "data-verdict": benchmark.verdict }, told.verdict);
@@ -36,14 +30,14 @@ function hunkOf({ hunk, line }) {
 /** @type {(cause: Cause, told: Partial<ToldCause>, wasRun: boolean) => HTMLElement} */
 function causeCard(cause, told, wasRun) {
   const { method, dependency, proof } = cause;
-  const named = cause.category !== "unexplained";
+  const named = told.named ?? true;
   const versions = dependency && [dependency.base, dependency.head].filter(Boolean).join(" → ");
   const where = [
     link(told.url, say(told.place)),
     cause.commit && ["commit ", link(told.commit_url, h("code", {}, cause.commit.slice(0, 10)))],
     dependency && [h("code", {}, dependency.name), ` ${versions}`],
   ].filter(Boolean);
-  const narrowing = NARROWINGS[proof?.narrowed_by ?? ""];
+
   const words = [
     h(
       "p",
@@ -55,7 +49,7 @@ function causeCard(cause, told, wasRun) {
     cause.summary && h("p", { class: "summary" }, say(cause.summary)),
     facts([
       ["Where", where.map((part, i) => [i > 0 && " · ", part])],
-      ["Proof", named && wasRun && told.proof && [say(told.proof), ".", narrowing]],
+      ["Proof", named && wasRun && say(told.proof)],
       ["Fix", !told.refuted && say(cause.fix)],
     ]),
     fold("Evidence", bullets(cause.evidence)),

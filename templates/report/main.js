@@ -51,7 +51,7 @@ function verdicts() {
     return h(
       "a",
       { href: `#benchmark-${told.index}`, "data-verdict": benchmark.verdict },
-      h("span", {}, h("code", {}, told.label), h("small", {}, told.why)),
+      h("span", {}, h("code", {}, told.label), h("small", {}, say(told.why))),
       verdictChip(benchmark, told),
       plot(benchmark),
       h("span", {}, told.slowdown, h("small", {}, flagged)),

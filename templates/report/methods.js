@@ -13,6 +13,7 @@ import { addCounts, costOf, namesIn, relativesOf } from "./tree.js";
 
 const FIRST_ROWS = 12;
 const RELATIVES_SHOWN = 6;
+const NEGLIGIBLE = 0.002; // of the largest cost; such methods are listed only when searched for
 
 /** @type {Column[]} */
 const COLUMNS = [
@@ -97,10 +98,16 @@ export class MethodTable {
     const shown = this.#shown;
     if (!shown) return;
     const [kind, figure] = this.#column;
-    const listed = this.#methods.filter(({ name }) => name === this.#opened || (this.#matches?.has(name) ?? true));
+    /** @type {(method: Method) => number} */
+    const weight = ({ inclusive }) => Math.max(inclusive.base, inclusive.head);
+    const largest = Math.max(0, ...this.#methods.map(weight));
+    const listed = this.#methods.filter(
+      (method) =>
+        method.name === this.#opened || (this.#matches?.has(method.name) ?? weight(method) >= largest * NEGLIGIBLE),
+    );
     listed.sort((a, b) => (a[kind][figure] - b[kind][figure]) * (this.#descending ? -1 : 1));
     const rows = listed.filter(({ name }, i) => i < this.#limit || name === this.#opened);
-    const largest = Math.max(0, ...this.#methods.map(({ inclusive }) => Math.max(inclusive.base, inclusive.head)));
+
     // A scale one step finer than the total's, so that small methods are not all zeros.
     const [unit, divisor] = scaleFor(largest / 10, shown.profile.unit);
     const body = rows.map((method) => [

@@ -11,15 +11,14 @@ interface Experiment {
   recovered?: Figure;
   interval?: Interval;
   outcome?: Words;
-  narrowed_by?: Words;
+
   forks?: Record<string, number[] | undefined> | null;
 }
 
 interface Cause {
-  category?: Words;
   summary?: Words;
   method?: Words;
-  hot_method?: Words;
+
   line?: Figure;
   commit?: Words;
   hunk?: Words;
@@ -89,6 +88,7 @@ interface ToldCause {
   commit_url: Words;
   proof: string;
   refuted: boolean;
+  named: boolean;
 }
 
 interface ToldFinding {
