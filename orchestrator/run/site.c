@@ -143,7 +143,9 @@ static bool fetch_code(Run *run, GError **err) {
     g_autoptr(json_t) changes = repo_changes(run->repo, run->commits[ARM_BASE], run->commits[ARM_HEAD], err);
     // Which classes of a multi-release jar count.
     g_autofree char *jvm_path = run_folder_path(run, "code/head/jvm.json");
-    g_autoptr(json_t) jvm = json_pack("{s:i, s:i}", "version", 1, "release", workspace_facts(run->workspace)->release);
+    const HostFacts *facts = workspace_facts(run->workspace);
+    g_autoptr(json_t) jvm =
+        json_pack("{s:i, s:o, s:i}", "version", 1, "vm_name", json_text(facts->jdk), "release", facts->release);
     return changes && file_write_json(path, changes, err) && file_write_json(jvm_path, jvm, err) &&
            classes_fetch(run->builds[ARM_BASE].jars, run->builds[ARM_HEAD].jars, &base, &head, err) &&
            store_bytes(run, "code/head/classes.jar", head, err) && store_bytes(run, "code/base/classes.jar", base, err);
