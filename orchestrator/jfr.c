@@ -138,3 +138,10 @@ Input *jfr_convert(Input *recording, const char *event, const char **found, GErr
                 input_name(recording), event ? EVENTS[first].name : "cpu, wall, alloc, live or lock");
     return NULL;
 }
+
+bool jfr_heat_map(Input *recording, const char *event, const char *path, GError **err) {
+    g_auto(Converter) converter = {0};
+    g_autofree char *option = g_strconcat("--", event, NULL), *page = g_canonicalize_filename(path, NULL);
+    return converter_open(&converter, err) && save(recording, converter.recording, err) &&
+           converter_run(&converter, (const char *[]){"-o", "heatmap", option, NULL}, converter.recording, page, err);
+}

@@ -8,3 +8,6 @@
 // `found`, which may be NULL, gets the event (static). Counts are samples, but bytes for alloc and live, and
 // nanoseconds for lock. Fails with ANALYSIS_ERROR_EMPTY if there is no such event, or RUN_ERROR_USAGE for a bad name.
 Input *jfr_convert(Input *recording, const char *event, const char **found, GError **err);
+
+// Writes the converter's heat map of a recording, a page of its own, to `path`. `event` is one that jfr_convert found.
+bool jfr_heat_map(Input *recording, const char *event, const char *path, GError **err);

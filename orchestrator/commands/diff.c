@@ -5,6 +5,8 @@
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/config/config.h"
 #include "orchestrator/evidence/examine.h"
+#include "orchestrator/files.h"
+#include "orchestrator/jfr.h"
 #include "orchestrator/report_files.h"
 
 static const CliUsage USAGE = {
@@ -38,8 +40,10 @@ static GStrv parse_options(char **argv, Options *o, GError **err) {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &o->out, "Write report.html, .md and .json into this folder", "DIR"},
         {"exit-code", 0, 0, G_OPTION_ARG_NONE, &o->exit_code, "Exit with 1 if there is a regression", NULL},
         {"top", 0, 0, G_OPTION_ARG_INT, &o->top, "List this many methods of each kind (default 30; 0: all)", "N"},
-        {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event, "List the costs of cpu (default), wall, alloc or lock", "EVENT"},
-        {"root-at-project", 0, 0, G_OPTION_ARG_NONE, &o->root_at_project, "Start stacks at their first project frame", NULL},
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event, "List the costs of cpu (default), wall, alloc or lock",
+         "EVENT"},
+        {"root-at-project", 0, 0, G_OPTION_ARG_NONE, &o->root_at_project, "Start stacks at their first project frame",
+         NULL},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Read this file, not ./" CONFIG_FILE, "FILE"},
         {"filters", 0, 0, G_OPTION_ARG_FILENAME, &o->filters, "Sort stacks into buckets by these patterns", "FILE"},
         {0},
@@ -81,7 +85,8 @@ static bool has_a_pair(const Examination *examination, bool with_event, Event ev
 
 static bool check_comparable(const Examination *examination, char **paths, const Options *options, GError **err) {
     if (options->event && !has_a_pair(examination, true, event_parse(options->event))) {
-        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "no benchmark has a %s profile on both sides", options->event);
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "no benchmark has a %s profile on both sides",
+                    options->event);
         return false;
     }
     if (examination->code || has_a_pair(examination, false, EVENT_NONE))
@@ -91,7 +96,8 @@ static bool check_comparable(const Examination *examination, char **paths, const
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "nothing is left to compare: %s",
                     (const char *)examination->warnings->pdata[0]);
     else if (base == head && examination->benchmarks->len > 0)
-        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark or event in common", paths[0], paths[1]);
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark or event in common",
+                    paths[0], paths[1]);
     else
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "nothing to compare: %s holds %s, and %s holds %s",
                     paths[0], base, paths[1], head);
@@ -102,8 +108,8 @@ static Examination *compare(char **paths, const Options *options, GError **err) 
     g_autoptr(Config) config = config_load(options->config, ".", err);
     if (!config)
         return NULL;
-    g_autoptr(Filters) filters =
-        evidence_load_filters(options->filters ? options->filters : config->profile.filters, config->profile.background, err);
+    g_autoptr(Filters) filters = evidence_load_filters(options->filters ? options->filters : config->profile.filters,
+                                                       config->profile.background, err);
     if (!filters)
         return NULL;
     ExamineOptions wanted = {.diagnosis = {.rule = config->triage.rule,
@@ -114,6 +120,34 @@ static Examination *compare(char **paths, const Options *options, GError **err) 
                              .filters = filters};
     g_autoptr(Examination) examination = examine(paths[0], paths[1], &wanted, err);
     return examination && check_comparable(examination, paths, options, err) ? g_steal_pointer(&examination) : NULL;
+}
+
+// A heat map is an extra, so one that cannot be made is only a warning.
+static void add_heat_maps(json_t *maps, const char *side, const Evidence *evidence, const char *folder) {
+    size_t i;
+    const json_t *recording;
+    json_array_foreach(evidence->recordings, i, recording) {
+        const char *source = json_get_text(recording, "path"), *event = json_get_text(recording, "event");
+        if (!event || !g_file_test(source, G_FILE_TEST_IS_REGULAR)) // a pipe cannot be read again
+            continue;
+        g_autofree char *file = g_strdup_printf("heat-map-%s-%zu.html", side, i + 1);
+        g_autofree char *path = g_build_filename(folder, file, NULL);
+        g_autoptr(GError) problem = NULL;
+        g_autoptr(Input) input = input_open(source, &problem);
+        if (input && folder_make(folder, &problem) && jfr_heat_map(input, event, path, &problem))
+            json_array_append_new(maps, json_pack("{s:s, s:s, s:s}", "side", side, "recording", source, "file", file));
+        else
+            cli_warn("%s gets no heat map: %s", source, problem->message);
+    }
+}
+
+static bool write_files(const char *folder, const Examination *examination, json_t *report, const json_t *graphs,
+                        GError **err) {
+    json_t *maps = json_array();
+    add_heat_maps(maps, "base", examination->base, folder);
+    add_heat_maps(maps, "head", examination->head, folder);
+    json_object_set_new(report, "heat_maps", maps);
+    return report_files_write(folder, report, graphs, err);
 }
 
 static bool has_regression(const json_t *report) {
@@ -133,15 +167,15 @@ int command_diff(char **argv) {
     if (!examination)
         return cli_fail(error);
 
-    g_autoptr(json_t) report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[]}", "schema", 1, "status", "complete", "base",
-                                         "commit", "head", "commit", "review");
+    g_autoptr(json_t) report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[]}", "schema", 1, "status", "complete",
+                                         "base", "commit", "head", "commit", "review");
     g_autoptr(json_t) graphs = options.out ? json_array() : NULL;
     examination_report(examination, report, graphs);
     if (examination->code && code_identical(examination->code) && examination->benchmarks->len == 0)
         json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
     for (guint i = 0; i < examination->warnings->len; i++)
         cli_warn("%s", (const char *)examination->warnings->pdata[i]);
-    if (options.out && !report_files_write(options.out, report, graphs, &error))
+    if (options.out && !write_files(options.out, examination, report, graphs, &error))
         return cli_fail(error);
     if (cli_wants_json()) {
         cli_print_json(report);

@@ -196,6 +196,7 @@ Evidence *evidence_load(const char *path, const EvidenceOptions *options, GError
     g_autoptr(Evidence) evidence = g_new(Evidence, 1);
     *evidence = (Evidence){.sides = g_ptr_array_new_with_free_func((GDestroyNotify)side_free),
                            .classes = g_ptr_array_new_with_free_func(g_free),
+                           .recordings = json_array(),
                            .warnings = g_ptr_array_new_with_free_func(g_free),
                            .results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
     g_autoptr(GHashTable) sides = g_hash_table_new(benchmark_hash, benchmark_equal);
@@ -216,6 +217,7 @@ void evidence_free(Evidence *evidence) {
     g_ptr_array_unref(evidence->classes);
     g_ptr_array_unref(evidence->warnings);
     g_ptr_array_unref(evidence->results);
+    json_decref(evidence->recordings);
     json_decref(evidence->changes);
     json_decref(evidence->jvm);
     g_free(evidence);

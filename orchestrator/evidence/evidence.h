@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     GPtrArray *sides;    // Side: one for each benchmark, and one without a name for bare profiles
     GPtrArray *classes;  // char *: the paths of jars and class files
+    json_t *recordings;  // [{"path", "event"}]: the JFR recordings that profiles were read from
     json_t *changes;     // changes.json, or NULL
     json_t *jvm;         // jvm.json, or NULL
     GPtrArray *warnings; // char *: each names a file that was damaged, and so left out

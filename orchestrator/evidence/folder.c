@@ -83,6 +83,9 @@ static bool read_profile(FolderFiles *folder, Evidence *evidence, const char *pa
     g_autoptr(Input) converted = NULL;
     if (input_kind(input) == INPUT_JFR && !(converted = convert_recording(input, options->event, &found->event, err)))
         return false;
+    if (converted)
+        json_array_append_new(evidence->recordings,
+                              json_pack("{s:o, s:s?}", "path", json_text(path), "event", event_name(found->event)));
     found->profile = evidence_read_profile(converted ? converted : input, options->filters, err);
     g_autofree char *skipped = found->profile ? profile_describe_skipped(found->profile) : NULL;
     if (skipped)
@@ -114,7 +117,8 @@ static json_t **place_for(FolderFiles *folder, Evidence *evidence, const json_t 
     return json_object_get(document, "files") ? &evidence->changes : NULL;
 }
 
-// Results in any format, or a JSON document of ours, which may quote a command line or source code and so look like one.
+// Results in any format, or a JSON document of ours, which may quote a command line or source code and so look like
+// one.
 static bool read_text(FolderFiles *folder, Evidence *evidence, Input *input, GError **err) {
     g_autoptr(GBytes) bytes = input_read_all(input, JMH_RESULTS_MAX_BYTES, err);
     if (!bytes)

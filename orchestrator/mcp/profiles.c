@@ -3,7 +3,7 @@
 #include "analysis/stacks/methods.h"
 #include "orchestrator/error.h"
 #include "orchestrator/evidence/evidence.h"
-#include "orchestrator/files.h"
+#include "orchestrator/store/stored.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,12 +28,6 @@ static void profiles_clear(Profiles *profiles) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profiles, profiles_clear)
 
-static Filters *filters_of_run(const char *folder, GError **err) {
-    g_autofree char *path = g_build_filename(folder, "filters.txt", NULL);
-    g_autoptr(GBytes) text = file_read(path, err);
-    return text ? filters_new(g_bytes_get_data(text, NULL), NULL, err) : NULL;
-}
-
 static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *finding, Event event, GError **err) {
     const char *folder = json_get_text(finding->benchmark, "folder");
     if (!folder || strstr(folder, "..")) {
@@ -41,7 +35,8 @@ static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *
                     run->id, finding->label);
         return false;
     }
-    g_autoptr(Filters) filters = filters_of_run(run->folder, err);
+    g_autofree char *patterns = g_build_filename(run->folder, STORED_FILTERS, NULL);
+    g_autoptr(Filters) filters = evidence_load_filters(patterns, NULL, err);
     for (int side = 0; filters && side < 2; side++) {
         g_autofree char *path = g_build_filename(run->folder, folder, SIDE_NAMES[side], NULL);
         if (!(profiles->evidence[side] = evidence_load(path, &(EvidenceOptions){filters, event}, err)))
