@@ -20,6 +20,10 @@ const GPtrArray *code_warnings(const CodeDiff *code) {
     return code->warnings;
 }
 
+unsigned code_release(const CodeDiff *code) {
+    return code->builds[HEAD].release;
+}
+
 bool code_identical(const CodeDiff *code) {
     return code->units->len == 0 && code->warnings->len == 0;
 }
@@ -28,8 +32,8 @@ const GPtrArray *code_find(const CodeDiff *code, const char *frame) {
     const char *dot = strrchr(frame, '.');
     if (!dot)
         return NULL;
-    g_autofree char *stem = name_without_numbers(dot),
-                    *key = g_strdup_printf("%.*s%s", (int)(dot - frame), frame, stem);
+    g_autofree char *stem = g_str_equal(dot, ".access$") ? g_strdup(".access") : name_without_numbers(dot);
+    g_autofree char *key = g_strdup_printf("%.*s%s", (int)(dot - frame), frame, stem);
     return g_hash_table_lookup(code->frames, key);
 }
 
@@ -74,20 +78,35 @@ static json_t *size_to_json(const CodeShape *shape) {
     return shape->name ? json_integer(shape->size) : json_null();
 }
 
+static json_t *calls_to_json(const CodeMethod *method, bool added) {
+    json_t *names = json_array();
+    for (guint i = 0; i < method->calls->len && method->change == CODE_MODIFIED; i++) {
+        const CodeCall *call = &g_array_index(method->calls, CodeCall, i);
+        if (added ? call->head > call->base : call->head < call->base)
+            json_array_append_new(names, json_text(call->name));
+    }
+    return names;
+}
+
+static json_t *dependency_to_json(const CodeDependency *dependency) {
+    return dependency ? json_pack("{so so so}", "name", json_text(dependency->name), "base",
+                                  json_text(dependency->base), "head", json_text(dependency->head))
+                      : json_null();
+}
+
 static json_t *method_to_json(const CodeMethod *method) {
     static const char *const CHANGES[] = {[CODE_MODIFIED] = "modified",
                                           [CODE_ADDED] = "added",
                                           [CODE_REMOVED] = "removed",
                                           [CODE_RENAMED] = "renamed",
                                           [CODE_MOVED] = "moved"};
-    bool has_new_name = method->base.name && !g_str_equal(method->base.name, method->name);
     const CodePlace *place = &method->place;
-    return json_pack("{so so ss s{so so} so so so so so}", "name", json_text(method->name), "descriptor",
+    return json_pack("{so so ss s{so so} so so so so so so}", "name", json_text(method->name), "descriptor",
                      json_text(method->descriptor), "change", CHANGES[method->change], "size", "base",
-                     size_to_json(&method->base), "head", size_to_json(&method->head), "base_name",
-                     json_text(has_new_name ? method->base.name : NULL), "file", json_text(place->file), "line",
-                     place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit),
-                     "dependency", json_text(method->dependency ? method->dependency->name : NULL));
+                     size_to_json(&method->base), "head", size_to_json(&method->head), "file", json_text(place->file),
+                     "line", place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit),
+                     "calls_added", calls_to_json(method, true), "calls_removed", calls_to_json(method, false),
+                     "dependency", dependency_to_json(method->dependency));
 }
 
 json_t *code_to_json(const CodeDiff *code) {

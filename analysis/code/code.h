@@ -86,6 +86,8 @@ const GPtrArray *code_resources(const CodeDiff *code);    // of char: other entr
 const GPtrArray *code_dependencies(const CodeDiff *code); // of CodeDependency: those whose versions differ
 const GPtrArray *code_warnings(const CodeDiff *code);     // of char: a sentence for each thing that was left out
 
+unsigned code_release(const CodeDiff *code); // as given to code_compare
+
 // Whether everything could be read, and nothing but debug data, ordering and build stamps differs.
 bool code_identical(const CodeDiff *code);
 

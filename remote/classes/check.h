@@ -22,5 +22,5 @@ typedef enum {
 } CheckOutcome;
 
 // Judges the fork that ran with `units` restored. `head` is the log of an unpatched fork, or NULL.
-// Unless the experiment is sound, sets `reason` to a sentence, which the caller frees.
+// Unless the experiment is sound, sets `reason` to a clause, which the caller frees.
 CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *units, char **reason);

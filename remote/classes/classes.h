@@ -8,8 +8,9 @@ typedef struct Host Host;
 typedef struct HostJars HostJars;
 
 // Reads the directories of one side's jars, and of those that their manifests' Class-Path names.
-// `class_path` is absolute paths on the host, joined with colons. The host must outlive the result.
-HostJars *classes_open(Host *host, const char *class_path, GError **err);
+// `class_path` is absolute paths on the host, and ends with NULL. The host must outlive the result.
+// A folder, or a damaged jar other than the first, is no failure: the comparison warns that it was left out.
+HostJars *classes_open(Host *host, const char *const *class_path, GError **err);
 void classes_close(HostJars *jars);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HostJars, classes_close)
 
@@ -22,7 +23,7 @@ bool classes_fetch(HostJars *base, HostJars *head, GBytes **base_jar, GBytes **h
 // Writes copies of head's jars in which `units` (see units_close) are as on base, and returns their class path, which
 // has as many elements as head's. The copies are hidden files beside head's first jar, named after `tag` (letters,
 // digits, dashes); using a tag again replaces them. `code` is the comparison of these two sides.
-char *classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const GPtrArray *units, const char *tag,
+GStrv classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const GPtrArray *units, const char *tag,
                     GError **err);
 
 // Removes the copies of every tag.

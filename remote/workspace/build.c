@@ -70,7 +70,7 @@ static GStrv find_class_path(Workspace *workspace, const TreeState *state, GErro
 
 // Takes the class path, if its first jar can be read.
 static bool read_benchmarks(Workspace *workspace, Tree *tree, GStrv *class_path, GError **err) {
-    g_autoptr(HostJars) jars = classes_open(workspace->host, **class_path ? **class_path : "", err);
+    g_autoptr(HostJars) jars = classes_open(workspace->host, (const char *[]){**class_path, NULL}, err);
     if (!jars || !(tree->benchmark_list = classes_read(jars, "META-INF/BenchmarkList", err)))
         return false;
     tree->class_path = g_steal_pointer(class_path);

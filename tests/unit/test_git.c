@@ -1,0 +1,145 @@
+// remote/git on repositories that the git program makes.
+#include "remote/error.h"
+#include "remote/git/pack.h"
+
+#include <string.h>
+
+static const char PRELUDE[] = "set -e; export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_AUTHOR_NAME=test "
+                              "GIT_COMMITTER_NAME=test EMAIL=test@example.invalid; "
+                              "put() { mkdir -p \"$(dirname \"$1\")\"; echo \"$2\" >\"$1\"; }; "
+                              "save() { git add -A; git commit -q --allow-empty -m \"$1\"; }; ";
+
+// Runs the script in the test's own folder, and returns what it prints.
+static char *shell(const char *script) {
+    g_autofree char *whole = g_strconcat(PRELUDE, script, NULL);
+    char *output = NULL;
+    int status = -1;
+    g_mkdir_with_parents(g_get_user_data_dir(), 0700);
+    g_assert_true(g_spawn_sync(g_get_user_data_dir(), (char *[]){"sh", "-c", whole, NULL}, NULL, G_SPAWN_SEARCH_PATH,
+                               NULL, NULL, &output, NULL, &status, NULL));
+    g_assert_cmpint(status, ==, 0);
+    return g_strchomp(output);
+}
+
+static Repo *make_repo(const char *script) {
+    g_autofree char *whole = g_strconcat("git init -q -b main --template=; ", script, NULL);
+    g_free(shell(whole));
+    return repo_open(g_get_user_data_dir(), NULL);
+}
+
+#define JMH "'<artifactId>jmh-core</artifactId> maven-shade-plugin'"
+#define MAVEN "-B -q -DskipTests *"
+
+static const struct DetectCase {
+    const char *name, *files;
+    const char *command; // a glob; NULL if there is no JMH project
+} DETECT_CASES[] = {
+    {"plain", "put pom.xml " JMH, "mvn " MAVEN "skip package"},
+    {"wrapper", "put pom.xml " JMH "; put mvnw x; chmod +x mvnw", "./mvnw " MAVEN " package"},
+    {"wrapper-not-executable", "put pom.xml " JMH "; put mvnw x", "sh mvnw " MAVEN " package"},
+    {"not-shaded", "put pom.xml jmh-core", "mvn " MAVEN " package dependency:copy-dependencies"},
+    {"among-tests", "put pom.xml jmh-core; put src/test/java/B.java @Benchmark",
+     "mvn " MAVEN " package jar:test-jar dependency:copy-dependencies"},
+    {"module", "put pom.xml '<module>bench</module>'; put bench/pom.xml " JMH, "mvn " MAVEN " -pl bench -am package"},
+    {"module-in-profile",
+     "put pom.xml '<profile><id>perf</id><module>a b</module></profile>'; put 'a b/pom.xml' " JMH,
+     "mvn " MAVEN " -Pperf -pl 'a b' -am package"},
+    {"outside-the-reactor", "put pom.xml library; put bench/pom.xml " JMH,
+     "mvn " MAVEN " install && mvn -f bench " MAVEN " package"},
+    {"in-a-folder", "put java/pom.xml " JMH, "cd java && mvn " MAVEN " package"},
+    {"the-module-with-benchmarks",
+     "put pom.xml '<module>a</module><module>b</module>'; put a/pom.xml " JMH "; put b/pom.xml " JMH
+     "; put b/src/main/java/B.java @Benchmark",
+     "mvn " MAVEN " -pl b -am package"},
+    {"only-managed", "put pom.xml '<dependencyManagement>jmh-core</dependencyManagement>'", NULL},
+    {"gradle", "put build.gradle \"id 'me.champeau.jmh'\"", "gradle --no-daemon -q jmhJar"},
+    {"gradle-catalog", "put gradle/libs.versions.toml me.champeau.jmh; put gradlew x; chmod +x gradlew",
+     "./gradlew --no-daemon -q jmhJar"},
+    {"gradle-in-a-folder", "put jvm/settings.gradle.kts x; put jvm/bench/build.gradle.kts me.champeau.jmh",
+     "cd jvm && gradle --no-daemon -q jmhJar"},
+    {"nothing", "put README x", NULL},
+};
+
+static void check_detection(const void *data) {
+    const struct DetectCase *c = data;
+    g_autofree char *script = g_strconcat(c->files, "; save one", NULL);
+    g_autoptr(Repo) repo = make_repo(script);
+    g_autoptr(GError) err = NULL;
+    g_autofree char *commit = repo_resolve(repo, "HEAD", NULL), *command = repo_detect_build(repo, commit, &err);
+    if (!c->command)
+        g_assert_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR);
+    else if (!g_pattern_match_simple(c->command, command))
+        g_assert_cmpstr(command, ==, c->command);
+}
+
+static void test_remotes(void) {
+    g_autoptr(Repo) repo = make_repo("save one; git remote add local /srv/git/x/y; "
+                                     "git remote add origin git@example.invalid:me/fork.git; "
+                                     "git remote add upstream https://example.invalid/team/project; "
+                                     "git update-ref refs/remotes/upstream/develop HEAD; "
+                                     "git symbolic-ref refs/remotes/upstream/HEAD refs/remotes/upstream/develop; "
+                                     "git checkout -q -b fix --track upstream/develop");
+    g_auto(GStrv) slugs = repo_slugs(repo);
+    g_assert_cmpstrv(slugs, ((const char *[]){"team/project", "me/fork", NULL}));
+    g_autofree char *branch = NULL, *trunk = repo_default_branch(repo), *pushed = repo_push_slug(repo, &branch);
+    g_assert_cmpstr(trunk, ==, "develop");
+    g_assert_cmpstr(pushed, ==, "me/fork");
+    g_assert_cmpstr(branch, ==, "fix");
+}
+
+static void test_hunks_name_their_commits(void) {
+    g_autoptr(Repo) repo = make_repo("mkdir src; seq 100 >src/A.java; save base; "
+                                     "sed -i s/^50$/fifty/ src/A.java; save edit; "
+                                     "git mv src/A.java src/B.java; sed -i 1,3d src/B.java; save move");
+    g_autofree char *base = repo_resolve(repo, "HEAD~2", NULL), *edit = repo_resolve(repo, "HEAD~", NULL);
+    g_autofree char *head = repo_resolve(repo, "HEAD", NULL);
+    g_autoptr(json_t) changes = repo_changes(repo, base, head, NULL);
+    const char *status, *first, *second, *folder;
+    g_assert_cmpint(json_unpack(changes, "{s[{ss s[{ss} {ss}]}] s[s]}", "files", "status", &status, "hunks", "commit",
+                                &first, "commit", &second, "source_dirs", &folder),
+                    ==, 0);
+    g_assert_cmpstr(status, ==, "renamed");
+    g_assert_cmpstr(first, ==, head);
+    g_assert_cmpstr(second, ==, edit);
+    g_assert_cmpstr(folder, ==, "src");
+}
+
+static void test_dirty_commit_is_the_work_tree(void) {
+    g_autoptr(Repo) repo = make_repo("put .gitignore out; put kept 1; put edited 1; put gone 1; put was/folder 1; "
+                                     "save one; put edited 2; rm -r gone was; put was file; put new/file 1; put out 1; "
+                                     "chmod +x kept; ln -s kept link");
+    g_autofree char *commit = repo_commit_dirty(repo, NULL), *again = repo_commit_dirty(repo, NULL);
+    g_assert_cmpstr(commit, ==, again);
+
+    g_autoptr(Pack) pack = pack_start(repo, (const char *[]){commit, NULL}, NULL, PACK_DEFLATE);
+    GBytes *stream = pack_finish(pack, NULL);
+    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "out", NULL);
+    g_assert_true(g_file_set_contents(path, g_bytes_get_data(stream, NULL), g_bytes_get_size(stream), NULL));
+    g_autofree char *script = g_strdup_printf("git cat-file -e %s && exit 1; git index-pack --stdin <out >/dev/null; "
+                                              "git add -A; git diff --cached --summary --stat %s",
+                                              commit, commit);
+    g_autofree char *difference = shell(script);
+    g_assert_cmpstr(difference, ==, "");
+}
+
+static void test_pack_leaves_out_what_is_known(void) {
+    g_autoptr(Repo) repo = make_repo("head -c 100000 /dev/urandom >big; put small 1; save one; put small 2; save two");
+    g_autofree char *one = repo_resolve(repo, "HEAD~", NULL), *two = repo_resolve(repo, "HEAD", NULL);
+    g_autoptr(Pack) both = pack_start(repo, (const char *[]){one, two, NULL}, NULL, PACK_ZSTD);
+    g_autoptr(Pack) news = pack_start(repo, (const char *[]){two, NULL}, (const char *[]){one, NULL}, PACK_ZSTD);
+    g_assert_cmpuint(g_bytes_get_size(pack_finish(both, NULL)), <, 102000);
+    g_assert_cmpuint(g_bytes_get_size(pack_finish(news, NULL)), <, 1000);
+}
+
+int main(int argc, char **argv) {
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(DETECT_CASES); i++) {
+        g_autofree char *path = g_strconcat("/git/detect/", DETECT_CASES[i].name, NULL);
+        g_test_add_data_func(path, &DETECT_CASES[i], check_detection);
+    }
+    g_test_add_func("/git/remotes", test_remotes);
+    g_test_add_func("/git/hunks-name-their-commits", test_hunks_name_their_commits);
+    g_test_add_func("/git/dirty-commit-is-the-work-tree", test_dirty_commit_is_the_work_tree);
+    g_test_add_func("/git/pack-leaves-out-what-is-known", test_pack_leaves_out_what_is_known);
+    return g_test_run();
+}
