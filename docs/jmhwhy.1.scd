@@ -114,6 +114,24 @@ Prints what is read in a comment, JMH result, profile or jar.
 Compares two files or folders offline. Results give a verdict, profiles an
 attribution, jars a bytecode comparison, and all three a diagnosis.
 
+*--out* _folder_
+	Write _report.html_, _report.md_ and _report.json_ there.
+
+*--top* _N_
+	List that many methods of each kind (30); 0 lists all.
+
+*--event* _event_
+	List the costs of cpu, wall, alloc or lock.
+
+*--root-at-project*
+	Start stacks at their first project frame.
+
+*--filters* _file_
+	Sort stacks into buckets by these patterns.
+
+*--config* _file_, *--exit-code*
+	As for *run*.
+
 ## report _run_...
 
 Analyses and renders stored runs again, and merges shards. A _run_ is an id or a folder.
@@ -164,9 +182,10 @@ builds and posts nothing.
 *--on* _target_, *--config* _file_
 	As for *run*.
 
-## mcp
+## mcp [_folder_...]
 
-Serves stored runs, read-only, over the Model Context Protocol on standard input and output.
+Serves stored runs, read-only, over the Model Context Protocol on standard input
+and output. A _folder_ is a run or a folder of runs.
 
 # CONFIGURATION
 

@@ -251,7 +251,10 @@ bool actions_publish(const json_t *report, const char *markdown, const char *fol
     return append_outputs(json_get_text(report, "status"), benchmarks, folder, err) && append_summary(markdown, err);
 }
 
-bool actions_publish_skip(const char *reason, GError **err) {
-    g_autofree char *summary = g_strconcat("jmhwhy measured nothing. ", reason, NULL);
-    return !in_actions() || (append_outputs("skipped", NULL, NULL, err) && append_summary(summary, err));
+bool actions_publish_no_run(const char *status, const char *reason, GError **err) {
+    g_autofree char *plain = plain_text(reason);
+    g_autoptr(GString) quoted = g_string_new(plain);
+    g_string_replace(quoted, "\n", "\n    ", 0); // as code, since it may quote a comment or a branch
+    g_autofree char *summary = g_strconcat("jmhwhy measured nothing.\n\n    ", quoted->str, NULL);
+    return !in_actions() || (append_outputs(status, NULL, NULL, err) && append_summary(summary, err));
 }

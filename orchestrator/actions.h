@@ -30,5 +30,5 @@ bool actions_label_skips(const char *label);
 // Fails with RUN_ERROR_STORAGE.
 bool actions_publish(const json_t *report, const char *markdown, const char *folder, GError **err);
 
-// The same for a run that had nothing to do: the status is `skipped`, and the summary gives the reason.
-bool actions_publish_skip(const char *reason, GError **err);
+// The same for a run that never began, with the reason as its summary.
+bool actions_publish_no_run(const char *status, const char *reason, GError **err);

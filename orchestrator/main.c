@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
         return EXIT_DONE;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
-        if (COMMANDS[i].run && g_str_equal(argv[1], COMMANDS[i].name))
+        if (g_str_equal(argv[1], COMMANDS[i].name))
             return COMMANDS[i].run(argv + 1);
     g_autoptr(GError) error =
         g_error_new(RUN_ERROR, RUN_ERROR_USAGE, "there is no command `%s`; `jmhwhy --help` lists them", argv[1]);

@@ -14,6 +14,7 @@ pytest_plugins = ["fakes.jmh.fixtures", "fakes.fixtures"]
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("JMHWHY_BINARY", ROOT / "build" / "asan" / "jmhwhy"))
 INHERITED = ("GITHUB_", "GH_", "HCLOUD_", "HETZNER_", "AWS_", "XDG_", "SSH_", "RUNNER_")
+os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT / 'tests' / 'leaks.supp'}:print_suppressions=0"
 
 
 class Tool:

@@ -102,22 +102,20 @@ static void find_callees(Path path, int below, Cell *key) {
     }
 }
 
-static Cell key_of(Path path) {
-    Cell key = {0};
+static void fill_key(Path path, Cell *key) {
     int changed = -1, project = -1, java = -1, dispatching = -1;
     for (int i = 0; i < path.depth; i++) {
         const Symbol *symbol = at(path, i);
-        key.traits |= symbol->traits;
+        key->traits |= symbol->traits;
         dispatching = symbol->traits & TRAIT_DISPATCH ? java : dispatching;
         changed = symbol->change ? i : changed;
         project = symbol->project ? i : project;
         java = symbol->java ? i : java;
     }
     int own = project >= 0 ? project : java >= 0 ? java : path.depth - 1;
-    key.owner = at(path, own);
-    key.hot = at(path, dispatching >= 0 ? dispatching : own);
-    find_callees(path, changed >= 0 ? charge_to_change(path, changed, &key) : own + 1, &key);
-    return key;
+    key->owner = at(path, own);
+    key->hot = at(path, dispatching >= 0 ? dispatching : own);
+    find_callees(path, changed >= 0 ? charge_to_change(path, changed, key) : own + 1, key);
 }
 
 static void charge_sheet(Charges *charges, guint index, Buckets buckets) {
@@ -130,7 +128,8 @@ static void charge_sheet(Charges *charges, guint index, Buckets buckets) {
             continue;
         Path path = {profile_frames(profile, stack), sheet->symbols, (int)stack->depth};
         const Symbol *class = class_is_leaf && path.depth > 1 ? at(path, --path.depth) : NULL;
-        Cell key = key_of(path);
+        Cell key = {0};
+        fill_key(path, &key);
         key.work = class ? class : key.work;
         if (stack->bucket != BUCKET_MEASURED && stack->bucket != BUCKET_FIXTURE)
             key.traits |= TRAIT_ELSEWHERE;

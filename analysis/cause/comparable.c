@@ -51,10 +51,10 @@ char *comparable_difference(const Side *base, const Side *head, const CodeDiff *
 static const char *profiler_loaded_by(const char *argument) {
     static const struct {
         const char *clue, *name;
-    } PROFILERS[] = {{"yjpagent", "YourKit"},          {"jprofilerti", "JProfiler"},
-                     {"profilerinterface", "VisualVM"}, {"pyroscope", "Pyroscope"},
-                     {"liblagent", "Honest Profiler"}, {"profiler_java_agent", "Google Cloud Profiler"},
-                     {"hprof", "HPROF"},               {"dd-java-agent", "Datadog"}};
+    } PROFILERS[] = {
+        {"yjpagent", "YourKit"},    {"jprofilerti", "JProfiler"},     {"profilerinterface", "VisualVM"},
+        {"pyroscope", "Pyroscope"}, {"liblagent", "Honest Profiler"}, {"profiler_java_agent", "Google Cloud Profiler"},
+        {"hprof", "HPROF"},         {"dd-java-agent", "Datadog"}};
     if (!g_str_has_prefix(argument, "-agent") && !g_str_has_prefix(argument, "-javaagent"))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(PROFILERS); i++)
@@ -63,18 +63,18 @@ static const char *profiler_loaded_by(const char *argument) {
     return NULL;
 }
 
-bool comparable_check_jvm(const char *vm_name, const GPtrArray *jvm_args, GError **err) {
+bool comparable_check_jvm(const char *vm_name, const char *const *jvm_args, GError **err) {
     if (vm_name && !pattern_matches(PATTERN("HotSpot|(Server|Client) VM"), vm_name)) {
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_UNSUPPORTED,
                     "the JVM is %s, not HotSpot, so its profiles and inlining cannot be analysed", vm_name);
         return false;
     }
-    for (guint i = 0; jvm_args && i < jvm_args->len; i++) {
-        const char *profiler = profiler_loaded_by(jvm_args->pdata[i]);
-        if (profiler) {
+    for (; jvm_args && *jvm_args; jvm_args++) {
+        const char *option = *jvm_args, *profiler = profiler_loaded_by(option);
+        if (profiler) { // what follows the option's = can hold a licence key
             g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_UNSUPPORTED,
-                        "the JVM loads another profiler, %s (%s), which distorts the samples", profiler,
-                        (const char *)jvm_args->pdata[i]);
+                        "the JVM loads another profiler, %s (%.*s), which distorts the samples", profiler,
+                        (int)strcspn(option, "="), option);
             return false;
         }
     }

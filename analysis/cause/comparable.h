@@ -10,4 +10,4 @@ char *comparable_difference(const Side *base, const Side *head, const CodeDiff *
 
 // Fails with ANALYSIS_ERROR_UNSUPPORTED, naming it, for a JVM that is not HotSpot or that loads another profiler.
 // Either may be NULL if it is not known.
-bool comparable_check_jvm(const char *vm_name, const GPtrArray *jvm_args, GError **err);
+bool comparable_check_jvm(const char *vm_name, const char *const *jvm_args, GError **err);

@@ -161,6 +161,13 @@ static GPtrArray *parameter_values(json_t *entries) {
     return all;
 }
 
+static bool is_mostly_ascii(const char *text) {
+    glong ascii = 0;
+    for (const char *at = text; *at; at++)
+        ascii += !(*at & 0x80);
+    return 2 * ascii > g_utf8_strlen(text, -1);
+}
+
 // The list names no version. A plain "10000000" is well-formed armour too, but has no padding and decodes to no ASCII.
 void benchlist_line_unarmor(json_t *entries) {
     g_autoptr(GPtrArray) values = parameter_values(entries);
@@ -172,7 +179,7 @@ void benchlist_line_unarmor(json_t *entries) {
         if (!plain)
             return;
         g_ptr_array_add(decoded, plain);
-        armored = armored || strchr(text, '=') || (*plain && g_str_is_ascii(plain));
+        armored = armored || strchr(text, '=') || is_mostly_ascii(plain);
     }
     for (guint i = 0; armored && i < values->len; i++)
         json_string_set(values->pdata[i], decoded->pdata[i]);

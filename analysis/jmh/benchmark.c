@@ -16,8 +16,9 @@ const char *jmh_mode_name(JmhMode mode) {
 }
 
 JmhMode jmh_mode_parse(const char *name) {
-    for (JmhMode mode = JMH_MODE_THROUGHPUT; name && mode <= JMH_MODE_SINGLE_SHOT; mode++)
-        if (g_ascii_strcasecmp(name, MODE_NAMES[mode][0]) == 0 || g_ascii_strcasecmp(name, MODE_NAMES[mode][1]) == 0)
+    g_autofree char *word = g_strstrip(g_strdelimit(g_strdup(name ? name : ""), ".", ' '));
+    for (JmhMode mode = JMH_MODE_THROUGHPUT; mode <= JMH_MODE_SINGLE_SHOT; mode++)
+        if (g_ascii_strcasecmp(word, MODE_NAMES[mode][0]) == 0 || g_ascii_strcasecmp(word, MODE_NAMES[mode][1]) == 0)
             return mode;
     return JMH_MODE_UNKNOWN;
 }

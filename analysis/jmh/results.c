@@ -33,7 +33,7 @@ JmhResult *jmh_result_new(Benchmark *benchmark) {
         .forks = g_ptr_array_new_with_free_func(fork_free),
         .secondaries = g_ptr_array_new_with_free_func(metric_free),
         .iteration_seconds = NAN,
-        .jvm_args = g_ptr_array_new_with_free_func(g_free),
+        .jvm_args = g_ptr_array_new_null_terminated(0, g_free, TRUE),
     };
     return result;
 }

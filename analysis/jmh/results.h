@@ -32,7 +32,7 @@ typedef struct {
     double iteration_seconds;
     int batch_size;
     char *jmh_version, *jdk_version, *vm_name, *vm_version;
-    GPtrArray *jvm_args; // char *
+    GPtrArray *jvm_args; // char *, and a NULL after them
 } JmhResult;
 
 // Returns JmhResult *, at least one, in the file's order; a file of several runs may hold a benchmark twice.

@@ -135,6 +135,8 @@ static const char *copy_string(GString *out, const char *at) {
         else
             g_string_append_c(out, *at);
         at += MAX(escape, 1);
+        if (at[-1] == ',' && *at == '\n') // JMH 1.12 starts a new line after every comma, also within a string
+            at += 1 + strspn(at + 1, " ");
     }
     if (*at)
         g_string_append_c(out, *at++);

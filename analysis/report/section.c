@@ -1,6 +1,7 @@
 #include "analysis/report/section.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { HOT_METHODS_OPENED = 2, CHILDREN_SHOWN = 4, CAUSES_SHOWN = 5 };
 
@@ -33,11 +34,11 @@ static Markup place_of(const Writer *w, const json_t *located) {
 }
 
 // "JIT de-inlining in Buf.putInt at Buf.java:41, commit 1f0c9a77be"
-static Markup name_cause(const Writer *w, const json_t *cause) {
+static Markup name_cause(const Writer *w, const json_t *cause, bool with_place) {
     const char *commit = json_get_text(cause, "commit");
     const json_t *dependency = json_object_get(cause, "dependency");
     const char *what = phrase_join(w->pool, story_category(w->story, cause), " in ",
-                                   phrase_method(w->pool, json_get_text(cause, "method")));
+                                   with_place ? phrase_method(w->pool, json_get_text(cause, "method")) : "");
     if (json_is_object(dependency)) {
         const char *versions =
             phrase_join(w->pool, json_get_text(dependency, "base"), " → ", json_get_text(dependency, "head"));
@@ -45,10 +46,23 @@ static Markup name_cause(const Writer *w, const json_t *cause) {
             phrase_join(w->pool, what, ", from ",
                         phrase_join(w->pool, phrase_name(w->pool, json_get_text(dependency, "name")), " ", versions));
     }
-    Markup text = phrase_join(w->pool, document_say(w->doc, what), " at ", place_of(w, cause));
+    Markup text = phrase_join(w->pool, document_say(w->doc, what), " at ", with_place ? place_of(w, cause) : "");
     Markup blamed =
         document_link(w->doc, document_say(w->doc, phrase_commit(w->pool, commit)), story_commit_url(w->story, commit));
     return phrase_join(w->pool, text, ", commit ", blamed);
+}
+
+// The name and the summary. Where that begins with the method and its place, they are said once, and linked there.
+static Markup tell_cause(const Writer *w, const json_t *cause) {
+    const char *summary = json_get_text(cause, "summary");
+    const char *method = phrase_method(w->pool, json_get_text(cause, "method"));
+    bool leads = summary && *method && json_get_text(cause, "file") &&
+                 g_str_has_prefix(summary, phrase(w->pool, "%s (", method));
+    const char *rest = leads ? strstr(summary + strlen(method), ") ") : NULL;
+    Markup told = rest ? phrase(w->pool, "%s (%s) %s", document_say(w->doc, method), place_of(w, cause),
+                                document_say(w->doc, rest + 2))
+                       : document_say(w->doc, summary);
+    return phrase_join(w->pool, name_cause(w, cause, !rest), ". ", told);
 }
 
 static Markup proof_of(const Writer *w, const json_t *cause) {
@@ -62,8 +76,7 @@ static Markup fix_of(const Writer *w, const json_t *cause) {
 static void write_cause(const Writer *w, const Finding *finding, const json_t *cause) {
     Document *doc = w->doc;
     bool named = !cause_is_unexplained(cause);
-    Markup what = phrase_join(w->pool, named ? name_cause(w, cause) : "", ". ",
-                              document_say(doc, json_get_text(cause, "summary")));
+    Markup what = named ? tell_cause(w, cause) : document_say(doc, json_get_text(cause, "summary"));
     document_paragraph(doc,
                        labelled(w, story_standing(finding, cause), *what ? what : "the evidence points at no edit."));
     if (cause == finding->cause)
@@ -84,16 +97,16 @@ static void write_causes(const Writer *w, const Finding *finding) {
     for (size_t i = 0; i < count; i++) {
         const json_t *cause = json_array_get(causes, i);
         if (cause_is_refuted(cause))
-            document_paragraph(w->doc, labelled(w, story_standing(finding, cause),
-                                                phrase_join(w->pool, name_cause(w, cause), ". ", proof_of(w, cause))));
+            document_paragraph(w->doc,
+                               labelled(w, story_standing(finding, cause),
+                                        phrase_join(w->pool, name_cause(w, cause, true), ". ", proof_of(w, cause))));
     }
 }
 
 static void write_concerns(const Writer *w, const json_t *concerns) {
     for (size_t i = 0; i < MIN(json_array_size(concerns), CAUSES_SHOWN); i++) {
         const json_t *concern = json_array_get(concerns, i);
-        Markup summary = document_say(w->doc, json_get_text(concern, "summary"));
-        document_paragraph(w->doc, labelled(w, "Concern", phrase_join(w->pool, name_cause(w, concern), ". ", summary)));
+        document_paragraph(w->doc, labelled(w, "Concern", tell_cause(w, concern)));
         document_paragraph(w->doc, fix_of(w, concern));
     }
 }

@@ -9,9 +9,9 @@ const char *bucket_name(Bucket bucket) {
 Profile *profile_new(void) {
     Profile *profile = g_new(Profile, 1);
     *profile = (Profile){.names = g_array_new(FALSE, FALSE, sizeof(FrameName)),
-                                 .stacks = g_array_new(FALSE, FALSE, sizeof(Stack)),
-                                 .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
-                                 .texts = g_string_chunk_new(1 << 16)};
+                         .stacks = g_array_new(FALSE, FALSE, sizeof(Stack)),
+                         .frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
+                         .texts = g_string_chunk_new(1 << 16)};
     return profile;
 }
 

@@ -33,10 +33,12 @@ int command_run(char **argv) {
     g_autoptr(Run) run = run_new(options);
     run_catch_signals();
     bool found = subject_find(run, &error);
-    if (found && run->event->skip)
-        return actions_publish_skip(run->event->skip, &error) ? cli_skip(run->event->skip) : cli_fail(error);
+    const char *skip = found ? run->event->skip : NULL;
+    if (skip)
+        return actions_publish_no_run("skipped", skip, &error) ? cli_skip(skip) : cli_fail(error);
     if (found && begin(run, &error))
         return steps_run(run);
     progress_clear();
+    actions_publish_no_run(status_of(error)->name, error->message, NULL); // the error itself matters more
     return cli_fail(error);
 }

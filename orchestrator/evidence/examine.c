@@ -100,7 +100,8 @@ static bool check_jvms(const Evidence *evidence, GError **err) {
             const Fork *fork = side->forks->pdata[j];
             const JmhResult *result = fork->result;
             const char *name = result && result->vm_name ? result->vm_name : json_get_text(side->jvm, "vm_name");
-            if (fork->event != EVENT_NONE && !comparable_check_jvm(name, result ? result->jvm_args : NULL, err))
+            const char *const *options = result ? (const char *const *)result->jvm_args->pdata : NULL;
+            if (fork->event != EVENT_NONE && !comparable_check_jvm(name, options, err))
                 return false;
         }
     }
@@ -141,7 +142,8 @@ static GHashTable *pair_sides(const Evidence *base, const Evidence *head, GPtrAr
         if (((const Side *)head->sides->pdata[i])->benchmark)
             g_hash_table_insert(unpaired, ((Side *)head->sides->pdata[i])->benchmark, head->sides->pdata[i]);
     for (guint i = 0; i < base->sides->len; i++) {
-        Side *side = base->sides->pdata[i], *partner = side->benchmark ? g_hash_table_lookup(unpaired, side->benchmark) : NULL;
+        Side *side = base->sides->pdata[i],
+             *partner = side->benchmark ? g_hash_table_lookup(unpaired, side->benchmark) : NULL;
         if (partner)
             g_hash_table_insert(partners, partner, side);
         else

@@ -24,4 +24,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderFiles, folder_files_free)
 // Reads one file into the folder, or into the evidence if it belongs to the whole side. A file that is of no kind of
 // ours fails only if `required`, or if its name says that it should have been.
 bool folder_files_read(FolderFiles *folder, Evidence *evidence, const char *path, bool required,
-                   const EvidenceOptions *options, GError **err);
+                       const EvidenceOptions *options, GError **err);

@@ -69,7 +69,6 @@ static void start_meter(Lease *lease, const json_t *server) {
     g_autoptr(GDateTime) created = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
     if (created)
         lease->since = fmin(lease->since, (double)g_date_time_to_unix(created));
-    lease->cost_deadline = lease->since + lease_hours_paid_for(lease, lease->hourly) * HOUR - WIND_UP;
 }
 
 static bool aim_at(Lease *lease, const json_t *server, GError **err) {
@@ -113,11 +112,14 @@ static bool keep(Lease *lease, GError **err) {
 
 // The cost limit binds a kept server too, so it may bring the expiry forward.
 static bool hold(Lease *lease, GError **err) {
-    double paid_until = lease->cost_deadline + WIND_UP - DELETION;
-    bool shortened = lease->terms.keep && paid_until < (double)lease->expires;
+    double paid_until = lease->since + lease_hours_paid_for(lease, lease->hourly) * HOUR;
+    bool shortened = lease->terms.keep && paid_until - DELETION < (double)lease->expires;
     if (shortened)
-        lease->expires = (gint64)paid_until;
-    return (!(shortened || lease->taken_over) || move_expiry(lease, err)) && (!lease->terms.keep || keep(lease, err));
+        lease->expires = (gint64)(paid_until - DELETION);
+    if (((shortened || lease->taken_over) && !move_expiry(lease, err)) || (lease->terms.keep && !keep(lease, err)))
+        return false;
+    lease->cost_deadline = paid_until - WIND_UP; // only now, since it may stop the run at once
+    return true;
 }
 
 bool lease_rent(Lease *lease, const LeaseTerms *terms, GError **err) {

@@ -83,13 +83,16 @@ static json_t *describe_run(const Stored *stored, const json_t *subject) {
     json_t *steps = json_array(), *entry;
     double seconds = 0, attempt = 0, began = json_get_figure(subject, "time");
     int retries = 0, shards = (int)json_get_integer(options, "shards"), pr = (int)json_get_integer(subject, "pr");
+    bool ended = false; // the clean-up comes after the report, and must not change it
     size_t i;
     json_array_foreach(stored->entries, i, entry) {
         if (json_has_text(entry, "event", "attempt")) {
             seconds += attempt;
             began = json_get_figure(entry, "started");
+            ended = false;
         }
-        attempt = json_get_figure(entry, "time") - began;
+        attempt = ended ? attempt : json_get_figure(entry, "time") - began;
+        ended |= json_has_text(entry, "event", "end");
         retries += json_has_text(entry, "event", "retry");
         if (json_has_text(entry, "event", "step"))
             add_step_time(steps, entry);

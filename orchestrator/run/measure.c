@@ -82,7 +82,8 @@ static bool take_fork(Run *run, Item *item, Arm side, Event event, GError **err)
     ForkWish wish = {&run->builds[side], item->cases[side], .event = event, .scoring = event == EVENT_NONE};
     if (item_fork(run, item, &wish, series, err))
         return true;
-    g_prefix_error(err, "%s on %s: ", item->label, arm_name(side));
+    if (!strstr((*err)->message, item->label))
+        g_prefix_error(err, "%s on %s: ", item->label, arm_name(side));
     return false;
 }
 

@@ -154,7 +154,7 @@ static void heed_labels(Run *run) {
 }
 
 bool subject_find(Run *run, GError **err) {
-    if (!(run->event = actions_event_read(err)))
+    if (!run->event && !(run->event = actions_event_read(err)))
         return false;
     if (run->options->resume) {
         g_autofree char *target = NULL;

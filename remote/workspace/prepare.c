@@ -1,4 +1,5 @@
 // Setting the host up, and learning what it and its JVM are.
+#include "analysis/cause/comparable.h"
 #include "analysis/plain.h"
 #include "analysis/text/pattern.h"
 #include "remote/workspace/fork.h"
@@ -21,28 +22,19 @@ static bool set_up_server(Workspace *workspace, const char *release, GError **er
     return job_succeeded(&end, REMOTE_ERROR_SETUP, "setting up the server", err);
 }
 
-static bool check_no_profiler(char *const *options, GError **err) {
-    const GRegex *profiler =
-        PATTERN("(-(?:agentpath|agentlib|javaagent):\\S*(?:prof|yjp|pyroscope|dd-java-agent)\\S*)");
-    for (; *options; options++) {
-        g_autofree char *option = pattern_group(profiler, *options);
-        if (option) {
-            option[strcspn(option, "=")] = '\0'; // an agent's options can hold a licence key
-            g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JVM, "another profiler is loaded into the JVM by %s", option);
-            return false;
-        }
-    }
-    return true;
+// Either may be NULL.
+static bool check_jvm(const char *vm_name, char **options, GError **err) {
+    g_autoptr(GError) problem = NULL;
+    if (comparable_check_jvm(vm_name, (const char *const *)options, &problem))
+        return true;
+    g_set_error_literal(err, REMOTE_ERROR, REMOTE_ERROR_JVM, problem->message);
+    return false;
 }
 
 // The name and the version, from "OpenJDK 64-Bit Server VM Temurin-17.0.9+9 (build 17.0.9+9, mixed mode)".
 static GStrv read_vm(const char *text, GError **err) {
-    GStrv vm = pattern_groups(PATTERN("(?m)^(.+? VM)\\b.*\\(build ([^,)]+)"), text);
-    if (vm && pattern_matches(PATTERN("OpenJDK|HotSpot|GraalVM"), vm[1]))
-        return vm;
-    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JVM, "the JVM is %s, not HotSpot", vm ? vm[1] : "of an unknown kind");
-    g_strfreev(vm);
-    return NULL;
+    g_auto(GStrv) vm = pattern_groups(PATTERN("(?m)^(.+? VM)\\b.*\\(build ([^,)]+)"), text);
+    return check_jvm(vm ? vm[1] : "of an unknown kind", NULL, err) ? g_steal_pointer(&vm) : NULL;
 }
 
 static char *fact(const char *reply, const char *key) {
@@ -54,7 +46,7 @@ static bool read_facts(Workspace *workspace, const char *reply, GError **err) {
     g_autofree char *description = fact(reply, "vm"), *cores = fact(reply, "cores"), *machine = fact(reply, "machine");
     g_auto(GStrv) picked_up = reply_values(reply, "picked_up");
     g_auto(GStrv) vm = read_vm(description, err);
-    if (!vm || !check_no_profiler(picked_up, err))
+    if (!vm || !check_jvm(NULL, picked_up, err))
         return false;
     workspace->java_home = fact(reply, "java_home");
     workspace->java = g_strconcat(workspace->java_home, "/bin/java", NULL);
@@ -81,7 +73,7 @@ bool workspace_prepare(Workspace *workspace, GError **err) {
     words_add(builder, workspace->options.java_args);
     g_auto(GStrv) options = g_strv_builder_end(builder);
     g_autofree char *release = g_strdup_printf("%d", workspace->options.java_version);
-    if (!check_no_profiler(options, err) || (workspace->options.rented && !set_up_server(workspace, release, err)))
+    if (!check_jvm(NULL, options, err) || (workspace->options.rented && !set_up_server(workspace, release, err)))
         return false;
     g_autofree char *reply = script_ask(workspace, WORDS("inspect", release), REMOTE_ERROR_SETUP, err);
     return reply && read_facts(workspace, reply, err);
@@ -130,7 +122,7 @@ json_t *workspace_describe_jvm(Workspace *workspace, const BenchCase *bench, GEr
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_autofree char *question = host_shell_line((const char *const *)command);
     json_t *answer = g_hash_table_lookup(workspace->answers, question);
-    if (!answer && check_no_profiler(command, err) && (answer = ask_jvm(workspace, (const char *const *)command, err)))
+    if (!answer && check_jvm(NULL, command, err) && (answer = ask_jvm(workspace, (const char *const *)command, err)))
         g_hash_table_insert(workspace->answers, g_steal_pointer(&question), answer);
     return json_deep_copy(answer);
 }

@@ -1,16 +1,14 @@
 """Times `jmhwhy diff --json` on two large collapsed files, beside the tools that it replaces."""
 
 import argparse
-import os
 import random
 import shutil
 import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from bench.timing import BINARY, measure, show
+
 CONVERTER = "tools.profiler:jfr-converter:4.5"
 METHODS = 20_000
 BACKGROUND = "tearDown|WALVacuum|G1Conc|G1ParScan|GCThread|GangWorker|VMThread|CompilerThread|ServiceThread"
@@ -29,12 +27,6 @@ done
 """
 
 
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    megabytes: float
-
-
 def write_profile(path: Path, megabytes: int, seed: int) -> None:
     """Stacks 15 to 60 deep over 20,000 methods, of which a few are hot; one in twenty is the collector's."""
     rand = random.Random(seed)
@@ -49,20 +41,6 @@ def write_profile(path: Path, megabytes: int, seed: int) -> None:
             size += out.write(f"{';'.join(frames)} {rand.randint(1, 200)}\n")
 
 
-def measure(command: list, runs: int) -> Timing:
-    """The fastest of several runs, and the peak memory of the largest process."""
-    timings = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise SystemExit(f"{command[0]} failed with exit code {process.returncode}")
-        timings.append(Timing(time.perf_counter() - started, usage.ru_maxrss / 1024))
-    return min(timings, key=lambda timing: timing.seconds)
-
-
 def fetch_converter(folder: Path) -> Path:
     copy = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy"
     subprocess.run(
@@ -71,13 +49,9 @@ def fetch_converter(folder: Path) -> Path:
     return next(folder.glob("jfr-converter*.jar"))
 
 
-def show(name: str, timing: Timing, ratio: str = "") -> None:
-    print(f"{name:<28}{timing.seconds:7.2f} s{timing.megabytes:7.0f} MB   {ratio}", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=ROOT / "build" / "jmhwhy")
+    parser.add_argument("--binary", type=Path, default=BINARY)
     parser.add_argument("--megabytes", type=int, default=100, help="of each file")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()

@@ -36,9 +36,9 @@ def holders(places, secret):
     return [name for name, content in places.items() if secret.encode() in content]
 
 
-def inner_line(private_key):
-    """A line of an OpenSSH key that no other key shares."""
-    return private_key.splitlines()[3].strip()
+def secret_part(private_key):
+    """Characters of an OpenSSH key's secret part, from within one of its lines."""
+    return "".join(private_key.split("-----")[2].split())[220:260]
 
 
 @pytest.mark.parametrize("ending", ["complete", "failed download"])
@@ -65,8 +65,8 @@ def test_no_secret_reaches_the_host_or_what_the_run_writes(jmhwhy, scene, github
     tokens = [github.token, hetzner.token, s3.secret_key, "marker-"]
     for secret in tokens + [base64.b64encode(token.encode()).decode()[:32] for token in tokens[:3]]:
         assert not holders(written | on_host | sent, secret)
-    assert holders(written | on_host | sent, inner_line(login_key)) == [str(key_file)]
-    assert not holders(written, inner_line(host_key))
+    assert holders(written | on_host | sent, secret_part(login_key)) == [str(key_file)]
+    assert not holders(written, secret_part(host_key))
     for request in s3.requests():
         assert not holders(written | on_host, request.query["X-Amz-Signature"])
     for service, foreign in ((github, hetzner.token), (hetzner, github.token), (s3, "Bearer")):
@@ -100,7 +100,7 @@ def hostile_text(tmp_path):
 
 def test_hostile_branches_rows_parameters_and_subjects_stay_text(scene, github, tiny_repo, tmp_path):
     name = hostile_text(tmp_path)
-    value = f"../../{name} ##[error]\x1b[2J\u202e"
+    value = "../../$(touch sprung)';\"|@visitor<img/src=x> ##[error]\x1b[2J\u202e"  # JMH makes a file name of it
     benchmark = Benchmark("org.example.EngineBench.parse", params={"text": [value]})
     repo = tiny_repo(["decoy"], [benchmark], scene.hetzner.config)
     repo.commit("guard", f"::error::{value}")

@@ -2,7 +2,7 @@
 
 TIERS = {
     "Slow": {"match": "parse", "warmup": "1x30s", "measure": "3x30s"},
-    "Other": {"warmup": "1x1s", "measure": "2x1s"},
+    "Usual": {"warmup": "1x1s", "measure": "2x1s"},
 }
 
 
@@ -10,7 +10,7 @@ def test_it_prices_a_run_from_the_comment_and_the_tiers(jmhwhy, github, hetzner,
     repo = tiny_repo(config=hetzner.config | {"tiers": TIERS, "target": "hetzner"})
     github.add_pull(repo.path, comment=repo.comment())
     plan = jmhwhy.json("plan")
-    assert [(each["tier"], each["fork_seconds"]) for each in plan["benchmarks"]] == [("Slow", 40), ("Other", 3)]
+    assert [(each["tier"], each["fork_seconds"]) for each in plan["benchmarks"]] == [("Slow", 40), ("Usual", 3)]
     assert 6 * 43 < plan["seconds"]["least"] < plan["seconds"]["most"] <= plan["time_limit"]
     assert 0 < plan["cost"]["least"] < plan["cost"]["most"] and "not been built" in plan["unknown"][0]
     assert plan["proof_seconds"] > 0 == jmhwhy.json("plan", "--no-prove")["proof_seconds"]

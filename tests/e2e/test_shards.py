@@ -22,7 +22,7 @@ def test_two_shards_become_one_comment_and_a_missing_one_is_named(jmhwhy, tiny_r
 
     partial = jmhwhy.json("report", "--post", folders[0], code=3)
     assert (partial["status"], partial["run"]["missing_shards"]) == ("missing_shard", [2])
-    assert "2/2" in github.posted()[0]
+    assert "Shard 2 left no results" in github.posted()[0]
 
     merged = jmhwhy.json("report", "--post", *folders)
     assert (merged["status"], names(merged)) == ("complete", sorted(NAMES))

@@ -25,7 +25,9 @@ static const struct CommandCase {
      .appended = "-Xmx1g",
      .has = "-jvmArgsAppend -Xmx1g -jvmArgsAppend -XX:+HeapDumpOnOutOfMemoryError"},
     {"lone-option-with-a-space", .appended = "-Da=b c", .has = "-jvmArgsAppend '-Da=b c' -jvmArgsAppend "},
-    {"cpu", {.event = "cpu", .gc = true}, .has = "dir=/out/profile;event=cpu;interval=1000000;threads=true;ann=true' -prof gc"},
+    {"cpu",
+     {.event = "cpu", .gc = true},
+     .has = "dir=/out/profile;event=cpu;interval=1000000;threads=true;ann=true' -prof gc"},
     {"alloc", {.event = "alloc", .interval = 2000000}, .has = "event=alloc;", .lacks = "interval"},
 };
 
@@ -121,7 +123,8 @@ static const struct EndCase {
     {"first-error", "code=1", "[INFO] x\n[\033[1;31mERROR\033[m] A.java:3\n\n[ERROR] help\n", REMOTE_ERROR_BUILD,
      "it failed with status 1:\n    [ERROR] A.java:3\n    [ERROR] help"},
     {"deadline", "before=5\nafter=65.01\ncode=137", "", REMOTE_ERROR_HUNG, "it did not end within 1m*, and was killed"},
-    {"killed-early", "before=5\nafter=6\ncode=137", "", REMOTE_ERROR_BUILD, "it was killed, perhaps for lack of memory"},
+    {"killed-early", "before=5\nafter=6\ncode=137", "", REMOTE_ERROR_BUILD,
+     "it was killed, perhaps for lack of memory"},
     {"no-record", "", "", REMOTE_ERROR_BUILD, "it was killed*"},
     {"terminal-codes", "code=2", "::error::\033]0;x\a", REMOTE_ERROR_BUILD, "*\n    : :error::?]0;x?"},
 };
@@ -137,10 +140,10 @@ static void check_end(const void *data) {
         g_assert_cmpstr(err->message, ==, c->message);
 }
 
-#define ADD_TABLE(prefix, table, check) \
-    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) { \
-        g_autofree char *path = g_strconcat(prefix, table[i].name, NULL); \
-        g_test_add_data_func(path, &table[i], check); \
+#define ADD_TABLE(prefix, table, check)                                                                                \
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {                                                                 \
+        g_autofree char *path = g_strconcat(prefix, table[i].name, NULL);                                              \
+        g_test_add_data_func(path, &table[i], check);                                                                  \
     }
 
 int main(int argc, char **argv) {

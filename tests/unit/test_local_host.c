@@ -17,8 +17,9 @@ static void test_words_reach_a_shell_unchanged(void) {
 }
 
 static void test_secrets_stay_here(void) {
-    const char *const hidden[] = {"GITHUB_TOKEN",  "GH_TOKEN", "HCLOUD_TOKEN",     "HETZNER_S3_SECRET_KEY", "GITHUB_ENV",
-                                  "SSH_AUTH_SOCK", "GIT_DIR",  "AWS_SESSION_TOKEN", "AWS_SECRET_ACCESS_KEY", "A_COPY"};
+    const char *const hidden[] = {
+        "GITHUB_TOKEN",  "GH_TOKEN", "HCLOUD_TOKEN",      "HETZNER_S3_SECRET_KEY", "GITHUB_ENV",
+        "SSH_AUTH_SOCK", "GIT_DIR",  "AWS_SESSION_TOKEN", "AWS_SECRET_ACCESS_KEY", "A_COPY"};
     for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
         g_setenv(hidden[i], "marker-of-a-secret", true);
     g_setenv("MIRROR_PASSWORD", "for-the-build", true);

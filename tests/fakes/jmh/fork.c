@@ -161,7 +161,9 @@ int jmh_main(const Jar *jar, char **args, Faults faults) {
         matched++;
         fork.mode = option_value(args, "-bm", fork.mode);
         if (threads)
-            fork.threads = g_str_equal(threads, "max") ? 2 : (int)number_option(&fork, "-t", NULL);
+            fork.threads = (int)number_option(&fork, "-t", NULL);
+        if (fork.threads < 1) // "max"
+            fork.threads = 2;
         printf("# JMH version: 1.37\n# Benchmark: %s\n# Fork: 1 of 1\n", fork.name);
         write_jvm_logs(&fork);
         bool failed = print_failure(&fork);

@@ -1,0 +1,47 @@
+"""Compares a whole run over loopback SSH with the time that its builds and JVMs take by themselves."""
+
+import itertools
+import json
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from bench.timing import BINARY, measure
+from fakes.sshd import own_host
+from sample import branches, job, repository
+
+BRANCH = branches.load("find-without-index")
+# Still far shorter than a real project's forks.
+SETTINGS = {"build": job.QUICK_SETTINGS["build"], "tiers": {"all": {"warmup": "1x1s", "measure": "2x1s"}}}
+
+
+def build_seconds(folder: Path) -> float:
+    """Of both sides at once, as a run builds them."""
+    for side, ref in (("base", "main"), ("head", BRANCH.name)):
+        repository.git(folder, "clone", "--quiet", "--branch", ref, "shop", side)
+    both = f"(cd base && {SETTINGS['build']}) & (cd head && {SETTINGS['build']}) && wait $!"
+    return measure(["sh", "-c", both], 2, cwd=folder).seconds
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as temporary, job.environment(Path(temporary, "state")) as env:
+        folder = Path(temporary)
+        repo, run = repository.create(folder / "shop", [BRANCH.name]), folder / "run"
+        (folder / "settings.yml").write_text(json.dumps(SETTINGS))
+        building = build_seconds(folder)
+        env["HOME"] = str(folder / "home")
+        with own_host(folder / "host", folder / "home") as host:
+            command = [BINARY, "run", "--bench", BRANCH.pattern, "--base=main", "--config=../settings.yml", "--no-post"]
+            whole = measure([*command, "--on", host.url, "--out", run], cwd=repo, env=env, stderr=subprocess.DEVNULL)
+        forks = sorted((json.loads(path.read_text()) for path in run.glob("**/fork.json")), key=lambda f: f["started"])
+    gaps = [1000 * (b["started"] - a["started"] - a["seconds"]) for a, b in itertools.pairwise(forks)]
+    needed = building + sum(fork["seconds"] for fork in forks)
+    print(f"A whole run with its proof over loopback SSH, on a host with no cache: {len(forks)} forks")
+    print(f"builds and JVMs {needed:.1f} s, the run {whole.seconds:.1f} s: ", end="")
+    print(f"{whole.seconds / needed - 1:+.1%} (goal: at most 3%)")
+    print(f"between forks: median {statistics.median(gaps):.0f} ms, most {max(gaps):.0f} ms (goal: under 100 ms)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Real JMH and async-profiler, on the sample project. The planted slowdown is large enough for any machine."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from sample import branches, job, repository
+from sample.comment import Row, ldbc_comment
+
+pytestmark = pytest.mark.jmh
+
+ALLOCATOR = """
+public class Busy {
+    static volatile Object kept;
+
+    static void hoard() { kept = new long[500]; }
+
+    public static void main(String[] args) {
+        for (long end = System.nanoTime() + 500_000_000; System.nanoTime() < end;) { hoard(); }
+    }
+}
+"""
+
+
+@pytest.fixture
+def shop(jmhwhy, tmp_path):
+    def make(branch, settings):
+        jmhwhy.cwd = repository.create(tmp_path / "shop", [branch])
+        (tmp_path / "settings.yml").write_text(json.dumps(job.QUICK_SETTINGS | settings))
+        return "--config", tmp_path / "settings.yml"
+
+    jmhwhy.env |= {"XDG_CACHE_HOME": str(job.CACHE), "PATH": os.environ["PATH"]}
+    jmhwhy.env.pop("JAVA_HOME", None)
+    return make
+
+
+def test_the_whole_job_through_both_fakes_and_sshd(jmhwhy, github, hetzner, web_log, shop):
+    branch = branches.load("find-without-index")
+    hetzner.host_options = {"env": {"XDG_CACHE_HOME": str(job.CACHE)}}
+    settings = shop(branch.name, hetzner.config)
+    comment = ldbc_comment([Row("lookup")], *repository.git(jmhwhy.cwd, "rev-parse", "main", "HEAD").split())
+    github.add_pull(jmhwhy.cwd, branch.name, comment=comment)
+    [benchmark] = jmhwhy.json("run", "--on", "hetzner", *settings)["benchmarks"]
+
+    cause = benchmark["causes"][0]
+    assert (benchmark["verdict"], cause["method"]) == ("regression", branch.causes[0].method)
+    assert cause["proof"]["outcome"] == "confirmed"
+    routes = [request.route for request in web_log]
+    assert routes.index("POST /issues/{n}/comments") < routes.index("DELETE /servers/{id}")
+    assert len(github.posted()) == 1 and not hetzner.leftovers()
+
+
+def test_every_mode_parameters_groups_and_threads(jmhwhy, shop):
+    settings = shop("reject-unnamed-products", {"triage": {"rule": "single-fork"}, "profile": {"forks": 1}})
+    (jmhwhy.cwd.parent / "comment.md").write_text(
+        "| Benchmark | Base | Head |\n|-|-|-|\n"
+        + "".join(f"| {name} | 1 ms | 2 ms |\n" for name in ("seal [bytes=4096]", "restore", "mixed", "readShared"))
+    )
+    report = jmhwhy.json("run", "--comment", "../comment.md", "--base", "main", "--no-prove", *settings)
+    measured = {each["name"].rpartition(".")[2]: each for each in report["benchmarks"]}
+    assert {name: (each["mode"], each["params"]) for name, each in measured.items()} == {
+        "seal": ("sample", {"bytes": "4096"}),
+        "restore": ("ss", {}),
+        "mixed": ("avgt", {}),
+        "readShared": ("thrpt", {}),
+    }
+    assert all(each["slowdown"] is not None for each in measured.values())
+
+
+def test_a_jfr_recording_is_read_through_the_converter(jmhwhy, shop, tmp_path):
+    settings = shop("reject-unnamed-products", {})
+    jmhwhy("doctor", *settings, code=None)  # which puts the profiler in place
+    library = next(job.CACHE.glob("jmhwhy/host/profiler/*/libasyncProfiler.so"))
+    (tmp_path / "Busy.java").write_text(ALLOCATOR)
+    recording = tmp_path / "busy.jfr"
+    agent = f"-agentpath:{library}=start,event=cpu,alloc,wall=5ms,jfr,file={recording}"
+    subprocess.run(["java", agent, tmp_path / "Busy.java"], check=True, capture_output=True)
+    for event in ("cpu", "wall", "alloc"):
+        shown = jmhwhy.json("show", recording, "--event", event, "--top", 0)
+        assert shown["event"] == event and "Busy.main" in [method["name"] for method in shown["methods"]]
+    assert jmhwhy.json("show", recording, "--event", "alloc")["methods"][0]["name"] == "long[]"
+    jmhwhy("diff", recording, recording, "--out", tmp_path / "page")
+    assert (tmp_path / "page/heat-map-head-1.html").exists()
