@@ -168,7 +168,7 @@ Writes _.jmhwhy.yml_ and three GitHub workflows. Files that exist are kept.
 *--no-workflows*
 	Write only the configuration.
 
-*--action* _owner_*/*_repository_*@*_ref_
+*--action* _owner_/_repository_@_ref_
 	Where the workflows find jmhwhy.
 
 *--example* _name_

@@ -228,9 +228,9 @@ void groups_finish(CodeDiff *code) {
     const char *previous = "";
     for (guint i = 0; i < code->units->len; i++) {
         Group *group = code->units->pdata[i];
-        const CodeUnit *next = i + 1 < code->units->len ? code->units->pdata[i + 1] : NULL;
         const char *name = group->unit.name;
-        if (g_str_equal(name, previous) || (next && g_str_equal(name, next->name)))
+        const char *next = i + 1 < code->units->len ? ((const CodeUnit *)code->units->pdata[i + 1])->name : "";
+        if (g_str_equal(name, previous) || g_str_equal(name, next))
             group->unit.name = group->long_name;
         group->unit.index = i;
         previous = name;

@@ -92,7 +92,7 @@ static bool run_stage(Matcher *matcher, Stage stage) {
         if (key)
             g_queue_push_tail(g_hash_table_lookup(queues, key), head->pdata[i]);
     }
-    g_autofree GQueue **candidates = g_new(GQueue *, base->len);
+    g_autofree GQueue **candidates = g_new0(GQueue *, base->len);
     for (guint i = 0; i < base->len; i++)
         candidates[i] = g_hash_table_lookup(queues, HASH_KEY(stage.key(&matcher->builds[BASE], base->pdata[i])));
     g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);

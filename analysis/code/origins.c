@@ -132,7 +132,6 @@ static bool stands_beside(const Jar *jar, guint position, const char *root) {
 // How well an artifact's coordinates fit a package; 0 if they do not.
 static unsigned fit(const Label *label, const Jar *jar, const char *package, const char *const *parts) {
     g_autofree char *closed = g_strconcat(package, "/", NULL), *root = root_of(package);
-    g_auto(GStrv) root_parts = g_strsplit(root, "/", -1);
     unsigned words = 0;
     for (const char *const *part = parts; *part; part++)
         words += g_strv_contains((const char *const *)label->words, *part);

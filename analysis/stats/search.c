@@ -134,7 +134,7 @@ static double narrow(Replay *replay, const char *units, double share) {
         g_autofree char *likely = g_strnfill(replay->space->count, '0'), *unlikely = g_strdup(likely);
         split(replay, units, likely, unlikely);
         const Trial *trial = stands_alone(replay, likely, units) ? try_units(replay, likely, share) : NULL;
-        if (helped(trial))
+        if (trial && helped(trial))
             found = narrow(replay, likely, trial->proof.partial ? trial->proof.recovered : share);
         if (found < MOST * share && stands_alone(replay, unlikely, units) && !has_ended(replay))
             found += narrow(replay, unlikely, share - found);

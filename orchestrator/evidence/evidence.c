@@ -18,7 +18,7 @@ typedef struct {
 
 static Fork *add_fork(Loader *loader, const JmhResult *result, double score, json_t *record) {
     Side *side = result ? g_hash_table_lookup(loader->sides, result->benchmark) : loader->bare;
-    if (!side) {
+    if (result && !side) {
         side = side_new(result->benchmark);
         g_hash_table_insert(loader->sides, side->benchmark, side);
         g_ptr_array_add(loader->evidence->sides, side);

@@ -27,7 +27,7 @@ static ClassPath *classpath_of(const Evidence *evidence, GPtrArray *warnings) {
         g_autoptr(GBytes) bytes = load_classes(name, &problem);
         if (bytes && classpath_add(path, name, bytes, &problem))
             any = true;
-        else
+        else if (problem)
             g_ptr_array_add(warnings, g_strdup_printf("%s; it is left out", problem->message));
     }
     return any ? g_steal_pointer(&path) : NULL;

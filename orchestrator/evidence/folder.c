@@ -67,7 +67,7 @@ static FoundProfile *add_profile(FolderFiles *folder, const char *path) {
 
 static Input *convert_recording(Input *recording, Event wanted, Event *event, GError **err) {
     static GMutex fetching; // the two sides load at once, and the first conversion downloads the converter
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fetching);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fetching);
     const char *found = NULL;
     Input *converted = jfr_convert(recording, wanted == EVENT_CPU ? NULL : event_name(wanted), &found, err);
     *event = event_parse(found);
@@ -106,15 +106,21 @@ static bool add_results(GPtrArray *found, Evidence *evidence, const Input *input
     return true;
 }
 
-// Where a JSON document of ours belongs, going by its keys; NULL if it is none of ours.
-static json_t **place_for(FolderFiles *folder, Evidence *evidence, const json_t *document) {
+static bool keep_first(json_t **place, json_t *document) {
+    if (!*place)
+        *place = json_incref(document);
+    return true;
+}
+
+// Puts a JSON document of ours where it belongs, going by its keys; false if it is none of ours.
+static bool adopt_document(FolderFiles *folder, Evidence *evidence, json_t *document) {
     if (json_object_get(document, "interval_ns") || json_get_text(document, "event"))
-        return &folder->sampling;
+        return keep_first(&folder->sampling, document);
     if (json_object_get(document, "vm_name"))
-        return &evidence->jvm;
+        return keep_first(&evidence->jvm, document);
     if (json_object_get(document, "disturbed") || json_get_text(document, "command"))
-        return &folder->record;
-    return json_object_get(document, "files") ? &evidence->changes : NULL;
+        return keep_first(&folder->record, document);
+    return json_object_get(document, "files") && keep_first(&evidence->changes, document);
 }
 
 // Results in any format, or a JSON document of ours, which may quote a command line or source code and so look like
@@ -128,10 +134,7 @@ static bool read_text(FolderFiles *folder, Evidence *evidence, Input *input, GEr
     while (start < size && g_ascii_isspace(text[start]))
         start++;
     g_autoptr(json_t) document = start < size && text[start] == '{' ? json_loadb(text, size, 0, NULL) : NULL;
-    json_t **place = place_for(folder, evidence, document);
-    if (place && !*place)
-        *place = g_steal_pointer(&document);
-    if (place || (document && input_kind(input) != INPUT_RESULTS))
+    if (adopt_document(folder, evidence, document) || (document && input_kind(input) != INPUT_RESULTS))
         return true;
     bool is_json = size > 0 && memmem(text, size, "\"primaryMetric\"", strlen("\"primaryMetric\""));
     return add_results(is_json ? folder->results : folder->text_results, evidence, input, bytes, err);

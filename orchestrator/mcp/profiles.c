@@ -1,4 +1,5 @@
 #include "orchestrator/mcp/answers.h"
+#include "orchestrator/store/runs.h"
 
 #include "analysis/stacks/methods.h"
 #include "orchestrator/error.h"
@@ -30,7 +31,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profiles, profiles_clear)
 
 static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *finding, Event event, GError **err) {
     const char *folder = json_get_text(finding->benchmark, "folder");
-    if (!folder || strstr(folder, "..")) {
+    if (!runs_place_is_inside(folder)) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "%s holds no profiles of `%s`; only `jmhwhy run` stores them",
                     run->id, finding->label);
         return false;

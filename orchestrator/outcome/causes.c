@@ -56,13 +56,14 @@ static void set_proof(const Case *c, json_t *cause, const Experiment *experiment
 // The finding that holds the unit; else the experiment that restored the least with it. A confirmed set that the search
 // went on to split says nothing of its other members.
 static const Experiment *experiment_on(const Case *c, const CodeUnit *unit) {
-    const Experiment *best = NULL;
-    for (size_t i = 0; finding_at(c, i); i++)
-        if (experiment_restores(finding_at(c, i), unit))
-            return finding_at(c, i);
+    const Experiment *best = NULL, *finding;
+    for (size_t i = 0; (finding = finding_at(c, i)); i++)
+        if (experiment_restores(finding, unit))
+            return finding;
     size_t least = G_MAXSIZE;
     for (guint i = 0; i < c->experiments->len; i++) {
         const Experiment *experiment = c->experiments->pdata[i];
+        g_assert(experiment);
         size_t size = json_array_size(json_object_get(experiment->record, "units"));
         if (size <= least && experiment_restores(experiment, unit) && experiment->proof.outcome != PROOF_CONFIRMED) {
             best = experiment;

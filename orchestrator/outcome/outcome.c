@@ -9,6 +9,7 @@
 #include "orchestrator/outcome/earlier.h"
 #include "orchestrator/outcome/review.h"
 #include "orchestrator/store/journal.h"
+#include "orchestrator/store/runs.h"
 
 enum { STEP_SUMMARY_BYTES = 900000 };
 
@@ -139,7 +140,7 @@ static void note_jmh(json_t *report, const Side *side) {
 static void add_benchmark(Outcome *outcome, const Stored *stored, const json_t *entry, Review *review) {
     const char *place = json_get_text(entry, "folder"), *reason = json_get_text(entry, "reason");
     g_autoptr(GError) problem = NULL;
-    g_autoptr(Examination) examination = place && !strstr(place, "..") ? stored_examine(stored, place, &problem) : NULL;
+    g_autoptr(Examination) examination = runs_place_is_inside(place) ? stored_examine(stored, place, &problem) : NULL;
     const Examined *examined = examination && examination->benchmarks->len ? examination->benchmarks->pdata[0] : NULL;
     if (problem && problem->domain != RUN_ERROR) // its folders are not there before its first fork
         reason = problem->message;

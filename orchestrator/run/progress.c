@@ -22,7 +22,7 @@ static int terminal_width(void) {
 }
 
 static void G_GNUC_PRINTF(2, 0) print(bool passing, const char *format, va_list args) {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
     started = started ? started : g_get_monotonic_time();
     int seconds = (int)((g_get_monotonic_time() - started) / G_USEC_PER_SEC), width = passing ? terminal_width() : 0;
     g_autofree char *text = g_strdup_vprintf(format, args);
@@ -51,7 +51,7 @@ void progress_status(const char *format, ...) {
 }
 
 void progress_clear(void) {
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
     if (status_shown)
         fputs(ERASE_LINE, stderr);
     status_shown = false;

@@ -107,7 +107,7 @@ bool journal_add(Journal *journal, const char *event, json_t *fields, GError **e
         json_object_update_new(entry, fields);
     g_autofree char *text = json_format(entry, false);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&journal->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&journal->lock);
     json_array_append_new(journal->entries, entry);
     return append(journal, line, err);
 }

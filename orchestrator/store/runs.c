@@ -24,3 +24,7 @@ char *runs_find(const char *name, GError **err) {
     g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "`%s` is neither a run folder nor the id of a run in %s", name, root);
     return NULL;
 }
+
+bool runs_place_is_inside(const char *place) {
+    return place && !strstr(place, "../") && !g_str_has_suffix(place, "..");
+}

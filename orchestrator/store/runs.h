@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 // jmhwhy/runs in the XDG state folder.
 char *runs_root(void);
@@ -11,3 +12,6 @@ char *runs_new_id(void);
 
 // The absolute folder of a run given by folder or by id.
 char *runs_find(const char *name, GError **err);
+
+// Whether a path that a run's own files give stays within its folder, which may be someone else's. False for NULL.
+bool runs_place_is_inside(const char *place);

@@ -39,7 +39,8 @@ CASES = {
     ),
     "Anonymous": (
         "Object b() { return new Object() { public int hashCode() { return 7; } }; }",
-        "Object a() { return new Thread() {}; } Object b() { return new Object() { public int hashCode() { return 7; } }; }",
+        "Object a() { return new Thread() {}; }"
+        " Object b() { return new Object() { public int hashCode() { return 7; } }; }",
         [("1.<init>", "added"), ("a", "added")],
     ),
     "From": (f"static long move(long n) {{ {BODY.replace('int', 'long')} }}", "", []),
@@ -135,7 +136,7 @@ def test_a_damaged_jar_or_profile_costs_only_its_own_evidence(jmhwhy, tiny_repo,
     tiny_repo()
     run = tmp_path / "run"
     folder = run / jmhwhy.json("run", "--bench", "parse", "--no-prove", "--out", run)["benchmarks"][0]["folder"]
-    [profile] = folder.glob("head/cpu-02/collapsed*")
+    [profile] = folder.glob("head/cpu-02/*/collapsed*")
     profile.write_bytes(profile.read_bytes()[:40])
     report = jmhwhy.json("report", run)
     assert any("cpu-02" in warning for warning in report["warnings"])

@@ -117,7 +117,8 @@ def test_a_console_log_and_the_result_file_of_one_run_agree(jmhwhy, log, other):
 
 
 def test_a_build_tools_prefix_and_decimal_commas(jmhwhy):
-    text = "[info] Benchmark  (size)  Mode  Cnt  Score   Error  Units\n[info] Crate.pack  64  avgt  5  12,500 ± 0,250  ns/op\n"
+    text = "[info] Benchmark  (size)  Mode  Cnt  Score   Error  Units\n"
+    text += "[info] Crate.pack  64  avgt  5  12,500 ± 0,250  ns/op\n"
     assert results(show_text(jmhwhy, text)) == [("pack", "64", "avgt", 12.5, 0.25)]
 
 
@@ -179,7 +180,11 @@ def test_how_a_file_was_saved_does_not_matter(jmhwhy, name, saving):
         ("Looks good to me!\n", "bad_input", "not a benchmark comparison"),
         ('[{"benchmark": "a.B.c", "primaryMetric": {"sc', "bad_input", "cut short"),
         ("run;pack 1\n" + "a;" * 100_001 + "b 1\n", "input_too_large", "100"),
-        ("| Benchmark | Base | Head |\n|-|-|-|\n" + "| pack | 1 ms | 2 ms |\n" * 50_000, "input_too_large", "1 MiB"),
+        (
+            "| Benchmark | Base | Head |\n|-|-|-|\n" + "| pack | 1 ms | 2 ms |\n" * 50_000,
+            "input_too_large",
+            "MiB",
+        ),
     ],
     ids=["empty", "talk", "cut short", "too deep", "huge comment"],
 )

@@ -6,6 +6,7 @@ import pty
 import subprocess
 
 import pytest
+
 from sample.comment import Row, ldbc_comment
 
 PLACEHOLDER = "<!-- jmh-ldbc-compare-in-progress -->\n## JMH LDBC Benchmark Comparison\n\nRunning...\n"
@@ -98,8 +99,8 @@ def test_tiers_set_the_timing_and_triage_keeps_the_warm_up(jmhwhy, fake_java, ti
 
 def test_two_result_files_flag_what_got_slower(jmhwhy, tiny_repo, tmp_path):
     tiny_repo()
-    for side, scores in {"base": (100, 100), "head": (100, 80)}.items():
-        rows = [f"EngineBench.{name} thrpt 5 {score}.0 ± 1.0 ops/s" for name, score in zip(("parse", "steady"), scores)]
+    for side, scores in {"base": {"parse": 100, "steady": 100}, "head": {"parse": 100, "steady": 80}}.items():
+        rows = [f"EngineBench.{name} thrpt 5 {score}.0 ± 1.0 ops/s" for name, score in scores.items()]
         (tmp_path / side).write_text("\n".join(["Benchmark Mode Cnt Score Error Units", *rows, ""]))
     report = jmhwhy.json("run", "--results", tmp_path / "base", tmp_path / "head")
     assert verdicts(report) == {"steady": "no_regression"}

@@ -1,6 +1,7 @@
 """Two S3 servers that check signatures: a small fake, and SeaweedFS. Both have `env`, `secret_key` and `put`."""
 
 import calendar
+import contextlib
 import hashlib
 import hmac
 import json
@@ -121,7 +122,7 @@ class SeaweedFS:
     def put(self, bucket: str, key: str, content: bytes) -> str:
         wait_until(self._listens, 120)
         s3 = client(self.origin, self.access_key, self.secret_key)
-        if bucket not in [each["Name"] for each in s3.list_buckets()["Buckets"]]:
+        with contextlib.suppress(s3.exceptions.BucketAlreadyExists, s3.exceptions.BucketAlreadyOwnedByYou):
             s3.create_bucket(Bucket=bucket)
         s3.put_object(Bucket=bucket, Key=key, Body=content)
         return f"s3://{bucket}/{key}"
