@@ -33,8 +33,7 @@ static Need need_of(const ScheduleRule *rule, const Standing *standing) {
         return standing->triage.pairs < TRIAGE_MIN_PAIRS ? FIRST_LOOK : VERDICT;
     size_t profiled = standing->profile_forks[standing->profile_forks[ARM_HEAD] < standing->profile_forks[ARM_BASE]];
     if (!schedule_explains(standing))
-        return standing->triage.verdict == VERDICT_NO_REGRESSION && rule->code_changed && profiled == 0 ? CONCERNS
-                                                                                                        : NOTHING;
+        return rule->code_changed && profiled == 0 ? CONCERNS : NOTHING;
     if (profiled < rule->profile_forks)
         return PROFILE;
     if (!standing->diagnosed)

@@ -1,5 +1,6 @@
 #include "orchestrator/run/inquiry.h"
 
+#include "analysis/report/phrase.h"
 #include "analysis/stats/search.h"
 
 #include <math.h>
@@ -161,9 +162,10 @@ static json_t *forcing(const Inquiry *inquiry, const json_t *cause) {
     if (huge)
         json_array_append_new(flags, json_string("-XX:-DontCompileHugeMethods"));
     double share = json_array_size(inquiry->causes) > 1 ? json_get_figure(cause, "share") : 1;
-    return json_pack("{s:s, s:o, s:s, s:o, s:f}", "kind", "inline", "experiment",
-                     json_textf("forcing the JIT to %s `%s` on head", huge ? "compile" : "inline", method), "method",
-                     method, "flags", flags, "share", isnan(share) ? 1 : CLAMP(share, PROOF_LEAST_SHARE, 1));
+    return json_pack(
+        "{s:s, s:o, s:s, s:o, s:f}", "kind", "inline", "experiment",
+        json_textf("forcing the JIT to %s `%s` on head", huge ? "compile" : "inline", name_unqualified(method)),
+        "method", method, "flags", flags, "share", isnan(share) ? 1 : CLAMP(share, PROOF_LEAST_SHARE, 1));
 }
 
 static json_t *next_jit_test(const Inquiry *inquiry, const GPtrArray *experiments) {

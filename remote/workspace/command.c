@@ -84,6 +84,8 @@ GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const C
     add_option(words, "-rff", "%s/result.json", paths->output);
     if (benchmark->mode != JMH_MODE_UNKNOWN)
         add_option(words, "-bm", "%s", jmh_mode_name(benchmark->mode));
+    if (benchmark->mode == JMH_MODE_THROUGHPUT && fork->bench->benchmark->mode != JMH_MODE_THROUGHPUT)
+        add_option(words, "-tu", "s"); // the annotated unit is for another mode, and would give ops/ns
     add_params(words, benchmark->params);
     add_phase(words, "-wi", "-w", fork->warmup);
     add_phase(words, "-i", "-r", fork->measurement);

@@ -10,6 +10,7 @@ import { amount, percent, signed, unqualified } from "./format.js";
 const MOST_FRAMES = 2500;
 const NARROWEST = 0.002;
 const NARROWEST_WITH_LABEL = 0.015;
+const ROWS_OF_SLIVERS = 2;
 const TREND_MARKS = { slower: "▲", faster: "▼", steady: "" };
 
 /** The zoomed frame, its ancestors, and as many rows below as fit the budget. @type {(zoomed: TreeFrame) => Placed[]} */
@@ -24,6 +25,9 @@ function placeFrames(zoomed) {
       left += width;
     }
   }
+  // A deep stack of slivers would leave a large blank under the rest; zooming in shows it.
+  const deepest = placed.findLast(({ width }) => width >= NARROWEST_WITH_LABEL)?.frame.depth ?? 0;
+  while (placed[placed.length - 1].frame.depth > deepest + ROWS_OF_SLIVERS) placed.pop();
   for (let frame = zoomed.parent; frame; frame = frame.parent) placed.unshift({ frame, left: 0, width: 1 });
   return placed;
 }

@@ -40,7 +40,7 @@ function methodsOf({ graph, profile, view, stacks }) {
     inclusive: costOf(profile, counts.slice(forks)),
   }));
   if (!view.rooted) return methods;
-  const inView = namesIn(stacks);
+  const inView = namesIn(graph, stacks);
   return methods.filter(({ name, self }) => inView.has(name) || self.base + self.head > 0);
 }
 

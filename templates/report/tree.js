@@ -145,10 +145,11 @@ export function countsThrough(stacks, names) {
   return countsOf(stacks.filter((stack) => stack.path.some((node) => names.has(node[NAME]))));
 }
 
-/** @type {(stacks: Stack[]) => Set<number>} */
-export function namesIn(stacks) {
+/** The names in the stacks that reach project code; if none does, in all. @type {(graph: Graph, stacks: Stack[]) => Set<number>} */
+export function namesIn(graph, stacks) {
+  const ours = stacks.filter(({ path }) => path.some((node) => graph.names[node[NAME]]?.[1]));
   const names = new Set();
-  for (const stack of stacks) for (const node of stack.path) names.add(node[NAME]);
+  for (const stack of ours.length ? ours : stacks) for (const node of stack.path) names.add(node[NAME]);
   return names;
 }
 
