@@ -118,3 +118,11 @@ runs:
         path: ${{ steps.prepare.outputs.folder }}
         if-no-files-found: ignore
         overwrite: true
+
+    - name: Keep the merged report
+      if: always() && inputs.command == 'report' && steps.jmhwhy.outputs.folder
+      uses: actions/upload-artifact@v6
+      with:
+        name: merged-jmhwhy-report
+        path: ${{ steps.jmhwhy.outputs.folder }}
+        overwrite: true

@@ -8,9 +8,6 @@
 
 typedef struct GitHub GitHub;
 
-// "owner/name" from a git remote's URL in https, ssh or scp form; NULL if it has no such shape.
-char *github_repository_in_url(const char *remote_url);
-
 // Reads GITHUB_API_URL, and GITHUB_TOKEN or GH_TOKEN, else asks `gh auth token`. Sends nothing yet. With no token,
 // public repositories can still be read. `repository` is "owner/name". Borrows the supervisor.
 GitHub *github_new(const char *repository, const Supervisor *supervisor, GError **err);
@@ -29,9 +26,6 @@ char *github_default_branch(GitHub *github, GError **err);
 // The commit at which `head` left `base`. Each is a commit id or a branch.
 char *github_merge_base(GitHub *github, const char *base, const char *head, GError **err);
 
-// A file's content at a commit or branch. CLOUD_ERROR_NOT_FOUND if it is not there.
-GBytes *github_file(GitHub *github, const char *path, const char *ref, GError **err);
-
 // Whom the token belongs to: a user's login, or "" for a GitHub App such as Actions. Borrowed.
 // Fails with CLOUD_ERROR_GITHUB_AUTH if the token is missing or refused.
 const char *github_login(GitHub *github, GError **err);
@@ -41,8 +35,6 @@ bool github_may_write(GitHub *github, const char *login, bool *may_write, GError
 
 typedef struct {
     int number;
-    bool open;
-    char *url;
     char *head_ref, *head_sha;
     char *head_repository;     // "owner/name"; NULL once a fork is deleted
     char *base_ref, *base_sha; // the base branch's tip, which is not the merge base
@@ -64,11 +56,10 @@ GitHubPull *github_pull_of_commit(GitHub *github, const char *commit, GError **e
 
 typedef struct {
     gint64 id;
-    bool is_review;
     char *body, *url;
-    char *author;            // "" for a deleted account
-    bool by_bot;             // a GitHub App's account
-    gint64 created, updated; // Unix seconds
+    char *author;   // "" for a deleted account
+    bool by_bot;    // a GitHub App's account
+    gint64 created; // Unix seconds
 } GitHubComment;
 
 // Every comment and every review with a body, as GitHubComment, in order of creation. The array frees them.

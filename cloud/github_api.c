@@ -58,14 +58,6 @@ static bool is_repository(const char *text) {
     return g_regex_match_simple("^\\w[\\w.-]*/(?!\\.\\.?\\z)[\\w.-]+\\z", text, G_REGEX_RAW, 0);
 }
 
-char *github_repository_in_url(const char *remote_url) {
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(?:(?:https?|ssh|git)://[^/]+/|[^/:]+:/?)([^/]+/[^/]+?)(?:\\.git)?/?$", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *name = g_regex_match(pattern, remote_url, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return name && is_repository(name) ? g_steal_pointer(&name) : NULL;
-}
-
 GitHub *github_new(const char *repository, const Supervisor *supervisor, GError **err) {
     if (!is_repository(repository)) {
         g_set_error(err, CLOUD_ERROR, CLOUD_ERROR_NOT_FOUND,

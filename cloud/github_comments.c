@@ -26,13 +26,11 @@ static GitHubComment *comment_from_json(const json_t *object, bool is_review) {
     const json_t *user = json_object_get(object, "user");
     GitHubComment *comment = g_new0(GitHubComment, 1);
     comment->id = json_get_integer(object, "id");
-    comment->is_review = is_review;
     comment->body = text_or_empty(object, "body");
     comment->url = text_or_empty(object, "html_url");
     comment->author = text_or_empty(user, "login");
     comment->by_bot = json_has_text(user, "type", "Bot");
     comment->created = time_in(object, is_review ? "submitted_at" : "created_at");
-    comment->updated = MAX(comment->created, time_in(object, "updated_at"));
     return comment;
 }
 

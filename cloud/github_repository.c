@@ -27,19 +27,6 @@ char *github_merge_base(GitHub *github, const char *base, const char *head, GErr
     return commit;
 }
 
-GBytes *github_file(GitHub *github, const char *path, const char *ref, GError **err) {
-    g_autofree char *file = g_uri_escape_string(path, "/", false), *at = g_uri_escape_string(ref, NULL, false);
-    g_autofree char *url = github_url(github, "/contents/%s?ref=%s", file, at);
-    HttpRequest request = {.method = "GET", .url = url, .header = "Accept: application/vnd.github.raw+json"};
-    g_autoptr(HttpReply) reply = http_send(github->http, &request, err);
-    if (reply && reply->status == 200)
-        return g_bytes_new(reply->body->str, reply->body->len);
-    if (reply)
-        github_expect(github, reply, 200, err);
-    g_prefix_error(err, "reading %s at %s: ", path, ref);
-    return NULL;
-}
-
 const char *github_login(GitHub *github, GError **err) {
     if (github->login)
         return github->login;
@@ -80,7 +67,6 @@ bool github_may_write(GitHub *github, const char *login, bool *may_write, GError
 void github_pull_free(GitHubPull *pull) {
     if (!pull)
         return;
-    g_free(pull->url);
     g_free(pull->head_ref);
     g_free(pull->head_sha);
     g_free(pull->head_repository);
@@ -104,8 +90,6 @@ GitHubPull *github_pull_from_json(const json_t *object) {
     const json_t *head = json_object_get(object, "head"), *base = json_object_get(object, "base");
     g_autoptr(GitHubPull) pull = g_new0(GitHubPull, 1);
     pull->number = (int)json_get_integer(object, "number");
-    pull->open = json_has_text(object, "state", "open");
-    pull->url = g_strdup(json_get_text(object, "html_url"));
     pull->head_ref = g_strdup(json_get_text(head, "ref"));
     pull->head_sha = g_strdup(json_get_text(head, "sha"));
     pull->head_repository = g_strdup(json_get_text(json_object_get(head, "repo"), "full_name"));

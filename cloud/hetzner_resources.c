@@ -18,6 +18,10 @@ const char *hetzner_kind_name(HetznerKind kind) {
     return KINDS[kind].one;
 }
 
+unsigned hetzner_failed_starts(const Hetzner *hetzner) {
+    return hetzner->failed_starts;
+}
+
 bool hetzner_in_doubt(const Hetzner *hetzner) {
     return hetzner->in_doubt;
 }
@@ -183,6 +187,7 @@ static json_t *create(Hetzner *hetzner, HetznerKind kind, const json_t *request,
         return json_incref(created);
     g_autoptr(GError) problem = NULL;
     json_t *server = await_server(hetzner, answer, id, &problem);
+    hetzner->failed_starts += g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_CAPACITY);
     // One that failed to start is billed too, and holds the name that the next location needs.
     if (problem && (!g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_CAPACITY) || destroy(hetzner, kind, id, err)))
         g_propagate_error(err, g_steal_pointer(&problem));

@@ -115,7 +115,7 @@ static char *presign_from_environment(const char *bucket, const char *key, GErro
 }
 
 // For messages: a URL's query and user part may be secrets.
-static char *name_of(const char *source) {
+char *s3_source_name(const char *source) {
     if (g_str_has_prefix(source, "s3://"))
         return g_strdup(source);
     g_autoptr(GUri) uri = g_uri_parse(source, G_URI_FLAGS_ENCODED, NULL);
@@ -124,7 +124,7 @@ static char *name_of(const char *source) {
 }
 
 char *s3_download_url(const char *source, GError **err) {
-    g_autofree char *name = name_of(source);
+    g_autofree char *name = s3_source_name(source);
     if (!g_str_has_prefix(source, "s3://")) {
         if (http_url_is_private(source))
             return g_strdup(source);
@@ -177,7 +177,7 @@ bool s3_probe(const char *source, const Supervisor *supervisor, gint64 *size, GE
     }
     if (reply)
         fail_probe(reply, err);
-    g_autofree char *name = name_of(source);
+    g_autofree char *name = s3_source_name(source);
     g_prefix_error(err, "%s: ", name);
     return false;
 }

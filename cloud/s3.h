@@ -14,6 +14,9 @@ typedef struct {
 // A Signature V4 URL that lets anyone GET the object for `seconds` after `now`, which is in Unix seconds.
 char *s3_presign(const S3Account *account, const char *bucket, const char *key, gint64 now, int seconds);
 
+// The URL without its user, password and query, which may be secrets.
+char *s3_source_name(const char *source);
+
 // The URL from which a host can download `source`. An s3://bucket/key is signed for an hour with HETZNER_S3_ENDPOINT,
 // _ACCESS_KEY and _SECRET_KEY, or else with the AWS_* variables; an https:// URL stays as it is. Plain HTTP is for
 // loopback only. The result is a secret: ask for it just before each attempt, and keep it out of logs and arguments.

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { LEAST_FORKS = 3, MOST_FORKS = 6 }; // profiled for CPU, on each side
+enum { LEAST_FORKS = 3 }; // profiled for CPU, on each side
 
 static void note(Dossier *d, const char *sentence) {
     json_array_append_new(d->notes, json_text(sentence));
@@ -134,7 +134,7 @@ static Event event_wanted(const Dossier *d) {
     bool allocates = isnan(d->bytes.amount) ? open : d->bytes.grew && bytes_matter(d->bytes.amount, d->slowdown / 4);
     if (reproduced && taken(d, EVENT_ALLOC) == 0 && allocates && (open || has_cause(d, "allocation")))
         return EVENT_ALLOC;
-    return open && !d->time.grew && taken(d, EVENT_CPU) < MOST_FORKS ? EVENT_CPU : EVENT_NONE;
+    return open && !d->time.grew && taken(d, EVENT_CPU) < DIAGNOSIS_MOST_FORKS ? EVENT_CPU : EVENT_NONE;
 }
 
 static json_t *leads_to_json(const Dossier *d, const GArray *leads, GPtrArray *named) {

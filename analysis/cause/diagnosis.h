@@ -15,6 +15,8 @@ typedef struct {
     bool root_at_project;
 } DiagnosisOptions;
 
+enum { DIAGNOSIS_MOST_FORKS = 6 }; // no more CPU profiles than this are asked for, on each side
+
 #define DIAGNOSIS_OPTIONS_DEFAULT ((DiagnosisOptions){.rule = TRIAGE_RULE_DEFAULT, .top = 30, .event = EVENT_CPU})
 
 typedef struct {

@@ -63,17 +63,6 @@ CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDepende
     return owner ? owner->origin : CODE_UNKNOWN;
 }
 
-char *code_source_file(const CodeDiff *code, const char *name) {
-    const JarEntry *entry = diff_find_class(code, name);
-    if (!entry)
-        return NULL;
-    g_autoptr(ClassFile) class = classfile_load(entry, NULL);
-    g_autofree char *class_name = g_strndup(entry->path, strlen(entry->path) - strlen(".class"));
-    g_autofree char *source = class ? source_of_class(class) : source_guess(class_name);
-    const char *path = sources_path(code->sources, source);
-    return g_strdup(path ? path : source);
-}
-
 static json_t *size_to_json(const CodeShape *shape) {
     return shape->name ? json_integer(shape->size) : json_null();
 }

@@ -101,10 +101,6 @@ const char *code_head_name(const CodeDiff *code, const char *frame);
 // Whose class this is. `name` is a class or a method. `dependency` may be NULL; it is set as in CodeMethod.
 CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDependency **dependency);
 
-// The source file of a class or method, changed or not, as in CodePlace; NULL if it is not on the class path.
-// The caller frees it.
-char *code_source_file(const CodeDiff *code, const char *name);
-
 // A sentence on how this benchmark's own code, fixtures, parameters or annotations differ, or NULL if they do not.
 // `method` may be NULL; it is set to the changed benchmark or fixture method, or NULL. The caller frees the sentence.
 char *code_benchmark_change(const CodeDiff *code, const char *benchmark, const CodeMethod **method);

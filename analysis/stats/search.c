@@ -128,7 +128,9 @@ static bool stands_alone(const Replay *replay, const char *part, const char *who
 
 // Looks for the smallest sets within `units` that undo `share` of the slowdown. When the likelier half is cleared, the
 // other is split without a trial of its own; a set is tried whole only when none of its parts will do.
-static double narrow(Replay *replay, const char *units, double share) {
+// What the units take along is among the suspects too, since it may be the guilty part.
+static double narrow(Replay *replay, const char *suspects, double share) {
+    g_autofree char *units = closure_of(replay, suspects);
     double found = 0;
     if (size_of(units) > 1) {
         g_autofree char *likely = g_strnfill(replay->space->count, '0'), *unlikely = g_strdup(likely);

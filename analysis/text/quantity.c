@@ -24,11 +24,6 @@ static const Unit TIME_UNITS[] = {
     {0},
 };
 
-static const Unit SIZE_UNITS[] = {
-    {"  b byte bytes ", 1}, {" k kb kib ", 0x1p10}, {" m mb mib ", 0x1p20},
-    {" g gb gib ", 0x1p30}, {" t tb tib ", 0x1p40}, {0},
-};
-
 static const Unit PERCENT_UNITS[] = {{"  ", 1}, {" % ％ percent pct ", 0.01}, {0}};
 
 static double unit_size(const Unit *units, const char *word) {
@@ -102,15 +97,5 @@ bool percent_parse(const char *text, double *fraction, GError **err) {
     if (!rest || *rest || isnan(size) || (size == 1 && number >= 1))
         return refuse(typed, "a percentage", "5% or 0.05", err);
     *fraction = size == 1 ? number : number / 100;
-    return true;
-}
-
-bool size_parse(const char *text, guint64 *bytes, GError **err) {
-    g_autofree char *typed = tidy(text);
-    double number = 0, size = 0;
-    const char *rest = scan_term(typed, SIZE_UNITS, &number, &size);
-    if (!rest || *rest || !(number * size < 0x1p63))
-        return refuse(typed, "a size", "512k, 64 MB or 4g", err);
-    *bytes = (guint64)(number * size);
     return true;
 }

@@ -16,6 +16,3 @@ char *duration_format(double seconds);
 
 // "5%", "5 %" and "0.05" all give 0.05. A bare number of 1 or more could mean either, and is refused.
 bool percent_parse(const char *text, double *fraction, GError **err);
-
-// "512", "64k", "1.5 GB", "4GiB": powers of 1024, as for the JVM.
-bool size_parse(const char *text, guint64 *bytes, GError **err);

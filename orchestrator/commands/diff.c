@@ -7,6 +7,7 @@
 #include "orchestrator/evidence/examine.h"
 #include "orchestrator/files.h"
 #include "orchestrator/jfr.h"
+#include "orchestrator/outcome/outcome.h"
 #include "orchestrator/report_files.h"
 
 static const CliUsage USAGE = {
@@ -53,7 +54,7 @@ static GStrv parse_options(char **argv, Options *o, GError **err) {
         return NULL;
     if (o->top < 0)
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--top takes 0 or more, not %d", o->top);
-    else if (o->event && event_parse(o->event) == EVENT_NONE)
+    else if (o->event && (event_parse(o->event) == EVENT_NONE || g_ascii_strcasecmp(o->event, "live") == 0))
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--event takes cpu, wall, alloc or lock, not `%s`", o->event);
     else if (g_str_equal(operands[0], "-") && g_str_equal(operands[1], "-"))
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "only one side can come from standard input");
@@ -150,15 +151,6 @@ static bool write_files(const char *folder, const Examination *examination, json
     return report_files_write(folder, report, graphs, err);
 }
 
-static bool has_regression(const json_t *report) {
-    size_t i;
-    const json_t *benchmark;
-    json_array_foreach(json_object_get(report, "benchmarks"), i, benchmark)
-        if (json_has_text(benchmark, "verdict", verdict_name(VERDICT_REGRESSION)))
-            return true;
-    return false;
-}
-
 int command_diff(char **argv) {
     g_autoptr(GError) error = NULL;
     g_auto(Options) options = {.top = (int)DIAGNOSIS_OPTIONS_DEFAULT.top};
@@ -183,5 +175,5 @@ int command_diff(char **argv) {
         g_autofree char *text = report_terminal(report, cli_colour(stdout));
         fputs(text, stdout);
     }
-    return options.exit_code && has_regression(report) ? EXIT_REGRESSION : EXIT_DONE;
+    return options.exit_code && outcome_has_regression(report) ? EXIT_REGRESSION : EXIT_DONE;
 }

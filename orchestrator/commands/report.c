@@ -78,5 +78,5 @@ int command_report(char **argv) {
                             json_get_text(json_object_get(outcome->report, "error"), "message"));
     if (error)
         return cli_fail(error);
-    return exit_code && outcome_has_regression(outcome) ? EXIT_REGRESSION : EXIT_DONE;
+    return exit_code && outcome_has_regression(outcome->report) ? EXIT_REGRESSION : EXIT_DONE;
 }

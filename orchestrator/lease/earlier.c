@@ -2,6 +2,7 @@
 #include "orchestrator/lease/state.h"
 
 #include "cloud/pace.h"
+#include "orchestrator/error.h"
 #include "orchestrator/lease/kept.h"
 #include "orchestrator/lease/sweep.h"
 
@@ -39,6 +40,9 @@ static Unsettled read_journal(Lease *lease) {
         } else if (json_has_text(entry, "event", "lease_ended")) {
             lease->earlier_cost += fmax(0, json_get_figure(entry, "cost"));
             open = (Unsettled){0};
+        } else if (json_has_text(entry, "event", "lease_failed")) {
+            lease->earlier_cost += fmax(0, json_get_figure(entry, "cost"));
+            open.hourly = 0;
         } else if (json_has_text(entry, "event", "attempt")) {
             attempt_goes_on = false;
         }
@@ -85,6 +89,11 @@ json_t *lease_settle_earlier(Lease *lease, GError **err) {
                           server ? "cannot be reused" : "is gone");
     if (servers && settle(lease, &open, server != NULL, err))
         return json_null();
+    if (server && err && (*err)->domain == CLOUD_ERROR) {
+        g_autoptr(GError) problem = g_steal_pointer(err);
+        g_set_error(err, RUN_ERROR, RUN_ERROR_LEFTOVER,
+                    "it may still exist (%s). To delete it:\n  jmhwhy reap --run %s", problem->message, lease->run_id);
+    }
     g_prefix_error(err, "looking after the earlier server %s: ", open.name);
     return NULL;
 }

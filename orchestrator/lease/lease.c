@@ -146,14 +146,6 @@ const SshTarget *lease_target(const Lease *lease) {
     return &lease->target;
 }
 
-const char *lease_server_name(const Lease *lease) {
-    return lease->name;
-}
-
-bool lease_was_taken_over(const Lease *lease) {
-    return lease->taken_over;
-}
-
 void lease_abort(void) {
     watchdog_abort();
 }

@@ -21,7 +21,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_free)
 
 // Such as "Hetzner ccx33 (8 dedicated cores, 32 GB)", with " in fsn1" once rented. The caller frees it.
 char *lease_describe(const Lease *lease);
-int lease_cores(const Lease *lease);
 const char *lease_currency(const Lease *lease);
 
 // What renting for that long would cost. Every started hour is billed.
@@ -48,10 +47,6 @@ bool lease_rent(Lease *lease, const LeaseTerms *terms, GError **err);
 
 // After lease_rent: how to reach the server, and an id that is equal only for the very same server. Both borrowed.
 const SshTarget *lease_target(const Lease *lease);
-const char *lease_server_name(const Lease *lease);
-
-// Whether it is the kept server of the run being resumed. If not, nothing that an earlier host held is on it.
-bool lease_was_taken_over(const Lease *lease);
 
 // When the run must end with RUN_ERROR_COST_LIMIT for the server to be gone before an hour begins that `max_cost`
 // does not cover. Infinite with no limit, or before lease_rent. Safe from any thread.

@@ -53,10 +53,16 @@ static json_t *create_in(Lease *lease, const json_t *fields, const char *locatio
     json_t *request = json_deep_copy(fields);
     json_object_set_new(request, "location", json_text(location));
     supervisor_notice(lease->supervisor, NOTICE_PROGRESS, "creating a %s in %s", lease->config->hetzner.type, location);
+    unsigned failed_starts = hetzner_failed_starts(lease->hetzner);
     json_t *server = create(lease, HETZNER_SERVER, request, err);
-    if (!server && means_nothing_exists(*err))
-        lease->hourly = 0;
-    return server;
+    if (server || !means_nothing_exists(*err))
+        return server;
+    if (hetzner_failed_starts(lease->hetzner) > failed_starts) {
+        lease->earlier_cost += lease->hourly;
+        journal_add(lease->terms.journal, "lease_failed", json_pack("{s:f}", "cost", lease->hourly), NULL);
+    }
+    lease->hourly = 0;
+    return NULL;
 }
 
 // The name stays the same throughout, so that not even a create which arrives late can give a second server.

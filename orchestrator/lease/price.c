@@ -48,10 +48,6 @@ char *lease_describe(const Lease *lease) {
                            lease->url ? " in " : "", lease->url ? lease->location : "");
 }
 
-int lease_cores(const Lease *lease) {
-    return lease->offer->cores;
-}
-
 const char *lease_currency(const Lease *lease) {
     return lease->offer->currency;
 }

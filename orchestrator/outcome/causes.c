@@ -27,19 +27,38 @@ static bool has_outcome(const json_t *cause, const char *outcome) {
     return json_has_text(json_object_get(cause, "proof"), "outcome", outcome);
 }
 
-// The methods that were edited in place; failing that, all that differ. Added ones only run through the former.
+static bool is_called_by_another(const GPtrArray *methods, const CodeMethod *method) {
+    for (guint i = 0; i < methods->len; i++) {
+        const CodeMethod *caller = methods->pdata[i];
+        for (guint n = 0; caller != method && n < caller->calls->len; n++)
+            if (g_str_equal(g_array_index(caller->calls, CodeCall, n).name, method->name))
+                return true;
+    }
+    return false;
+}
+
+// The edits that can act by themselves. An added or removed method acts through the edit that calls it; one that no
+// edit calls may be an override.
 static GPtrArray *edited_methods(const GPtrArray *units) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = 0; i < units->len; i++)
+        g_ptr_array_extend(all, ((const CodeUnit *)units->pdata[i])->methods, NULL, NULL);
     GPtrArray *methods = g_ptr_array_new();
-    for (int any = 0; any <= 1 && methods->len == 0; any++)
-        for (guint i = 0; i < units->len; i++) {
-            const CodeUnit *unit = units->pdata[i];
-            for (guint n = 0; n < unit->methods->len; n++) {
-                const CodeMethod *method = unit->methods->pdata[n];
-                if (method->origin != CODE_GENERATED && (any || method->change == CODE_MODIFIED))
-                    g_ptr_array_add(methods, (CodeMethod *)method);
-            }
-        }
+    for (guint i = 0; i < all->len; i++) {
+        const CodeMethod *method = all->pdata[i];
+        if (method->origin != CODE_GENERATED && (method->change == CODE_MODIFIED || !is_called_by_another(all, method)))
+            g_ptr_array_add(methods, (CodeMethod *)method);
+    }
     return methods;
+}
+
+// NULL unless one edited method is all that restoring the units undoes.
+static const CodeMethod *only_edit(const GPtrArray *units) {
+    for (guint i = 0; i < units->len; i++)
+        if (((const CodeUnit *)units->pdata[i])->methods->len == 0)
+            return NULL;
+    g_autoptr(GPtrArray) methods = edited_methods(units);
+    return methods->len == 1 ? methods->pdata[0] : NULL;
 }
 
 static void set_proof(const Case *c, json_t *cause, const Experiment *experiment) {
@@ -48,8 +67,8 @@ static void set_proof(const Case *c, json_t *cause, const Experiment *experiment
     if (experiment->proof.outcome != PROOF_CONFIRMED || !json_get_text(cause, "method"))
         return;
     g_autoptr(GPtrArray) units = experiment_units(experiment, c->code);
-    g_autoptr(GPtrArray) methods = edited_methods(units);
-    bool tested = experiment_is(experiment, "inline") || methods->len == 1;
+    const CodeMethod *only = only_edit(units);
+    bool tested = experiment_is(experiment, "inline") || (only && json_has_text(cause, "method", only->name));
     json_object_set_new(proof, "narrowed_by", json_string(tested ? "experiment" : "evidence"));
 }
 
@@ -144,7 +163,7 @@ static json_t *cause_from(const Case *c, const Experiment *finding) {
     g_autoptr(GPtrArray) methods = edited_methods(units);
     g_autofree char *names = units_describe(units);
     const CodeUnit *only = units->len == 1 ? units->pdata[0] : NULL;
-    const CodeMethod *method = methods->len == 1 ? methods->pdata[0] : sampled_method(c, methods);
+    const CodeMethod *method = only_edit(units) ? only_edit(units) : sampled_method(c, methods);
     json_t *cause = new_cause(c, method ? json_textf("The slowdown comes with the edit to `%s`.", method->name)
                                         : json_textf("The slowdown comes with the change to %s.", names));
     json_object_update_new(cause, json_pack("{s:o, s:o, s:o}", "method", json_text(method ? method->name : NULL),
@@ -197,7 +216,8 @@ static void apply_bisection(const Case *c) {
     if (count > 0 && !finding_at(c, 0))
         json_array_append_new(c->causes, cause_from_commits(c, commits));
     json_t *cause;
-    json_array_foreach(count == 1 ? c->causes : NULL, i, cause) {
+    // A bisection follows the whole slowdown, so it cannot date one of several causes.
+    json_array_foreach(count == 1 && !finding_at(c, 1) ? c->causes : NULL, i, cause) {
         if (!has_outcome(cause, "confirmed"))
             continue;
         json_object_set(cause, "commit", json_array_get(commits, 0));

@@ -203,10 +203,10 @@ void outcome_free(Outcome *outcome) {
     g_free(outcome);
 }
 
-bool outcome_has_regression(const Outcome *outcome) {
+bool outcome_has_regression(const json_t *report) {
     size_t i;
     const json_t *benchmark;
-    json_array_foreach(json_object_get(outcome->report, "benchmarks"), i, benchmark)
+    json_array_foreach(json_object_get(report, "benchmarks"), i, benchmark)
         if (json_has_text(benchmark, "verdict", "regression"))
             return true;
     return false;

@@ -77,10 +77,12 @@ static void look_at_warmups(Review *review, const json_t *benchmark) {
     const char *name = json_get_text(benchmark, "name"), *tier = json_get_text(benchmark, "tier");
     Iterations warmup = config_timing_of(review->stored->config, name).warmup;
     g_autofree char *length = duration_format(warmup.seconds);
-    g_autofree char *edit =
-        tier && warmup.seconds > 0
-            ? g_strdup_printf("`warmup: %dx%s` in the tier `%s`", MAX(2 * warmup.count, 1), length, tier)
-            : g_strdup("twice its `@Warmup`, or a tier with such a `warmup`");
+    const Tier *own = config_tier_of(review->stored->config, name);
+    bool excepted = own && (own->timing.warmup.count != warmup.count || own->timing.warmup.seconds != warmup.seconds);
+    g_autofree char *edit = tier && warmup.seconds > 0
+                                ? g_strdup_printf("`warmup: %dx%s` in `tiers.%s%s`", MAX(2 * warmup.count, 1), length,
+                                                  tier, excepted ? ".except" : "")
+                                : g_strdup("twice its `@Warmup`, or a tier with such a `warmup`");
     json_array_append_new(
         review->sentences,
         json_textf("`%s` was still getting faster after its warm-up in %zu of %zu forks, by %.0f%% on "
@@ -103,7 +105,11 @@ static void report_unmatched(Review *review, const char *key, const GPtrArray *p
                                              (const char *)patterns->pdata[i], key));
 }
 
-static const char *remedy_for(const Config *config, const char *step) {
+static const char *remedy_for(const Config *config, const char *step, bool rented) {
+    if (g_strcmp0(step, "sync") == 0)
+        return "large files out of the repository and under `data`, or a host that keeps earlier commits";
+    if (g_strcmp0(step, "connect") == 0 && !rented)
+        return "another `target`, if this one is often taken by other runs";
     if (g_strcmp0(step, "build") == 0)
         return "a `build` that makes only the benchmark module, without tests";
     if (g_strcmp0(step, "load") == 0)
@@ -117,8 +123,10 @@ static const char *remedy_for(const Config *config, const char *step) {
 
 void review_finish(Review *review, const json_t *run) {
     const Config *config = review->stored->config;
-    report_unmatched(review, "background", config->profile.background);
-    report_unmatched(review, "watch", config->profile.watch);
+    if (!json_is_object(json_object_get(run, "shard"))) { // another shard may have sampled them
+        report_unmatched(review, "background", config->profile.background);
+        report_unmatched(review, "watch", config->profile.watch);
+    }
     const json_t *retry = journal_last(review->stored->entries, "retry"), *step;
     if (retry)
         json_array_append_new(review->sentences,
@@ -128,7 +136,8 @@ void review_finish(Review *review, const json_t *run) {
     size_t i;
     json_array_foreach(json_object_get(run, "steps"), i, step) {
         double seconds = json_get_figure(step, "seconds"), share = seconds / json_get_figure(run, "seconds");
-        const char *remedy = remedy_for(config, json_get_text(step, "name"));
+        const char *remedy =
+            remedy_for(config, json_get_text(step, "name"), json_is_object(json_object_get(run, "cost")));
         g_autofree char *time = duration_format(seconds);
         if (remedy && seconds >= SLOW_SECONDS && share >= SLOW_SHARE)
             json_array_append_new(review->sentences,

@@ -1,5 +1,6 @@
 #include "orchestrator/run/choose.h"
 
+#include "analysis/error.h"
 #include "analysis/jmh/resolve.h"
 #include "orchestrator/run/timing.h"
 
@@ -64,6 +65,14 @@ static void add_unresolved(Choice *choice, const Benchmark *wanted, const json_t
         choice->unresolved = g_error_copy(problem);
 }
 
+static GPtrArray *selected_cases(const Choice *choice) {
+    GPtrArray *selected = g_ptr_array_new();
+    for (guint i = 0; i < choice->head->len; i++)
+        if (is_selected(choice->run, ((const BenchCase *)choice->head->pdata[i])->benchmark->name))
+            g_ptr_array_add(selected, choice->head->pdata[i]);
+    return selected;
+}
+
 static void add_row(Choice *choice, const json_t *row) {
     const char *section = json_get_text(row, "suite");
     const Suite *suite = section ? config_suite_of_section(choice->run->config, section) : NULL;
@@ -71,10 +80,17 @@ static void add_row(Choice *choice, const json_t *row) {
     g_autoptr(Benchmark) wanted = benchmark_from_json(row);
     g_autoptr(GError) problem = NULL;
     g_autoptr(GPtrArray) found = choice->head ? resolve_row(wanted, choice->head, &hints, &problem) : NULL;
+    bool ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
+    if (ambiguous) { // --tier or --bench may leave only one of the candidates
+        g_autoptr(GPtrArray) selected = selected_cases(choice);
+        g_clear_error(&problem);
+        found = resolve_row(wanted, selected, &hints, &problem);
+        ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
+    }
     for (guint i = 0; found && i < found->len; i++)
         if (is_selected(choice->run, ((const Benchmark *)found->pdata[i])->name))
             add(choice, found->pdata[i], row, NULL);
-    if (found || !is_selected(choice->run, wanted->name))
+    if (found || !(ambiguous || is_selected(choice->run, wanted->name)))
         return;
     if (!problem)
         add(choice, wanted, row, NULL);
@@ -184,10 +200,8 @@ static bool is_in_no_tier(const Config *config, const char *name) {
 // Whether some benchmark is in the tier, if one is given, and matches the pattern, if one is given.
 static bool has_member(const Config *config, const GPtrArray *cases, const Tier *tier, const GRegex *pattern) {
     for (guint i = 0; i < cases->len; i++) {
-        const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name, *method = strrchr(name, '.');
-        if ((!tier || config_tier_of(config, name) == tier) &&
-            (!pattern || g_regex_match(pattern, name, 0, NULL) ||
-             (tier && method && g_regex_match(pattern, method + 1, 0, NULL))))
+        const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name;
+        if ((!tier || config_tier_of(config, name) == tier) && (!pattern || g_regex_match(pattern, name, 0, NULL)))
             return true;
     }
     return false;

@@ -14,6 +14,7 @@ struct Inquiry {
     GPtrArray *masks; // owns the guesses' units
     json_t *causes;
     GStrv commits;
+    size_t stale;
 };
 
 static guint unit_count(const CodeDiff *code) {
@@ -70,14 +71,15 @@ static void guess(Inquiry *inquiry, const CodeUnit *unit, double share) {
     rank(inquiry, unit);
 }
 
-Inquiry *inquiry_new(const Diagnosis *diagnosis, const CodeDiff *code, GStrv commits) {
+Inquiry *inquiry_new(const Diagnosis *diagnosis, const CodeDiff *code, GStrv commits, size_t stale) {
     Inquiry *inquiry = g_new(Inquiry, 1);
     *inquiry = (Inquiry){code,
                          g_array_new(FALSE, FALSE, sizeof(size_t)),
                          g_array_new(FALSE, FALSE, sizeof(Claim)),
                          g_ptr_array_new_with_free_func(g_free),
                          json_incref(json_object_get(diagnosis->report, "causes")),
-                         commits};
+                         commits,
+                         stale};
     size_t i;
     const json_t *entry;
     json_array_foreach(inquiry->causes, i, entry) {
@@ -196,11 +198,12 @@ static bool classes_have_answered(const Inquiry *inquiry, const GPtrArray *exper
 }
 
 static void bisect(const Inquiry *inquiry, const GPtrArray *experiments, InquiryStep *step) {
+    static const Proof SKIPPED = {.outcome = PROOF_NOT_RUN};
     size_t count = g_strv_length(inquiry->commits);
     g_autofree const Proof **outcomes = g_new0(const Proof *, count + 1);
     for (size_t i = 1; i < count; i++) {
         const Experiment *experiment = experiments_find(experiments, "commit", inquiry->commits[i - 1]);
-        outcomes[i] = experiment ? &experiment->proof : NULL;
+        outcomes[i] = i <= inquiry->stale ? &SKIPPED : experiment ? &experiment->proof : NULL;
     }
     Bisection state = bisect_next(outcomes, count);
     if (state.next) {

@@ -7,8 +7,9 @@
 
 typedef struct Inquiry Inquiry;
 
-// Borrows `code`, which may be NULL. Takes `commits`: those after base, oldest first, head last.
-Inquiry *inquiry_new(const Diagnosis *diagnosis, const CodeDiff *code, GStrv commits);
+// Borrows `code`, which may be NULL. Takes `commits`: those after base, oldest first, head last. The first
+// `stale` of them were made before the branch merged base, so they lack its changes and cannot be compared with it.
+Inquiry *inquiry_new(const Diagnosis *diagnosis, const CodeDiff *code, GStrv commits, size_t stale);
 void inquiry_free(Inquiry *inquiry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inquiry, inquiry_free)
 

@@ -119,8 +119,8 @@ static bool wanted_event(const Run *run, const Item *item, Event *event, GError 
         return false;
     *event =
         examination->benchmarks->len ? ((Examined *)examination->benchmarks->pdata[0])->diagnosis->wanted : EVENT_NONE;
-    size_t most = *event == EVENT_CPU ? MOST_CPU_FORKS * run->config->profile.forks : 1;
-    if (*event != EVENT_NONE && (item->abandoned[*event] || series_count(&item->profiles[*event][ARM_BASE]) >= most))
+    if (*event != EVENT_NONE && (item->abandoned[*event] || series_count(&item->profiles[*event][ARM_BASE]) >=
+                                                                (*event == EVENT_CPU ? DIAGNOSIS_MOST_FORKS : 1)))
         *event = EVENT_NONE;
     return true;
 }

@@ -158,13 +158,19 @@ static bool measure_rounds(Bench *bench, GError **err) {
     return true;
 }
 
+// An earlier commit may lack objects, the pre-load's benchmark or the data's place.
+static bool spoils_only_the_experiment(const GError *error) {
+    return item_error_is_local(error) || g_error_matches(error, REMOTE_ERROR, REMOTE_ERROR_MISSING_COMMIT) ||
+           g_error_matches(error, REMOTE_ERROR, REMOTE_ERROR_DATA) ||
+           g_error_matches(error, RUN_ERROR, RUN_ERROR_CONFIG);
+}
+
 static bool carry_out(Bench *bench, GError **err) {
     g_autoptr(GError) problem = NULL;
     bool done = drop_foreign_forks(bench, &problem) && prepare(bench, &problem) && measure_rounds(bench, &problem);
     if (!done && !run_has_time(bench->run, 0, err))
         return false;
-    if (!done && !item_error_is_local(problem) &&
-        !g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_MISSING_COMMIT)) {
+    if (!done && !spoils_only_the_experiment(problem)) {
         g_propagate_error(err, g_steal_pointer(&problem));
         return false;
     }
@@ -199,13 +205,24 @@ static bool plan_next(Run *run, Item *item, const Inquiry *inquiry, const GPtrAr
     return run_record(run, "experiment", json_incref(step.next), err);
 }
 
+static size_t count_stale(const Run *run, char **commits) {
+    size_t count = 0;
+    for (; commits[count]; count++) {
+        g_autofree char *shared = repo_merge_base(run->repo, run->commits[ARM_BASE], commits[count], NULL);
+        if (g_strcmp0(shared, run->commits[ARM_BASE]) == 0)
+            break;
+    }
+    return count;
+}
+
 bool prove_all(Run *run, Item *item, GError **err) {
     g_autoptr(Examination) examination = stored_examine(run->stored, item->place, err);
     GStrv commits = examination ? repo_commits(run->repo, run->commits[ARM_BASE], run->commits[ARM_HEAD], err) : NULL;
     if (!commits)
         return false;
     const Examined *examined = examination->benchmarks->pdata[0];
-    g_autoptr(Inquiry) inquiry = inquiry_new(examined->diagnosis, run->stored->code, commits);
+    g_autoptr(Inquiry) inquiry =
+        inquiry_new(examined->diagnosis, run->stored->code, commits, count_stale(run, commits));
     while (!item->proved) {
         g_autoptr(GPtrArray) experiments = experiments_load(run->stored, journal_entries(run->journal), item->place);
         Experiment *last = experiments->len ? experiments->pdata[experiments->len - 1] : NULL;

@@ -64,8 +64,8 @@ bool pull_find(Run *run, GError **err) {
     bool required = from_comment || options->pr || run->event->pr, may_post = !options->no_post && !options->dirty;
     g_auto(GStrv) repositories = candidate_repositories(run);
     g_autoptr(GError) problem = NULL;
-    if (!required && !may_post && options->base) {
-        if (*repositories) // only for the report's links
+    if (!required && !may_post && options->base && options->on) { // else it matters whether this is a fork's code
+        if (*repositories)                                        // only for the report's links
             run->github = github_new(*repositories, &run->supervisor, NULL);
         return true;
     }

@@ -118,7 +118,23 @@ static GPtrArray *read_results(const char *path, GError **err) {
     return results;
 }
 
-// Whatever is slower by the threshold is flagged, even within its error: triage is there to weed out the noise.
+// JMH's text shortens the names, so failing an exact match it takes the only result whose name ends alike.
+static const JmhResult *counterpart(const GPtrArray *results, const Benchmark *wanted) {
+    const JmhResult *exact = jmh_results_find(results, wanted), *found = NULL;
+    size_t count = 0;
+    for (guint i = 0; !exact && i < results->len; i++) {
+        const Benchmark *other = ((const JmhResult *)results->pdata[i])->benchmark;
+        if (other->mode == wanted->mode && json_equal(other->params, wanted->params) &&
+            (benchmark_name_matches(other->name, wanted->name) || benchmark_name_matches(wanted->name, other->name))) {
+            found = results->pdata[i];
+            count++;
+        }
+    }
+    return count == 1 ? found : exact;
+}
+
+// Whatever is slower by the threshold is flagged, even within its error: triage is there to weed out the noise. So is a
+// score too coarse to tell.
 static bool take_results(Run *run, char **paths, GError **err) {
     g_autoptr(GPtrArray) base = read_results(paths[ARM_BASE], err);
     g_autoptr(GPtrArray) head = base ? read_results(paths[ARM_HEAD], err) : NULL;
@@ -126,16 +142,41 @@ static bool take_results(Run *run, char **paths, GError **err) {
         return false;
     bool overlap = false;
     for (guint i = 0; i < head->len; i++) {
-        const JmhResult *after = head->pdata[i], *before = jmh_results_find(base, after->benchmark);
+        const JmhResult *after = head->pdata[i], *before = counterpart(base, after->benchmark);
         double slowdown = before ? jmh_result_ns_per_op(after) / jmh_result_ns_per_op(before) - 1 : NAN;
         overlap |= before != NULL;
-        if (slowdown >= run->config->triage.rule.threshold)
-            json_array_append_new(run->rows, row_new(after->benchmark, NULL, slowdown, false));
+        bool coarse = before && (before->coarse || after->coarse);
+        if (coarse || slowdown >= run->config->triage.rule.threshold)
+            json_array_append_new(run->rows, row_new(after->benchmark, NULL, coarse ? NAN : slowdown, false));
     }
     if (!overlap)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark in common", paths[ARM_BASE],
                     paths[ARM_HEAD]);
     return overlap;
+}
+
+static bool may_stand_for(const Benchmark *row, const json_t *earlier) {
+    const json_t *params = json_object_get(earlier, "params");
+    const char *key;
+    json_t *value;
+    json_object_foreach(row->params, key, value)
+        if (json_object_get(params, key) && !json_equal(json_object_get(params, key), value))
+            return false;
+    return benchmark_name_matches(json_get_text(earlier, "name"), row->name);
+}
+
+// Several suites may have a row of that name, and then all of them must be calm.
+static bool is_cleared(const Run *run, const Comment *comment, const json_t *earlier) {
+    bool found = false;
+    for (guint i = 0; i < comment->rows->len; i++) {
+        const CommentRow *row = comment->rows->pdata[i];
+        if (!may_stand_for(row->benchmark, earlier))
+            continue;
+        if (!(row->slowdown < run->config->triage.rule.threshold))
+            return false;
+        found = true;
+    }
+    return found;
 }
 
 // With nothing flagged nothing is measured, so the bot's word on this very commit is all there is.
@@ -145,13 +186,9 @@ static void clear_by_comment(Run *run, const Comment *comment) {
     size_t i, cleared = 0;
     json_t *earlier;
     json_array_foreach(run->earlier, i, earlier) {
-        for (guint n = 0; n < comment->rows->len && !json_has_text(earlier, "state", "gone"); n++) {
-            const CommentRow *row = comment->rows->pdata[n];
-            if (benchmark_name_matches(json_get_text(earlier, "name"), row->benchmark->name) &&
-                row->slowdown < run->config->triage.rule.threshold) {
-                json_object_set_new(earlier, "state", json_string("gone"));
-                cleared++;
-            }
+        if (is_cleared(run, comment, earlier)) {
+            json_object_set_new(earlier, "state", json_string("gone"));
+            cleared++;
         }
     }
     if (cleared)

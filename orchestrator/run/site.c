@@ -21,7 +21,7 @@ static const char *keep_text(Run *run, char *text) {
 static bool check_data(Run *run, const DataEntry *entry, GError **err) {
     const char *path =
         is_url(entry->from) ? NULL : keep_text(run, g_canonicalize_filename(entry->from, repo_root(run->repo)));
-    const char *name = keep_text(run, g_strndup(entry->from, strcspn(entry->from, "?"))); // a query may be a secret
+    const char *name = path ? entry->from : keep_text(run, s3_source_name(entry->from));
     DataSource source = {name, path, entry->into, entry->unpack, entry->strip, entry->expect};
     g_array_append_val(run->data, source);
     if (!path)

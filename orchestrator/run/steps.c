@@ -93,11 +93,12 @@ static GError *undo_steps(Run *run, size_t begun) {
 
 static Outcome *save_report(Run *run, const GError *ending, GError **err) {
     json_t *end = json_object();
+    const json_t *earlier_cost = json_object_get(journal_last(journal_entries(run->journal), "end"), "cost");
     outcome_set_status(end, ending);
     json_object_set_new(end, "cost",
                         run->lease ? json_pack("{s:o, s:o}", "amount", json_figure(lease_cost(run->lease)), "currency",
                                                json_text(lease_currency(run->lease)))
-                                   : json_null());
+                                   : json_deep_copy(earlier_cost ? earlier_cost : json_null()));
     bool recorded = run_record(run, "end", end, err);
     Outcome *outcome = outcome_load(run->folder, recorded ? err : NULL);
     if (outcome) // on a full disk it can still be posted and printed
@@ -156,7 +157,7 @@ static int conclude(Run *run, Outcome *outcome, GError **errors, size_t count) {
             cli_warn("%s", errors[i]->message);
     if (worst)
         return cli_fail(worst);
-    return run->options->exit_code && outcome_has_regression(outcome) ? EXIT_REGRESSION : EXIT_DONE;
+    return run->options->exit_code && outcome_has_regression(outcome->report) ? EXIT_REGRESSION : EXIT_DONE;
 }
 
 // After a signal the watchdog has already been told to delete, so the same order serves: the delete is first.

@@ -23,6 +23,5 @@ typedef struct {
 ForkCount timing_least_forks(const Config *config);
 ForkCount timing_most_forks(const Config *config, bool prove);
 
-// Profiled forks a side. CPU profiles that stay too noisy get up to MOST_CPU_FORKS times as many.
+// Profiled forks a side.
 int timing_profile_forks(const Config *config, Event event);
-enum { MOST_CPU_FORKS = 3 };

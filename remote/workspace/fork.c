@@ -127,7 +127,7 @@ static void preload_clear(void *data) {
     g_free(((Preload *)data)->command);
 }
 
-static bool start_preload(Workspace *workspace, Preload *preload, const BenchCase *bench, double seconds,
+static bool start_preload(Workspace *workspace, Preload *preload, const BenchCase *bench, bool together, double seconds,
                           GError **err) {
     const Tree *tree = &preload->state->tree;
     preload->job = job_name(workspace, "preload");
@@ -135,7 +135,13 @@ static bool start_preload(Workspace *workspace, Preload *preload, const BenchCas
     g_autofree char *folder = workspace_workdir(workspace, tree);
     // Nothing is measured, so JMH's lock need not keep it apart from another.
     CommandPaths paths = {.java = workspace->java, .output = output, .lock_folder = output};
-    ForkSpec fork = {.tree = tree, .bench = bench, .warmup = {0, 1}, .measurement = {1, 1}, .threads = 1};
+    g_autofree char *own_temp = g_strconcat("-Djava.io.tmpdir=", output, NULL);
+    ForkSpec fork = {.tree = tree,
+                     .bench = bench,
+                     .warmup = {0, 1},
+                     .measurement = {1, 1},
+                     .threads = 1,
+                     .jvm_args = together ? WORDS(own_temp) : NULL};
     g_auto(GStrv) command = command_for_fork(&fork, workspace->options.java_args, &paths);
     preload->command = shell_line_in(folder, command);
     g_auto(GStrv) words = words_join(WORDS("preload", preload->state->slot, folder), (const char *const *)command);
@@ -160,7 +166,7 @@ bool workspace_preload(Workspace *workspace, const Tree *const *trees, const Ben
         Preload preload = {.state = (TreeState *)trees[i]};
         if (preload.state->loaded)
             continue;
-        ok = start_preload(workspace, &preload, benches[i], seconds, err) &&
+        ok = start_preload(workspace, &preload, benches[i], together, seconds, err) &&
              (together || finish_preload(workspace, &preload, seconds, err));
         g_array_append_val(preloads, preload);
     }

@@ -25,6 +25,7 @@ run)
     ;;
 report)
     [ "$INPUT_POST" != true ] || words+=(--post)
+    [ "$INPUT_FAIL_ON_REGRESSION" != true ] || words+=(--exit-code)
     # A download of several artifacts gives each a folder; a download of one does not.
     shopt -s nullglob
     reports=("$INPUT_RUNS"/report.jso[n] "$INPUT_RUNS"/*/report.json)

@@ -18,6 +18,7 @@ on:
       shards:
         description: Servers to rent
         type: choice
+        default: "1"
         options: ["1", "2", "3", "4", "6", "8"]
 
 permissions: {}

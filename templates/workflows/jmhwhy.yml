@@ -10,7 +10,10 @@ permissions: {}
 
 jobs:
   measure:
-    if: startsWith(github.event.label.name, 'jmhwhy') && github.event.pull_request.head.repo.full_name == github.repository
+    if: >-
+      (github.event.label.name == 'jmhwhy' || github.event.label.name == 'jmhwhy:skip'
+      || startsWith(github.event.label.name, 'jmhwhy:tier='))
+      && github.event.pull_request.head.repo.full_name == github.repository
     runs-on: ubuntu-24.04
     timeout-minutes: 330 # more than `limits.time`, so that a run always ends by itself
     permissions:

@@ -165,7 +165,7 @@ def test_locations_are_tried_in_turn(scene, hetzner):
     scene.run()
     assert locations_tried(hetzner) == ["fsn1", "nbg1", "hel1"]
     assert scene.report["host"]["description"].endswith("in hel1")
-    assert scene.report["run"]["cost"]["amount"] == pytest.approx(0.3)
+    assert scene.report["run"]["cost"]["amount"] == pytest.approx(0.25 + 0.3)  # the one that failed to start, too
     scene.assert_nothing_left()
 
 

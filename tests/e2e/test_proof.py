@@ -63,3 +63,17 @@ def test_a_patched_build_that_beats_base_is_distrusted(jmhwhy, fake_java, tiny_r
     tiny_repo(["guard"])
     fake_java.on("scale", 0.4, match=rf"-cp \S*{PATCHED}\S*\.jar")
     assert prove(jmhwhy)["causes"][0]["proof"]["outcome"] in ("inconclusive", "not_run")
+
+
+def test_commits_from_before_a_merge_of_base_are_not_blamed(jmhwhy, tiny_repo):
+    repo = tiny_repo(["decoy"])
+    stale = repo.head
+    repo.git("checkout", "--quiet", "main")
+    repo.git("commit", "--quiet", "--allow-empty", "--message", "Move on")
+    repo.git("checkout", "--quiet", "change")
+    repo.git("merge", "--quiet", "--no-edit", "main")
+    guilty = repo.commit("resource")
+    repo.commit("cold")
+    benchmark = prove(jmhwhy)
+    assert benchmark["causes"][0]["commit"] == guilty
+    assert not any(stale[:10] in each["experiment"] for each in benchmark["experiments"])

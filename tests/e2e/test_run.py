@@ -85,6 +85,13 @@ def test_unknown_and_ambiguous_rows_are_reported_and_not_guessed(jmhwhy, tiny_re
     assert "1111111111" in report["warnings"][0]
 
 
+def test_bench_settles_an_ambiguous_row(jmhwhy, tiny_repo, tmp_path):
+    repo = tiny_repo(benchmarks=["org.example.A.parse", "org.example.B.parse"])
+    (tmp_path / "comment.md").write_text(repo.comment("parse"))
+    report = jmhwhy.json("run", "--comment", tmp_path / "comment.md", "--flagged", "--bench", r"\.B\.", *QUICK)
+    assert [each["name"] for each in report["benchmarks"]] == ["org.example.B.parse"]
+
+
 def test_tiers_set_the_timing_and_triage_keeps_the_warm_up(jmhwhy, fake_java, tiny_repo):
     tiers = {"Slow": {"match": "parse", "warmup": "2x30s", "measure": "3x30s"}, "Empty": {"match": "nothing"}}
     tiny_repo(config={"tiers": tiers})
@@ -100,7 +107,8 @@ def test_tiers_set_the_timing_and_triage_keeps_the_warm_up(jmhwhy, fake_java, ti
 def test_two_result_files_flag_what_got_slower(jmhwhy, tiny_repo, tmp_path):
     tiny_repo()
     for side, scores in {"base": {"parse": 100, "steady": 100}, "head": {"parse": 100, "steady": 80}}.items():
-        rows = [f"EngineBench.{name} thrpt 5 {score}.0 ± 1.0 ops/s" for name, score in scores.items()]
+        package = "org.example." if side == "base" else ""  # JMH shortens the names as far as it can
+        rows = [f"{package}EngineBench.{name} thrpt 5 {score}.0 ± 1.0 ops/s" for name, score in scores.items()]
         (tmp_path / side).write_text("\n".join(["Benchmark Mode Cnt Score Error Units", *rows, ""]))
     report = jmhwhy.json("run", "--results", tmp_path / "base", tmp_path / "head")
     assert verdicts(report) == {"steady": "no_regression"}
@@ -121,6 +129,7 @@ def test_a_fork_runs_here_only_when_asked_and_with_the_settings_of_base(jmhwhy, 
     repo.commit("")
     github.add_pull(repo.path, fork="stranger/shop", comment=repo.comment("steady"))
     assert jmhwhy.json("run", "--pr", 1, code=2)["status"] == "untrusted_code"
+    assert jmhwhy.json("run", "--bench", "parse", "--base", "main", "--no-post", code=2)["status"] == "untrusted_code"
     assert verdicts(jmhwhy.json("run", "--pr", 1, "--on", "local")) == {"steady": "no_regression"}
     assert not (tmp_path / "ran").exists()
 

@@ -7,11 +7,9 @@
 int LLVMFuzzerTestOneInput(const char *data, size_t size) {
     g_autofree char *text = g_strndup(data, size);
     double value = 0;
-    guint64 bytes = 0;
     for (DecimalMark mark = DECIMAL_UNKNOWN; mark <= DECIMAL_COMMA; mark++)
         g_assert_true(!number_parse(text, mark, &value) || isfinite(value));
     g_assert_true(!percent_parse(text, &value, NULL) || value >= 0);
-    size_parse(text, &bytes, NULL);
     if (duration_parse(text, &value, NULL)) {
         g_autofree char *written = duration_format(value);
         double again = 0;

@@ -98,22 +98,6 @@ static void check_token(const void *data) {
     g_assert_cmpstr(token, ==, c->want);
 }
 
-static void repository_in_remote(void) {
-    static const char *const CASES[][2] = {
-        {"https://example.invalid/o/r.git", "o/r"},
-        {"https://user:token@example.invalid/o/r/", "o/r"},
-        {"git@example.invalid:o/r.js.git", "o/r.js"},
-        {"ssh://git@example.invalid:22/o/r", "o/r"},
-        {"/srv/git/r.git", NULL},
-        {"https://example.invalid/o/..", NULL},
-        {"https://example.invalid/o/r?x=1", NULL},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        g_autofree char *name = github_repository_in_url(CASES[i][0]);
-        g_assert_cmpstr(name, ==, CASES[i][1]);
-    }
-}
-
 static void plain_http_only_on_loopback(void) {
     g_assert_true(http_url_is_private("https://example.invalid/"));
     g_assert_true(http_url_is_private("http://127.9.9.9:80/"));
@@ -143,7 +127,6 @@ int main(int argc, char **argv) {
         g_test_add_data_func(URL_CASES[i].path, &URL_CASES[i], check_url);
     for (size_t i = 0; i < G_N_ELEMENTS(TOKEN_CASES); i++)
         g_test_add_data_func(TOKEN_CASES[i].path, &TOKEN_CASES[i], check_token);
-    g_test_add_func("/github/repository-in-remote", repository_in_remote);
     g_test_add_func("/http/plain-only-on-loopback", plain_http_only_on_loopback);
     g_test_add_func("/http/backoff", backoff_doubles_with_jitter_to_a_cap);
     return g_test_run();

@@ -9,6 +9,7 @@ typedef struct {
     const char *guilty; // a mask
     bool together;      // slow only while all guilty units are in; else each adds an equal part
     const char *linked; // units that cannot be restored apart
+    const char *pulled; // units that the first one takes along, but that can be restored without it
     const char *broken; // units whose experiments do not run
     double slowdown, noise;
     GRand *random;
@@ -45,6 +46,8 @@ static void close_links(char *units, const void *data) {
     for (size_t i = 0; overlap(world->linked, units) && units[i]; i++)
         if (world->linked[i] == '1')
             units[i] = '1';
+    for (size_t i = 0; world->pulled && units[0] == '1' && units[i]; i++)
+        units[i] = MAX(units[i], world->pulled[i]);
 }
 
 // Returns the union of the findings.
@@ -85,6 +88,7 @@ static const struct Story {
     {"/search/only-together", {.guilty = "01000100", .together = true}, NULL, "01000100", 8},
     {"/search/two-parts", {.guilty = "10000100"}, "10000000", "10000100", 8},
     {"/search/linked", {.guilty = "00100000", .linked = "00100010"}, "00100000", "00100010", 1},
+    {"/search/guess-takes-the-guilty-along", {.guilty = "00100000", .pulled = "00100000"}, "10000000", "00100000", 2},
     {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, "10000000", "00000100", 6},
     {"/search/not-in-any-unit", {.guilty = "00000000"}, "10000000", "00000000", 8},
 };
