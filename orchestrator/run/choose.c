@@ -81,7 +81,7 @@ static void add_row(Choice *choice, const json_t *row) {
     g_autoptr(GError) problem = NULL;
     g_autoptr(GPtrArray) found = choice->head ? resolve_row(wanted, choice->head, &hints, &problem) : NULL;
     bool ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
-    if (ambiguous) { // --tier or --bench may leave only one of the candidates
+    if (ambiguous && choice->head) { // --tier or --bench may leave only one of the candidates
         g_autoptr(GPtrArray) selected = selected_cases(choice);
         g_clear_error(&problem);
         found = resolve_row(wanted, selected, &hints, &problem);
