@@ -163,10 +163,21 @@ static int costliest_child_first(const void *left, const void *right) {
 }
 
 static json_t *children_to_json(GHashTable *children) {
-    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(children), costliest_child_first);
+    // There may be thousands, so only the costliest are kept in order.
+    const Child *best[CHILDREN_LISTED + 1];
+    size_t count = 0;
+    GHashTableIter each;
+    void *found = NULL;
+    for (g_hash_table_iter_init(&each, children); g_hash_table_iter_next(&each, NULL, &found);) {
+        size_t at = count;
+        for (; at > 0 && costliest_child_first(found, best[at - 1]) < 0; at--)
+            best[at] = best[at - 1];
+        best[at] = found;
+        count = MIN(count + 1, CHILDREN_LISTED);
+    }
     json_t *array = json_array();
-    for (const GList *link = sorted; link && json_array_size(array) < CHILDREN_LISTED; link = link->next) {
-        const Child *child = link->data;
+    for (size_t i = 0; i < count; i++) {
+        const Child *child = best[i];
         json_array_append_new(array, json_pack("{s:o, s:o}", "name", json_text(child->symbol->name), "inclusive",
                                                growth_sides((Growth){.base = child->cost[0], .head = child->cost[1]})));
     }

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define NO_FRAMES "[no frames]"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct CollapsedReader {
@@ -55,24 +54,29 @@ static bool parse_count(const char *text, size_t size, double *count) {
     return strlen(copy) == size && number_parse(copy, DECIMAL_UNKNOWN, count) && *count >= 0 && *count <= most;
 }
 
+static bool add_frames(CollapsedReader *reader, Stack *stack, const char *text, const char *end, GError **err) {
+    Interned batch[INTERNER_BATCH];
+    while (text < end) {
+        size_t count = interner_look_up(reader->interner, &text, end, batch);
+        for (const Interned *found = batch; found < batch + count; found++) {
+            if (found->role == ROLE_THREAD)
+                stack->thread = FRAME_NAME(found->frame);
+            else if (found->role != ROLE_NONE && stack->depth == COLLAPSED_MAX_DEPTH)
+                return over_limit(reader->line, COLLAPSED_MAX_DEPTH, "frames in a stack", err);
+            else if (found->role != ROLE_NONE)
+                reader->frames[stack->depth++] = found->frame;
+        }
+    }
+    return true;
+}
+
 static bool add_stack(CollapsedReader *reader, const char *text, const char *end, double count, GError **err) {
+    static const char NO_FRAMES[] = "[no frames]";
     Profile *profile = reader->profile;
     Stack stack = {.count = count, .first = profile->frames->len, .thread = NO_NAME};
-    while (text < end) {
-        const char *stop = memchr(text, ';', end - text);
-        if (!stop)
-            stop = end;
-        Interned found = interner_look_up(reader->interner, text, stop - text);
-        if (found.role == ROLE_THREAD)
-            stack.thread = FRAME_NAME(found.frame);
-        else if (found.role != ROLE_NONE && stack.depth == COLLAPSED_MAX_DEPTH)
-            return over_limit(reader->line, COLLAPSED_MAX_DEPTH, "frames in a stack", err);
-        else if (found.role != ROLE_NONE)
-            reader->frames[stack.depth++] = found.frame;
-        text = stop + 1;
-    }
-    if (stack.depth == 0)
-        reader->frames[stack.depth++] = interner_look_up(reader->interner, NO_FRAMES, strlen(NO_FRAMES)).frame;
+    if (!add_frames(reader, &stack, text, end, err) ||
+        (stack.depth == 0 && !add_frames(reader, &stack, NO_FRAMES, NO_FRAMES + strlen(NO_FRAMES), err)))
+        return false;
     if (interner_size(reader->interner) > COLLAPSED_MAX_NAMES)
         return over_limit(reader->line, COLLAPSED_MAX_NAMES, "different frames", err);
     if (profile->stacks->len == COLLAPSED_MAX_STACKS)

@@ -94,8 +94,7 @@ static Interned normalise(Interner *interner, const char *raw, size_t size) {
     return (Interned){FRAME_NEW(known - 1, kind), role};
 }
 
-Interned interner_look_up(Interner *interner, const char *raw, size_t size) {
-    guint32 hash = hash_bytes(raw, size);
+static Interned look_up(Interner *interner, const char *raw, size_t size, guint32 hash) {
     size_t at = hash & interner->mask;
     for (; interner->slots[at].raw; at = (at + 1) & interner->mask) {
         const Slot *slot = &interner->slots[at];
@@ -107,4 +106,35 @@ Interned interner_look_up(Interner *interner, const char *raw, size_t size) {
     if (++interner->used > interner->mask / 2)
         grow(interner);
     return value;
+}
+
+// A look-up is two cache misses, one after the other. Taking a batch through each stage lets them overlap.
+size_t interner_look_up(Interner *interner, const char **text, const char *end, Interned found[INTERNER_BATCH]) {
+    struct {
+        const char *raw;
+        size_t size;
+        guint32 hash;
+    } batch[INTERNER_BATCH];
+    size_t count = 0;
+    for (; count < INTERNER_BATCH && *text < end; count++) {
+        const char *stop = memchr(*text, ';', end - *text);
+        batch[count].raw = *text;
+        batch[count].size = (stop ? stop : end) - *text;
+        batch[count].hash = hash_bytes(*text, batch[count].size);
+        __builtin_prefetch(&interner->slots[batch[count].hash & interner->mask]);
+        *text = stop ? stop + 1 : end;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = batch[i].hash & interner->mask;
+        while (interner->slots[at].raw && interner->slots[at].hash != batch[i].hash)
+            at = (at + 1) & interner->mask;
+        const Slot *slot = &interner->slots[at];
+        if (slot->raw) {
+            __builtin_prefetch(slot->raw);
+            __builtin_prefetch(slot->raw + slot->size);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        found[i] = look_up(interner, batch[i].raw, batch[i].size, batch[i].hash);
+    return count;
 }

@@ -15,7 +15,10 @@ typedef struct Interner Interner;
 Interner *interner_new(Profile *profile);
 void interner_free(Interner *interner);
 
-Interned interner_look_up(Interner *interner, const char *raw, size_t size);
+enum { INTERNER_BATCH = 32 };
+
+// Takes the next frames of a stack ("a;b;c") and moves `text` past them. Returns how many it put into `found`.
+size_t interner_look_up(Interner *interner, const char **text, const char *end, Interned found[INTERNER_BATCH]);
 
 // How many different raw frames it has met.
 size_t interner_size(const Interner *interner);

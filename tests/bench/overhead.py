@@ -35,11 +35,13 @@ def main() -> None:
             command = [BINARY, "run", "--bench", BRANCH.pattern, "--base=main", "--config=../settings.yml", "--no-post"]
             whole = measure([*command, "--on", host.url, "--out", run], cwd=repo, env=env, stderr=subprocess.DEVNULL)
         forks = sorted((json.loads(path.read_text()) for path in run.glob("**/fork.json")), key=lambda f: f["started"])
+        steps = json.loads((run / "report.json").read_text())["run"]["steps"]
     gaps = [1000 * (b["started"] - a["started"] - a["seconds"]) for a, b in itertools.pairwise(forks)]
     needed = building + sum(fork["seconds"] for fork in forks)
     print(f"A whole run with its proof over loopback SSH, on a host with no cache: {len(forks)} forks")
     print(f"builds and JVMs {needed:.1f} s, the run {whole.seconds:.1f} s: ", end="")
     print(f"{whole.seconds / needed - 1:+.1%} (goal: at most 3%)")
+    print(f"the builds alone {building:.1f} s; steps:", *(f"{step['name']} {step['seconds']:.1f} s" for step in steps))
     print(f"between forks: median {statistics.median(gaps):.0f} ms, most {max(gaps):.0f} ms (goal: under 100 ms)")
 
 
