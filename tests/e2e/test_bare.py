@@ -20,7 +20,8 @@ ENTER = """#!/bin/sh
 exec unshare --mount sh -ec '
     mount -t proc proc "$0/proc"
     mount --bind -o ro "$0/proc/sys" "$0/proc/sys"
-    exec chroot "$0" env -i HOME=/root PATH=/usr/sbin:/usr/bin FAKE_SSHD="$FAKE_SSHD" sh -c "$SSH_ORIGINAL_COMMAND"
+    export PATH=/usr/sbin:/usr/bin
+    exec chroot "$0" env -i HOME=/root PATH="$PATH" FAKE_SSHD="$FAKE_SSHD" sh -c "$SSH_ORIGINAL_COMMAND"
 ' {root}
 """
 

@@ -28,6 +28,5 @@ zstd -q <$inputs/cases/params.json | tee "$out/input/zstd" | gzip >"$out/input/b
 javac -g --release 17 -d "$out/classfile" tests/fuzz/Seed.java
 jar --create --file "$out/base.jar" -C "$out/classfile" .
 jar --create --file "$out/jar/stored.jar" --no-compress -C "$out/classfile" "Seed\$Kind.class"
-jar --create --file "$out/jar/releases.jar" -C "$out/classfile" "Seed\$Shape.class" \
-    --release 17 -C "$out/classfile" "Seed\$Shape.class" 2>/dev/null
+jar --create --file "$out/jar/releases.jar" -C "$out/classfile" . --release 17 -C "$out/classfile" . 2>/dev/null
 cp "$out/base.jar" "$out/jar"
