@@ -28,5 +28,9 @@ zstd -q <$inputs/cases/params.json | tee "$out/input/zstd" | gzip >"$out/input/b
 javac -g --release 17 -d "$out/classfile" tests/fuzz/Seed.java
 jar --create --file "$out/base.jar" -C "$out/classfile" .
 jar --create --file "$out/jar/stored.jar" --no-compress -C "$out/classfile" "Seed\$Kind.class"
-jar --create --file "$out/jar/releases.jar" -C "$out/classfile" . --release 17 -C "$out/classfile" . 2>/dev/null
+# By hand, since the jar tool of Java 17 cannot check a multi-release jar that holds a record.
+mkdir -p "$out/releases/META-INF/versions/17"
+printf 'Manifest-Version: 1.0\r\nMulti-Release: true\r\n\r\n' >"$out/releases/META-INF/MANIFEST.MF"
+cp "$out"/classfile/*.class "$out/releases/META-INF/versions/17"
+(cd "$out/releases" && zip -q -r ../jar/releases.jar .)
 cp "$out/base.jar" "$out/jar"
