@@ -184,13 +184,6 @@ static const char *summary_of(const Dossier *d, const Lead *lead, const CodePlac
     return phrase(d->pool, "%s.", text);
 }
 
-static json_t *dependency_to_json(const CodeDependency *dependency) {
-    if (!dependency)
-        return json_null();
-    return json_pack("{s:o, s:o, s:o}", "name", json_text(dependency->name), "base", json_text(dependency->base),
-                     "head", json_text(dependency->head));
-}
-
 json_t *lead_to_json(const Dossier *d, const Lead *lead, bool is_cause) {
     const CodeMethod *method = lead->edit ? lead->edit->change : NULL;
     const CodePlace nowhere = {0}, *place = !method ? &nowhere : lead->place ? lead->place : &method->place;
@@ -201,7 +194,7 @@ json_t *lead_to_json(const Dossier *d, const Lead *lead, bool is_cause) {
         json_text(summary_of(d, lead, place, share)), "method", json_text(method ? method->name : NULL), "hot_method",
         json_text(lead->hot ? lead->hot->name : NULL), "file", json_text(place->file), "line",
         place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit), "hunk",
-        json_text(place->hunk), "dependency", dependency_to_json(method ? method->dependency : NULL), "share",
+        json_text(place->hunk), "dependency", code_dependency_to_json(method ? method->dependency : NULL), "share",
         json_figure(share), "cost", json_figure(lead->cost.amount), "interval", growth_interval(lead->cost), "evidence",
         lead->evidence ? json_incref(lead->evidence) : json_array(), "fix", json_text(lead->fix));
 }

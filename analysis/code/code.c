@@ -77,7 +77,7 @@ static json_t *calls_to_json(const CodeMethod *method, bool added) {
     return names;
 }
 
-static json_t *dependency_to_json(const CodeDependency *dependency) {
+json_t *code_dependency_to_json(const CodeDependency *dependency) {
     return dependency ? json_pack("{so so so}", "name", json_text(dependency->name), "base",
                                   json_text(dependency->base), "head", json_text(dependency->head))
                       : json_null();
@@ -95,7 +95,7 @@ static json_t *method_to_json(const CodeMethod *method) {
                      size_to_json(&method->base), "head", size_to_json(&method->head), "file", json_text(place->file),
                      "line", place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit),
                      "calls_added", calls_to_json(method, true), "calls_removed", calls_to_json(method, false),
-                     "dependency", dependency_to_json(method->dependency));
+                     "dependency", code_dependency_to_json(method->dependency));
 }
 
 json_t *code_to_json(const CodeDiff *code) {

@@ -105,5 +105,8 @@ CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDepende
 // `method` may be NULL; it is set to the changed benchmark or fixture method, or NULL. The caller frees the sentence.
 char *code_benchmark_change(const CodeDiff *code, const char *benchmark, const CodeMethod **method);
 
+// {name, base, head}, or JSON's null for NULL.
+json_t *code_dependency_to_json(const CodeDependency *dependency);
+
 // The `bytecode` array of report.json. JMH's generated code is left out.
 json_t *code_to_json(const CodeDiff *code);

@@ -163,7 +163,7 @@ static json_t *cause_from(const Case *c, const Experiment *finding) {
     g_autoptr(GPtrArray) methods = edited_methods(units);
     g_autofree char *names = units_describe(units);
     const CodeUnit *only = units->len == 1 ? units->pdata[0] : NULL;
-    const CodeMethod *method = only_edit(units) ? only_edit(units) : sampled_method(c, methods);
+    const CodeMethod *sole = only_edit(units), *method = sole ? sole : sampled_method(c, methods);
     json_t *cause = new_cause(c, method ? json_textf("The slowdown comes with the edit to `%s`.", method->name)
                                         : json_textf("The slowdown comes with the change to %s.", names));
     json_object_update_new(cause, json_pack("{s:o, s:o, s:o}", "method", json_text(method ? method->name : NULL),
@@ -175,9 +175,7 @@ static json_t *cause_from(const Case *c, const Experiment *finding) {
     if (method || only)
         set_place(cause, method ? &method->place : &only->place);
     if (only && only->dependency)
-        json_object_set_new(cause, "dependency",
-                            json_pack("{s:o, s:o, s:o}", "name", json_text(only->dependency->name), "base",
-                                      json_text(only->dependency->base), "head", json_text(only->dependency->head)));
+        json_object_set_new(cause, "dependency", code_dependency_to_json(only->dependency));
     else if (!method && methods->len > 1)
         add_evidence(cause, list_methods(methods));
     set_proof(c, cause, finding);
