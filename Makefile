@@ -59,4 +59,4 @@ clean:
 
 # Tests, lint, demo, fuzzing, benchmarks and packaging each keep their rules beside their files.
 include $(sort $(wildcard tests/*.mk tests/*/*.mk templates/*/*.mk))
--include $(shell find build -name '*.d' 2>/dev/null)
+-include $(shell find build/obj build/asan build/lint build/fuzz/obj -name '*.d' 2>/dev/null)

@@ -2,9 +2,10 @@
 
 import re
 import subprocess
-import zipfile
 
 import pytest
+
+from e2e.jars import changes_in, compare, write_jar
 
 BODY = "int sum = 0; for (int i = 0; i < n; i++) { sum += i * 31 + (n >> 3); } return sum;"
 
@@ -64,23 +65,6 @@ def builds(tmp_path_factory):
         subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-g", "-d", folder, *folder.glob("*.java")], check=True)
         sides.append({f"shop/{path.name}": path.read_bytes() for path in folder.glob("shop/*.class")})
     return sides
-
-
-def write_jar(path, entries):
-    path.parent.mkdir(exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as jar:
-        for name, content in entries.items():
-            jar.writestr(name, content)
-    return path
-
-
-def compare(jmhwhy, base, head):
-    return jmhwhy.json("diff", write_jar(jmhwhy.cwd / "base.jar", base), write_jar(jmhwhy.cwd / "head.jar", head))
-
-
-def changes_in(report, name):
-    found = ((re.fullmatch(rf"shop\.{name}[.$](.*?)(\$\d+)?", each["name"]), each) for each in report["bytecode"])
-    return sorted((match[1], each["change"]) for match, each in found if match)
 
 
 def test_only_what_changed_is_listed(jmhwhy, builds):
