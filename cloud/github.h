@@ -45,8 +45,8 @@ typedef struct {
 void github_pull_free(GitHubPull *pull);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitHubPull, github_pull_free)
 
-// From the API's object, which is also the `pull_request` of an Actions event. NULL if it is not one.
-GitHubPull *github_pull_from_json(const json_t *object);
+// Of the API's object, which is also the `pull_request` of an Actions event.
+bool github_pull_is_from_fork(const json_t *object);
 
 // These fail with CLOUD_ERROR_NOT_FOUND if there is none. The last two look among open pull requests, and take the
 // newest of several. `owner` owns the repository that holds the branch; NULL is this repository's owner.

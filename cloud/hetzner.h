@@ -58,8 +58,8 @@ json_t *hetzner_create(Hetzner *hetzner, HetznerKind kind, const json_t *request
 // Whether some create was never answered, so that its resource may yet appear.
 bool hetzner_in_doubt(const Hetzner *hetzner);
 
-// How many servers were made, but did not start. Each may be billed for an hour.
-unsigned hetzner_failed_starts(const Hetzner *hetzner);
+// How many orders for a server were accepted. Each may be billed for an hour, even if it did not start.
+unsigned hetzner_servers_accepted(const Hetzner *hetzner);
 
 // Replaces all of a resource's labels.
 bool hetzner_relabel(Hetzner *hetzner, HetznerKind kind, gint64 id, const json_t *labels, GError **err);

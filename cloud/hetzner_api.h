@@ -9,7 +9,7 @@ struct Hetzner {
     const Supervisor *supervisor;
     char *endpoint, *token;
     bool in_doubt;
-    unsigned failed_starts;
+    unsigned servers_accepted;
 };
 
 // Whether the reply is an error with that code.

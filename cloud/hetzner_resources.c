@@ -18,8 +18,8 @@ const char *hetzner_kind_name(HetznerKind kind) {
     return KINDS[kind].one;
 }
 
-unsigned hetzner_failed_starts(const Hetzner *hetzner) {
-    return hetzner->failed_starts;
+unsigned hetzner_servers_accepted(const Hetzner *hetzner) {
+    return hetzner->servers_accepted;
 }
 
 bool hetzner_in_doubt(const Hetzner *hetzner) {
@@ -177,6 +177,7 @@ static json_t *create(Hetzner *hetzner, HetznerKind kind, const json_t *request,
     g_autoptr(json_t) answer = post(hetzner, kind, request, err);
     if (!answer)
         return NULL;
+    hetzner->servers_accepted += kind == HETZNER_SERVER;
     json_t *created = json_object_get(answer, KINDS[kind].one);
     gint64 id = json_get_integer(created, "id");
     if (!id) {
@@ -187,7 +188,6 @@ static json_t *create(Hetzner *hetzner, HetznerKind kind, const json_t *request,
         return json_incref(created);
     g_autoptr(GError) problem = NULL;
     json_t *server = await_server(hetzner, answer, id, &problem);
-    hetzner->failed_starts += g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_CAPACITY);
     // One that failed to start is billed too, and holds the name that the next location needs.
     if (problem && (!g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_CAPACITY) || destroy(hetzner, kind, id, err)))
         g_propagate_error(err, g_steal_pointer(&problem));

@@ -120,9 +120,7 @@ static bool is_home(const HttpClient *client, const char *url) {
 static HeaderList *headers_for(const HttpClient *client, const HttpRequest *request, const char *url) {
     HeaderList *list = curl_slist_append(NULL, "Expect:");
     for (const char *const *line = client->service->headers; line && *line; line++)
-        // A request's own line replaces the service's line of that name.
-        if (!request->header || strncmp(*line, request->header, strcspn(*line, ":") + 1) != 0)
-            list = curl_slist_append(list, *line);
+        list = curl_slist_append(list, *line);
     if (request->header)
         list = curl_slist_append(list, request->header);
     if (request->body)

@@ -1,4 +1,4 @@
-// How long to wait for web services. Every pause and deadline is a multiple of one of two settings.
+// How long to wait for web services. Our own pauses and deadlines are multiples of one of two settings.
 #pragma once
 
 #include "analysis/supervisor.h"

@@ -68,7 +68,8 @@ newest finished comparison, and HEAD against its merge base.
 	Keep a rented server until its expiry.
 
 *--resume* _run_
-	Continue a stopped run. No finished fork is repeated.
+	Continue a stopped run. No finished fork is repeated, but on another host
+	unfinished comparisons start again.
 
 *--shard* _I_*/*_N_
 	Measure one of _N_ parts that take about equally long. *report* merges them.
@@ -115,7 +116,7 @@ Compares two files or folders offline. Results give a verdict, profiles an
 attribution, jars a bytecode comparison, and all three a diagnosis.
 
 *--out* _folder_
-	Write _report.html_, _report.md_ and _report.json_ there.
+	Write _report.html_, _report.md_, _report.json_ and _metrics.prom_ there.
 
 *--top* _N_
 	List that many methods of each kind (30); 0 lists all.
@@ -130,7 +131,8 @@ attribution, jars a bytecode comparison, and all three a diagnosis.
 	Sort stacks into buckets by these patterns.
 
 *--config* _file_, *--exit-code*
-	As for *run*.
+	As for *run*. A _.jmhwhy.yml_ in the working folder comes before the
+	repository's.
 
 ## report _run_...
 
@@ -199,7 +201,7 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 	What HEAD is compared with (the pull request's base, else the remote's default branch).
 
 *target*
-	As for *--on* (local).
+	As for *--on* (local; in GitHub Actions, hetzner).
 
 *trusted_authors*
 	Logins whose comparisons count, beside GitHub Apps and users with write access.
@@ -275,7 +277,7 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 	Seconds: for one web request, before a silent connection counts as dead, and between polls.
 
 *JMHWHY_SIDE*
-	Set for the build, to *base* or *head*.
+	Set for the build, to *base* or *head*; in a bisection, to *commit-*_id_.
 
 *NO_COLOR*
 	Print no colour.

@@ -1,5 +1,6 @@
 #include "orchestrator/files.h"
 
+#include "analysis/text/text.h"
 #include "orchestrator/error.h"
 
 #include <errno.h>
@@ -51,16 +52,12 @@ bool file_write_json(const char *path, const json_t *value, GError **err) {
     return file_write(path, line, -1, err);
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv folder_list(const char *path) {
     GPtrArray *names = g_ptr_array_new();
     g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, by_name);
+    g_ptr_array_sort(names, text_order);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
 }

@@ -2,6 +2,7 @@
 #include "orchestrator/input.h"
 
 #include "analysis/error.h"
+#include "analysis/jmh/results.h"
 #include "analysis/text/text.h"
 #include "orchestrator/error.h"
 
@@ -269,4 +270,12 @@ GBytes *input_read_all(Input *input, size_t limit, GError **err) {
 GBytes *input_load(const char *path, size_t limit, GError **err) {
     g_autoptr(Input) input = input_open(path, err);
     return input ? input_read_all(input, limit, err) : NULL;
+}
+
+GPtrArray *input_load_results(const char *path, GError **err) {
+    g_autoptr(GBytes) bytes = input_load(path, JMH_RESULTS_MAX_BYTES, err);
+    GPtrArray *results = bytes ? jmh_results_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), err) : NULL;
+    if (bytes && !results)
+        g_prefix_error(err, "%s: ", path);
+    return results;
 }

@@ -33,3 +33,6 @@ GBytes *input_read_all(Input *input, size_t limit, GError **err);
 
 // Opens a file and reads all of it.
 GBytes *input_load(const char *path, size_t limit, GError **err);
+
+// The same for a file of JMH results, as jmh_results_parse returns them.
+GPtrArray *input_load_results(const char *path, GError **err);

@@ -1,6 +1,7 @@
 #include "orchestrator/status.h"
 
 #include "analysis/error.h"
+#include "analysis/plain.h"
 #include "cloud/error.h"
 #include "orchestrator/error.h"
 #include "remote/error.h"
@@ -55,7 +56,8 @@ static const Status REMOTE[] = {
                            "check the entry under `data`: its source, `strip` and `expect`"},
     [REMOTE_ERROR_PROFILER] = {"profiler_failed", EXIT_FAILED,
                                "read the fork's log; `profile.library` names a libasyncProfiler.so 4.x of your own"},
-    [REMOTE_ERROR_JVM] = {"unsupported_jvm", EXIT_BAD_INPUT, "measure on a HotSpot JVM with no other profiler loaded"},
+    [REMOTE_ERROR_JVM] = {"unsupported_jvm", EXIT_BAD_INPUT,
+                          "measure on a HotSpot JVM with no other profiler loaded, and with options that it knows"},
     [REMOTE_ERROR_FORK] =
         {"benchmark_failed", EXIT_FAILED,
          "read the fork's log in the run folder, and run the benchmark by hand with the command at its top"},
@@ -120,4 +122,11 @@ const Status *status_of(const GError *error) {
         if (domains[i].domain == error->domain && (size_t)error->code < domains[i].count)
             return &domains[i].rows[error->code];
     return &failed;
+}
+
+json_t *status_to_json(const GError *error) {
+    const Status *status = status_of(error);
+    g_autofree char *message = error ? plain_text(error->message) : NULL;
+    return json_pack("{s:s, s:o?}", "status", status->name, "error",
+                     error ? json_pack("{s:s, s:s}", "message", message, "hint", status->hint) : NULL);
 }

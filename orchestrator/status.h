@@ -1,7 +1,7 @@
 // The one table that gives every failure a name, an exit code and a hint.
 #pragma once
 
-#include <glib.h>
+#include "analysis/json.h"
 
 enum {
     EXIT_DONE = 0,
@@ -20,3 +20,6 @@ typedef struct {
 
 // Never NULL: no error is "complete", and an error that the table lacks is "failed".
 const Status *status_of(const GError *error);
+
+// {"status", "error": {"message", "hint"} or null}
+json_t *status_to_json(const GError *error);

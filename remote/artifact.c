@@ -5,7 +5,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <openssl/sha.h>
 
 enum { LARGEST_JAR = 32 << 20 };
 
@@ -13,15 +12,6 @@ const Artifact ARTIFACT_PROFILER = {"tools.profiler", "async-profiler", PROFILER
                                     "d0184907de67ca63363f1a6333c75eb7414fb3e13c564641304fe0fdca97363e"};
 const Artifact ARTIFACT_JFR_CONVERTER = {"tools.profiler", "jfr-converter", PROFILER_VERSION,
                                          "d8a5452b26adb11a2a0abf0c53799a6fd60dbccb0647efa5a734e3c46ced3df4"};
-
-static char *sha256_of(GBytes *bytes) {
-    guint8 digest[SHA256_DIGEST_LENGTH];
-    SHA256(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), digest);
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < sizeof digest; i++)
-        g_string_append_printf(text, "%02x", digest[i]);
-    return g_string_free(text, false);
-}
 
 static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *project, char **path, GError **err) {
     const char *argv[] = {"sh",
@@ -45,7 +35,7 @@ static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *p
     g_autoptr(GBytes) jar = host_download(host, *path, LARGEST_JAR, err);
     if (!jar)
         return NULL;
-    g_autofree char *sum = sha256_of(jar);
+    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, jar);
     if (g_str_equal(sum, artifact->sha256))
         return g_steal_pointer(&jar);
     g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER,

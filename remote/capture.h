@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-enum { WAIT_SLICE_MS = 100 }; // the longest that a host waits without asking the supervisor
-
 typedef struct {
     const Host *host;
     const HostCommand *command;

@@ -1,6 +1,5 @@
 #include "remote/host.h"
 
-#include "remote/capture.h"
 #include "remote/error.h"
 
 #include <string.h>
@@ -27,17 +26,20 @@ bool host_tether(Host *host, const char *const *argv, GError **err) {
     return host->ops->tether(host, argv, err);
 }
 
+void host_explain(const Host *host, const char *what, const HostResult *result, RemoteError code, GError **err) {
+    if (*result->errors)
+        g_set_error(err, REMOTE_ERROR, code, "on %s: %s", host->name, result->errors);
+    else
+        g_set_error(err, REMOTE_ERROR, code, "on %s: %s ended with status %d", host->name, what, result->status);
+}
+
 GBytes *host_output(Host *host, const HostCommand *command, GError **err) {
     g_auto(HostResult) result = {0};
     if (!host_exec(host, command, &result, err))
         return NULL;
     if (result.status == 0)
         return g_steal_pointer(&result.output);
-    if (*result.errors)
-        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_COMMAND, "on %s: %s", host->name, result.errors);
-    else
-        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_COMMAND, "on %s: %s ended with status %d", host->name,
-                    command->argv[0], result.status);
+    host_explain(host, command->argv[0], &result, REMOTE_ERROR_COMMAND, err);
     return NULL;
 }
 

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "analysis/supervisor.h"
+#include "remote/error.h"
+
+enum { WAIT_SLICE_MS = 100 }; // the longest that a host waits without asking the supervisor
 
 typedef struct Host Host;
 
@@ -88,3 +91,6 @@ double host_clock(void);
 
 // Sleeps; false, with the supervisor's reason, if the run is stopped meanwhile.
 bool host_pause(const Host *host, double seconds, GError **err);
+
+// Sets the error for a command that ended with a status other than 0.
+void host_explain(const Host *host, const char *what, const HostResult *result, RemoteError code, GError **err);

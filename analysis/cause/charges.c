@@ -95,7 +95,7 @@ static int charge_to_change(Path path, int changed, Cell *key) {
 static void find_callees(Path path, int below, Cell *key) {
     for (int i = below; i < path.depth && at(path, i)->java && !key->work; i++) {
         const Symbol *symbol = at(path, i);
-        if (!key->via)
+        if (!key->via && symbol != key->owner) // a dependency's overloads call each other
             key->via = symbol;
         if (!symbol->change)
             key->work = symbol;
@@ -183,83 +183,4 @@ void charges_free(Charges *charges) {
     g_hash_table_unref(charges->by_owner);
     g_ptr_array_unref(charges->accounts);
     g_free(charges);
-}
-
-static bool selects(const Selection *s, const Cell *cell) {
-    return !cell->claimed && (!s->via || s->via == cell->via) && (!s->work || s->work == cell->work) &&
-           (!s->hot || s->hot == cell->hot) && (!s->with || (cell->traits & s->with)) && !(cell->traits & s->without) &&
-           (!s->test || s->test(cell, s->data));
-}
-
-static void select_from(const Selection *selection, const Account *account, GPtrArray *cells) {
-    for (guint i = 0; account && i < account->cells->len; i++)
-        if (selects(selection, account->cells->pdata[i]))
-            g_ptr_array_add(cells, account->cells->pdata[i]);
-}
-
-static GPtrArray *select_cells(const Selection *selection) {
-    GPtrArray *cells = g_ptr_array_new();
-    const Charges *charges = selection->charges;
-    if (charges && selection->owner)
-        select_from(selection, g_hash_table_lookup(charges->by_owner, selection->owner), cells);
-    for (guint i = 0; charges && !selection->owner && i < charges->accounts->len; i++)
-        select_from(selection, charges->accounts->pdata[i], cells);
-    return cells;
-}
-
-Growth selection_growth(Selection selection) {
-    if (!selection.charges)
-        return (Growth){0};
-    const Ledger *ledger = selection.charges->ledger;
-    g_autoptr(GPtrArray) cells = select_cells(&selection);
-    g_autofree double *sum = ledger_row(ledger);
-    for (guint i = 0; i < cells->len; i++)
-        ledger_add(ledger, sum, ((const Cell *)cells->pdata[i])->row, 1);
-    return ledger_growth(ledger, sum);
-}
-
-void selection_claim(Selection selection) {
-    g_autoptr(GPtrArray) cells = select_cells(&selection);
-    for (guint i = 0; i < cells->len; i++)
-        ((Cell *)cells->pdata[i])->claimed = true;
-}
-
-typedef struct {
-    const Symbol *symbol;
-    double base, head;
-} Group;
-
-void selection_visit(Selection selection, Grouping grouping,
-                     void (*visit)(const Symbol *symbol, double base, double head, void *data), void *data) {
-    g_autoptr(GPtrArray) cells = select_cells(&selection);
-    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL); // a symbol, to its group's index plus one
-    for (guint i = 0; i < cells->len; i++) {
-        const Cell *cell = cells->pdata[i];
-        const Symbol *symbol = (const Symbol *[]){cell->owner, cell->via, cell->work, cell->hot}[grouping];
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, symbol));
-        if (!place) {
-            place = g_array_append_vals(groups, &(Group){.symbol = symbol}, 1)->len;
-            g_hash_table_insert(places, (void *)symbol, GUINT_TO_POINTER(place));
-        }
-        g_array_index(groups, Group, place - 1).base += ledger_mean(selection.charges->ledger, cell->row, false);
-        g_array_index(groups, Group, place - 1).head += ledger_mean(selection.charges->ledger, cell->row, true);
-    }
-    for (guint i = 0; i < groups->len; i++) {
-        const Group *group = &g_array_index(groups, Group, i);
-        visit(group->symbol, group->base, group->head, data);
-    }
-}
-
-static void keep_top(const Symbol *symbol, double base, double head, void *data) {
-    Group *top = data;
-    double gain = head - base, best = top->head - top->base;
-    if (gain > best || (gain == best && symbol && top->symbol && strcmp(symbol->name, top->symbol->name) < 0))
-        *top = (Group){symbol, base, head};
-}
-
-const Symbol *selection_top(Selection selection, Grouping grouping) {
-    Group top = {0};
-    selection_visit(selection, grouping, keep_top, &top);
-    return top.symbol;
 }

@@ -32,26 +32,5 @@ Charges *charges_new(const Ledger *ledger, Buckets buckets, const CodeDiff *code
 void charges_free(Charges *charges);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charges, charges_free)
 
-// Some of the unclaimed cells. A field left zero does not narrow them.
-typedef struct {
-    const Charges *charges; // NULL selects nothing
-    const Symbol *owner, *via, *work, *hot;
-    Traits with, without; // any of; none of
-    bool (*test)(const Cell *cell, const void *data);
-    const void *data;
-} Selection;
-
-Growth selection_growth(Selection selection);
-void selection_claim(Selection selection);
-
-typedef enum { BY_OWNER, BY_VIA, BY_WORK, BY_HOT } Grouping;
-
-// The symbol in that place whose cells gain the most; NULL if none gains, or if those without one gain the most.
-const Symbol *selection_top(Selection selection, Grouping grouping);
-
-// Gives each such symbol to `visit`, with the mean costs of its cells. NULL is a symbol too.
-void selection_visit(Selection selection, Grouping grouping,
-                     void (*visit)(const Symbol *symbol, double base, double head, void *data), void *data);
-
 // For moves.c: the cell like `key`, made if need be.
 Cell *charges_cell(Charges *charges, const Cell *key);

@@ -28,6 +28,9 @@ static char *difference_in_running(const JmhResult *base, const JmhResult *head)
     }
     if (base->threads && head->threads && base->threads != head->threads)
         return g_strdup_printf("The number of threads went from %d to %d.", base->threads, head->threads);
+    if (head->threads > 1 &&
+        (base->benchmark->mode == JMH_MODE_THROUGHPUT) != (head->benchmark->mode == JMH_MODE_THROUGHPUT))
+        return g_strdup("Only one side measured throughput, which JMH sums over the threads, where it averages times.");
     if (!base->jdk_version || !head->jdk_version)
         return NULL; // a table of scores says nothing about its JVM
     if (!g_str_equal(base->jdk_version, head->jdk_version))

@@ -5,6 +5,7 @@
 #include "analysis/cause/concerns.h"
 #include "analysis/cause/rules.h"
 #include "analysis/cause/suspects.h"
+#include "analysis/cause/unexplained.h"
 #include "analysis/cause/verdict.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ static void find_causes(Dossier *d, const CodeMethod *changed_benchmark) {
     if (d->incomparable) {
         add_benchmark_change(d, changed_benchmark);
     } else if (d->main && (is_slower(d) || (bare && d->slowdown > 0)) && explained_part(d) < 0.3) {
-        Lead rest = suspects_unexplained(d);
+        Lead rest = unexplained_lead(d);
         g_array_prepend_val(d->causes, rest);
     }
 }
@@ -126,7 +127,7 @@ static Event event_wanted(const Dossier *d) {
     Selection locking = dossier_select(d, NULL);
     locking.with = TRAIT_LOCK;
     bool locks = has_cause(d, "lock_contention") || (open && selection_growth(locking).grew);
-    bool left_the_cpu = dossier_on_cpu(d).amount < -0.15 && !has_cause(d, "other_threads");
+    bool left_the_cpu = dossier_on_cpu(d).amount < LEFT_THE_CPU && !has_cause(d, "other_threads");
     if (reproduced && taken(d, EVENT_WALL) == 0 && (open || left_the_cpu))
         return EVENT_WALL;
     if (reproduced && taken(d, EVENT_LOCK) == 0 && locks)

@@ -24,8 +24,8 @@ typedef struct {
     // The profile that is worth taking next, of both sides: EVENT_NONE, an event of which there is no profile yet, or
     // EVENT_CPU while there is none or the forks so far are too noisy to tell. It stops asking by itself.
     Event wanted;
-    // Every changed class, the most suspect first, also when no cause is named:
-    // [{"class": "org.example.Buf$Page", "method": dotted or null, "named": it is in a cause, "sampled": bool}]
+    // Every changed class and every changed method that was sampled, the most suspect first, also when no cause is
+    // named: [{"class": "org.example.Buf$Page", "method": dotted or null, "sampled": bool}]
     json_t *suspects;
 } Diagnosis;
 

@@ -172,11 +172,9 @@ void lead_add_evidence(Lead *lead, const char *format, ...) {
 // "`Buf.putInt` (Buf.java:41) grew from 81 to 351 bytes and is no longer inlined: +310 ns/op, 93% of the slowdown."
 static const char *summary_of(const Dossier *d, const Lead *lead, const CodePlace *place, double share) {
     const char *text = lead->what;
-    if (lead->edit && place->file) {
-        const char *slash = strrchr(place->file, '/'), *file = slash ? slash + 1 : place->file;
-        text = phrase(d->pool, "%s (%s%s) %s", say_method(d, lead->edit), file,
-                      place->line ? phrase(d->pool, ":%u", place->line) : "", text);
-    }
+    if (lead->edit && place->file)
+        text = phrase(d->pool, "%s (%s) %s", say_method(d, lead->edit), phrase_place(d->pool, place->file, place->line),
+                      text);
     if (d->main && lead->cost.amount > 0)
         text = phrase(d->pool, "%s: %s", text, say_amount(d, lead->cost.amount, d->main->unit));
     if (isfinite(share))

@@ -1,8 +1,8 @@
 // All that is known about one benchmark while its causes are sought, and the findings so far.
 #pragma once
 
-#include "analysis/cause/charges.h"
-#include "analysis/report/phrase.h"
+#include "analysis/cause/selection.h"
+#include "analysis/text/phrase.h"
 
 // A cause or a concern.
 typedef struct {
@@ -52,6 +52,7 @@ double dossier_rest(const Dossier *dossier);
 
 // The share of their time that the benchmark's threads spent on a CPU; NaN if unknown.
 Growth dossier_on_cpu(const Dossier *dossier);
+#define LEFT_THE_CPU (-0.15) // a change in that share that noise does not explain
 
 // Whether the profiled forks are slower on head at all, as triage found. If not, they cannot say why.
 bool dossier_reproduces(const Dossier *dossier);

@@ -1,5 +1,6 @@
 #include "analysis/cause/moves.h"
 
+#include "analysis/cause/selection.h"
 #include "analysis/code/units.h"
 
 #include <math.h>

@@ -47,8 +47,8 @@ const CodePlace *place_of_call(const Symbol *edited, const Symbol *callee) {
     return call && call->head > call->base ? &call->place : NULL;
 }
 
-// The owners that grew the most in any profile, and then the sampled methods that were modified and shrank: one that
-// is no longer inlined may leave its cost in its callers.
+// The owners that grew the most in any profile, and as many more of the modified ones: a method that is no longer
+// inlined may leave its cost in its callers.
 static GPtrArray *candidates(const Dossier *d) {
     GPtrArray *owners = g_ptr_array_new();
     for (Event event = 0; event < EVENT_NONE; event++) {

@@ -1,63 +1,10 @@
 // The rules for an edit that changes what the JIT compiler can do, and so costs time in code that did not change.
 #include "analysis/cause/rules.h"
+#include "analysis/cause/sightings.h"
+#include "analysis/text/text.h"
 
 #include <math.h>
 #include <string.h>
-
-// Where one method stands in the main ledger's stacks.
-typedef struct {
-    double *all, *inlined, *interpreted, *unmarked; // rows of the samples that hold it
-    GHashTable *callers;                            // Symbol
-    GHashTable *callees[2];                         // Symbol, on base and on head; with what a lambda's class calls
-} Sightings;
-
-static void sightings_clear(Sightings *seen) {
-    g_free(seen->all);
-    g_free(seen->inlined);
-    g_free(seen->interpreted);
-    g_free(seen->unmarked);
-    g_hash_table_unref(seen->callers);
-    g_hash_table_unref(seen->callees[0]);
-    g_hash_table_unref(seen->callees[1]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sightings, sightings_clear)
-
-static void sight_in_stack(const Ledger *ledger, guint fork, const Stack *stack, const Symbol *method,
-                           Sightings *seen) {
-    const Sheet *sheet = &ledger->sheets[fork];
-    const Frame *frames = profile_frames(sheet->fork->profile, stack);
-    guint32 at = stack->depth;
-    while (at > 0 && sheet->symbols[FRAME_NAME(frames[at - 1])] != method)
-        at--;
-    if (at-- == 0)
-        return;
-    FrameKind kind = FRAME_KIND(frames[at]);
-    seen->all[fork] += stack->count;
-    seen->inlined[fork] += kind == FRAME_INLINED ? stack->count : 0;
-    seen->interpreted[fork] += kind == FRAME_INTERPRETED ? stack->count : 0;
-    seen->unmarked[fork] += kind == FRAME_UNMARKED ? stack->count : 0;
-    if (at > 0)
-        g_hash_table_add(seen->callers, (void *)sheet->symbols[FRAME_NAME(frames[at - 1])]);
-    for (bool deeper = true; deeper && ++at < stack->depth;) {
-        const Symbol *callee = sheet->symbols[FRAME_NAME(frames[at])];
-        deeper = strstr(callee->name, "$$Lambda.") != NULL;
-        if (callee->java && !deeper)
-            g_hash_table_add(seen->callees[fork >= ledger->base_count], (void *)callee);
-    }
-}
-
-static Sightings sight(const Ledger *ledger, const Symbol *method) {
-    Sightings seen = {ledger_row(ledger),           ledger_row(ledger),
-                      ledger_row(ledger),           ledger_row(ledger),
-                      g_hash_table_new(NULL, NULL), {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)}};
-    for (guint fork = 0; fork < ledger->count; fork++) {
-        const Profile *profile = ledger->sheets[fork].fork->profile;
-        for (guint i = 0; i < profile->stacks->len; i++)
-            if (BUCKETS_KEPT & BUCKET_BIT(profile_stack(profile, i)->bucket))
-                sight_in_stack(ledger, fork, profile_stack(profile, i), method, &seen);
-    }
-    return seen;
-}
 
 // Claims two selections, which may overlap, and returns their joint growth.
 static Growth claim_both(Selection first, Selection second) {
@@ -73,6 +20,12 @@ static Growth claim_both(Selection first, Selection second) {
     return sum;
 }
 
+// A frame lacks the number that the lambda's method has.
+static bool is_lambda_of(const char *method, const char *frame) {
+    const char *number = g_str_has_prefix(method, frame) ? method + strlen(frame) : NULL;
+    return number && strspn(number, "$0123456789") == strlen(number);
+}
+
 // Whether the method has more places than it had that make the receiver's object, or its lambda.
 static const CodeCall *call_that_makes(const CodeMethod *method, const Symbol *receiver) {
     g_autofree char *class = class_of(receiver->name);
@@ -81,7 +34,7 @@ static const CodeCall *call_that_makes(const CodeMethod *method, const Symbol *r
         g_autofree char *of_call = class_of(call->name);
         bool lambda = strstr(receiver->name, ".lambda$") != NULL;
         if (call->head > call->base &&
-            (lambda ? g_str_has_prefix(call->name, receiver->name) : g_str_equal(of_call, class)))
+            (lambda ? is_lambda_of(call->name, receiver->name) : g_str_equal(of_call, class)))
             return call;
     }
     return NULL;
@@ -102,10 +55,6 @@ static void note_maker(Dossier *d, const Symbol *receiver, GHashTable *makers) {
     }
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 // The edit is what makes the receivers that only head has. It usually ran once, in a fixture, and has no samples.
 static void blame_new_receivers(Dossier *d, const Sightings *site, Lead *lead) {
     g_autoptr(GHashTable) makers = g_hash_table_new(NULL, NULL);
@@ -121,7 +70,7 @@ static void blame_new_receivers(Dossier *d, const Sightings *site, Lead *lead) {
             note_maker(d, receiver, makers);
     }
     const char *list = "";
-    g_ptr_array_sort(names, by_name);
+    g_ptr_array_sort(names, text_order);
     for (guint i = 0; i < MIN(names->len, 5); i++)
         list = phrase_join(d->pool, list, ", ", names->pdata[i]);
     if (*list)
@@ -145,7 +94,7 @@ bool rule_megamorphic_call(Dossier *d, const Symbol *owner, const Edit *edit, Le
     // Stubs that grow in step with their caller's work are not what changed.
     if (!site || !cost_is_telling(d, dispatch) || dispatch.head < 3 * dispatch.base)
         return false;
-    g_auto(Sightings) seen = sight(d->main, site);
+    g_auto(Sightings) seen = sightings_of(d->main, site);
     if (ledger_mean(d->main, seen.all, false) == 0 && edit && edit_lies_in(edit, edit->fresh.growth))
         return false; // the call is itself new code
 
@@ -172,7 +121,7 @@ typedef struct {
 
 // The highest limit that the edit takes the method across; no bytes if there is none.
 static Limit crossed_limit(const Dossier *d, const CodeMethod *method) {
-    static const Limit DEFAULTS[] = {{NULL, 8000}, {"FreqInlineSize", 325}, {"MaxInlineSize", 35}};
+    static const Limit DEFAULTS[] = {{NULL, HUGE_METHOD_BYTES}, {"FreqInlineSize", 325}, {"MaxInlineSize", 35}};
     const json_t *flags = json_object_get(d->head->jvm, "flags");
     for (size_t i = 0; i < G_N_ELEMENTS(DEFAULTS); i++) {
         Limit limit = DEFAULTS[i];
@@ -203,7 +152,7 @@ bool rule_jit_deinlining(Dossier *d, const Symbol *owner, const Edit *edit, Lead
     Limit limit = crossed_limit(d, edit->method);
     if (!symbol_is_modified(owner) || !limit.bytes)
         return false;
-    g_auto(Sightings) seen = sight(d->main, owner);
+    g_auto(Sightings) seen = sightings_of(d->main, owner);
     // A call costs its caller too, which must save registers and can no longer keep objects off the heap.
     Selection own = dossier_select(d, owner), callers = dossier_select(d, NULL);
     callers.test = is_in_caller;

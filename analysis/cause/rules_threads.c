@@ -1,5 +1,6 @@
 // The rules for time that is spent waiting: for a lock, for other threads, or for anything else.
 #include "analysis/cause/rules.h"
+#include "analysis/cause/sightings.h"
 
 #include <math.h>
 
@@ -33,13 +34,19 @@ static bool takes_new_lock(const Dossier *d, const CodeMethod *method) {
     return false;
 }
 
+static bool calls(const Dossier *d, const Symbol *caller, const Symbol *callee) {
+    if (caller->change)
+        return call_to(caller->change, callee->name) != NULL;
+    g_auto(Sightings) seen = sightings_of(d->main, callee);
+    return g_hash_table_contains(seen.callers, caller);
+}
+
 // A thread that waits to enter a synchronized method may be shown in its caller.
 static const Symbol *newly_synchronized_callee(const Dossier *d, const Symbol *owner) {
     const GPtrArray *accounts = d->charges[d->main->event]->accounts;
     for (guint i = 0; i < accounts->len; i++) {
         const Symbol *other = ((const Account *)accounts->pdata[i])->owner;
-        if (other->change && takes_new_lock(d, other->change) &&
-            (!owner->change || call_to(owner->change, other->name)))
+        if (other->change && takes_new_lock(d, other->change) && calls(d, owner, other))
             return other;
     }
     return NULL;
@@ -136,8 +143,8 @@ bool rule_blocking(Dossier *d, const Symbol *owner, const Edit *edit, Lead *lead
     Selection waits = by_the_clock(d, owner);
     waits.with = TRAIT_WAIT;
     Growth waiting = selection_growth(waits), on_cpu = dossier_on_cpu(d), cost = within_rest(d, waiting);
-    // A short wait takes less of the time off the CPU than 0.15, but then it is all of a small slowdown.
-    bool left_the_cpu = !(on_cpu.amount > -0.15) || -on_cpu.amount * d->time.head > 0.5 * d->slowdown;
+    // A short wait takes little of the time off the CPU, but then it is all of a small slowdown.
+    bool left_the_cpu = !(on_cpu.amount > LEFT_THE_CPU) || -on_cpu.amount * d->time.head > 0.5 * d->slowdown;
     bool waits_itself = left_the_cpu || d->waits_for_others;
     if (!waits_itself || !cost_is_telling(d, waiting) || cost.amount < 0.25 * d->slowdown)
         return false;

@@ -1,6 +1,7 @@
 // Annotations and constants as text, which serves both to compare them and to show them.
 #include "analysis/code/classfile.h"
 #include "analysis/code/names.h"
+#include "analysis/text/text.h"
 
 #include <string.h>
 
@@ -114,7 +115,7 @@ bool annotations_append(GString *out, const ClassFile *class, Cursor in, size_t 
         reader.room -= MIN(text->len, reader.room);
         g_string_truncate(text, 0);
     }
-    g_ptr_array_sort(all, name_compare);
+    g_ptr_array_sort(all, text_order);
     for (guint i = 0; i < all->len; i++)
         g_string_append_c(g_string_append(out, all->pdata[i]), '\n');
     return !reader.in.failed;
@@ -125,4 +126,8 @@ bool annotations_have_jmh(const char *annotations, const char *name) {
         return false;
     g_autofree char *start = g_strconcat("@org/openjdk/jmh/annotations/", name, *name ? "(" : "", NULL);
     return strstr(annotations, start) != NULL;
+}
+
+bool annotations_mark_fixture(const char *annotations) {
+    return annotations_have_jmh(annotations, "Setup") || annotations_have_jmh(annotations, "TearDown");
 }

@@ -214,7 +214,6 @@ static CodeShape measure(Study *study, int side) {
         return (CodeShape){0};
     CodeMethod *method = &study->change->method;
     CodeShape shape = {.name = diff_keep(study->code, name_of_member(member->class->name, member->name)),
-                       .descriptor = member->descriptor,
                        .size = member->code.left,
                        .monitors = !!(member->access & ACC_SYNCHRONIZED)};
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
@@ -267,8 +266,7 @@ Change *change_new(CodeDiff *code, CodeChange kind, const Member *base, const Me
         .calls = g_array_new(false, false, sizeof(CodeCall)),
         .new_types = g_ptr_array_new(),
         .is_benchmark = annotations_have_jmh(member->annotations, "Benchmark"),
-        .is_fixture =
-            annotations_have_jmh(member->annotations, "Setup") || annotations_have_jmh(member->annotations, "TearDown"),
+        .is_fixture = annotations_mark_fixture(member->annotations),
         .origin = owner->origin,
         .dependency = owner_dependency(owner),
     };

@@ -123,3 +123,4 @@ bool annotations_append(GString *out, const ClassFile *class, Cursor in, size_t 
 
 // Whether such a text has that annotation of JMH's ("Setup"), or with "" any of them.
 bool annotations_have_jmh(const char *annotations, const char *name);
+bool annotations_mark_fixture(const char *annotations); // @Setup or @TearDown

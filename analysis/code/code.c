@@ -55,11 +55,9 @@ const JarEntry *diff_find_class(const CodeDiff *code, const char *name) {
     return entry ? entry : find_on_either_side(code, path);
 }
 
-CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDependency **dependency) {
+CodeOrigin code_origin(const CodeDiff *code, const char *name) {
     const JarEntry *entry = diff_find_class(code, name);
     const Owner *owner = entry ? origins_owner(code->origins, entry) : NULL;
-    if (dependency)
-        *dependency = owner ? owner_dependency(owner) : NULL;
     return owner ? owner->origin : CODE_UNKNOWN;
 }
 

@@ -4,6 +4,8 @@
 
 #include "analysis/code/classpath.h"
 
+enum { HUGE_METHOD_BYTES = 8000 }; // HotSpot compiles nothing larger
+
 typedef enum {
     CODE_MODIFIED, // its instructions, exception handlers, signature or `synchronized` differ; it may have a new name
                    // too
@@ -36,7 +38,7 @@ typedef struct {
 
 // One version of a method. All zero on the side that lacks it.
 typedef struct {
-    const char *name, *descriptor;
+    const char *name;
     unsigned size;        // code_length, which the JIT's inlining limits are about
     unsigned branches;    // conditional jumps and switches
     unsigned loops;       // backward jumps
@@ -98,11 +100,11 @@ const GPtrArray *code_find(const CodeDiff *code, const char *frame);
 // What head calls the method that base calls `frame`, if it was renamed or moved or its class renumbered; else NULL.
 const char *code_head_name(const CodeDiff *code, const char *frame);
 
-// Whose class this is. `name` is a class or a method. `dependency` may be NULL; it is set as in CodeMethod.
-CodeOrigin code_origin(const CodeDiff *code, const char *name, const CodeDependency **dependency);
+// Whose class this is. `name` is a class or a method.
+CodeOrigin code_origin(const CodeDiff *code, const char *name);
 
 // A sentence on how this benchmark's own code, fixtures, parameters or annotations differ, or NULL if they do not.
-// `method` may be NULL; it is set to the changed benchmark or fixture method, or NULL. The caller frees the sentence.
+// `method` is set to the changed benchmark or fixture method, or NULL. The caller frees the sentence.
 char *code_benchmark_change(const CodeDiff *code, const char *benchmark, const CodeMethod **method);
 
 // {name, base, head}, or JSON's null for NULL.

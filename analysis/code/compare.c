@@ -1,7 +1,8 @@
-// The comparison from start to end. Entries with the same checksum and size on both sides are never opened.
+// The comparison from start to end. A class with the same checksum and size on both sides is not parsed here.
 #include "analysis/code/diff.h"
 #include "analysis/code/fingerprint.h"
 #include "analysis/code/names.h"
+#include "analysis/text/text.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ static GPtrArray *differing_paths(const CodeDiff *code) {
                 may_differ(code, path))
                 g_ptr_array_add(paths, path);
     }
-    g_ptr_array_sort(paths, name_compare);
+    g_ptr_array_sort(paths, text_order);
     return paths;
 }
 
@@ -94,12 +95,16 @@ static bool same_code(const Member *base, Naming on_base, const Member *head, Na
     return fingerprint_method(base, on_base) == fingerprint_method(head, on_head);
 }
 
-// A frame does not say which overload it is, so a name that head still has is not a renamed one.
+static bool same_frame(const Member *method, const char *name) {
+    return member_is_numbered(method) ? same_without_numbers(method->name, name) : g_str_equal(method->name, name);
+}
+
+// A frame does not say which overload or which lambda it is, so a name that head still has is not a renamed one.
 static bool keeps_name(const Member *base) {
     const GPtrArray *methods = base->class->methods;
-    for (guint i = 0; i < methods->len && !member_is_numbered(base); i++) {
+    for (guint i = 0; i < methods->len; i++) {
         const Member *other = methods->pdata[i];
-        if (other->twin && g_str_equal(other->name, base->name) && g_str_equal(other->twin->name, base->name) &&
+        if (other->twin && same_frame(base, other->name) && same_frame(base, other->twin->name) &&
             g_str_equal(other->twin->class->name, base->class->name))
             return true;
     }
@@ -107,11 +112,11 @@ static bool keeps_name(const Member *base) {
 }
 
 static void note_name(CodeDiff *code, const Member *base, const Member *head) {
-    if ((g_str_equal(base->name, head->name) && g_str_equal(base->class->name, head->class->name)) || keeps_name(base))
+    if (g_str_equal(base->name, head->name) && g_str_equal(base->class->name, head->class->name))
         return;
     g_autofree char *old_stem = name_without_numbers(base->name), *new_stem = name_without_numbers(head->name);
     const char *pairs[][SIDES] = {{base->name, head->name}, {old_stem, new_stem}};
-    for (int i = 0; i < 1 + member_is_numbered(base); i++) {
+    for (int i = 0; i < member_is_numbered(base) + !keeps_name(base); i++) {
         const char *old = diff_keep(code, name_of_member(base->class->name, pairs[i][BASE]));
         const char *new = diff_keep(code, name_of_member(head->class->name, pairs[i][HEAD]));
         if (!g_str_equal(old, new))
@@ -130,8 +135,7 @@ static void compare_twins(CodeDiff *code, const Member *base, const Member *head
         add_change(code, CODE_MODIFIED, base, head);
     else if (moved || base->class->twin != head->class)
         add_change(code, CODE_MOVED, base, head);
-    else if (member_is_numbered(base) ? !same_without_numbers(base->name, head->name)
-                                      : !g_str_equal(base->name, head->name))
+    else if (!same_frame(base, head->name))
         add_change(code, CODE_RENAMED, base, head);
     else if (!same_code(base, (Naming){.loose = true}, head, (Naming){.loose = true}))
         group_of_class(code, head->class)->differs = true; // it follows a rename, so it links to one side only

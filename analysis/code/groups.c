@@ -4,6 +4,7 @@
 //     dependency NAME, resource PATH, benchmarks
 #include "analysis/code/diff.h"
 #include "analysis/code/names.h"
+#include "analysis/text/text.h"
 
 #include <string.h>
 
@@ -130,8 +131,7 @@ static bool is_benchmark_code(const ClassFile *class) {
     bool found = annotations_have_jmh(class->annotations, "State");
     for (guint i = 0; i < class->methods->len && !found; i++) {
         const char *annotations = ((const Member *)class->methods->pdata[i])->annotations;
-        found = annotations_have_jmh(annotations, "Benchmark") || annotations_have_jmh(annotations, "Setup") ||
-                annotations_have_jmh(annotations, "TearDown");
+        found = annotations_have_jmh(annotations, "Benchmark") || annotations_mark_fixture(annotations);
     }
     return found || annotations_have_jmh(class->annotations, "Fork");
 }
@@ -160,7 +160,7 @@ Group *group_of_class(CodeDiff *code, const ClassFile *class) {
 }
 
 static void sort_unique(GPtrArray *strings) {
-    g_ptr_array_sort(strings, name_compare);
+    g_ptr_array_sort(strings, text_order);
     guint kept = 0;
     for (guint i = 0; i < strings->len; i++)
         if (kept == 0 || !g_str_equal(strings->pdata[i], strings->pdata[kept - 1]))

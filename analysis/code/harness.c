@@ -21,10 +21,6 @@ static bool is_measured(const Harness *harness, const Member *method) {
            (g_str_equal(method->name, harness->name) || strstr(method->annotations, group));
 }
 
-static bool is_fixture(const Member *method) {
-    return annotations_have_jmh(method->annotations, "Setup") || annotations_have_jmh(method->annotations, "TearDown");
-}
-
 static void add_method(Harness *harness, const Member *method) {
     if (!g_ptr_array_find(harness->methods, method, NULL))
         g_ptr_array_add(harness->methods, (Member *)method);
@@ -35,7 +31,7 @@ static void add_entry_points(Harness *harness, const ClassFile *class) {
         const Member *method = class->methods->pdata[i];
         if (*method->name == '<')
             add_method(harness, method);
-        if (!is_measured(harness, method) && !is_fixture(method))
+        if (!is_measured(harness, method) && !annotations_mark_fixture(method->annotations))
             continue;
         add_method(harness, method);
         g_autofree char *parameters = g_strndup(method->descriptor, strcspn(method->descriptor, ")"));
@@ -80,7 +76,8 @@ static void add_callees(Harness *harness, const Member *method) {
 static bool is_own_edit(const Harness *harness, const Change *change) {
     const Member *base = change->members[BASE], *head = change->members[HEAD];
     if (change->method.change == CODE_REMOVED)
-        return is_fixture(base) && g_hash_table_contains(harness->classes, base->class->name);
+        return annotations_mark_fixture(base->annotations) &&
+               g_hash_table_contains(harness->classes, base->class->name);
     if (change->inlined && !g_hash_table_contains(harness->classes, change->inlined->name))
         return false;
     return (change->method.change == CODE_MODIFIED || change->method.change == CODE_ADDED) &&
@@ -132,8 +129,7 @@ char *code_benchmark_change(const CodeDiff *code, const char *benchmark, const C
 
     const CodeMethod *changed = changed_method(&harness);
     const char *detail = changed_annotation(&harness);
-    if (method)
-        *method = changed;
+    *method = changed;
     if (!changed)
         return detail ? g_strconcat(detail, ".", NULL) : NULL;
     const char *role = changed->is_benchmark ? "benchmark method"

@@ -12,7 +12,6 @@ enum {
     OP_BIPUSH = 16,
     OP_SIPUSH = 17,
     OP_LDC = 18,
-    OP_LDC_W = 19,
     OP_LDC2_W = 20,
     OP_ILOAD = 21,
     OP_ALOAD = 25,

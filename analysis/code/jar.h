@@ -68,15 +68,6 @@ bool jar_path_is_class(const char *path);
 bool jar_path_is_signature(const char *path);
 bool jar_path_is_pom(const char *path); // META-INF/maven/GROUP/ARTIFACT/pom.properties
 
-// An attribute of a manifest's main section, or NULL. `manifest` may be NULL.
-char *manifest_get(const char *manifest, const char *name);
-
-// A copy with that attribute replaced, or removed if `value` is NULL.
-char *manifest_set(const char *manifest, const char *name, const char *value);
-
-// The attributes that change how `java -jar` runs the code. Ends with NULL.
-extern const char *const MANIFEST_RUNTIME_ATTRIBUTES[];
-
 ClassPath *classpath_ref(const ClassPath *path);
 void classpath_append(ClassPath *path, Jar *jar); // takes the jar
 

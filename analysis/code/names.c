@@ -73,7 +73,3 @@ char *name_next_class(const char **at) {
     *at = end + 1;
     return g_strndup(start + 1, end - start - 1);
 }
-
-int name_compare(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}

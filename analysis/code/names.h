@@ -23,5 +23,3 @@ char *name_without_numbers(const char *name);
 
 // The next class that a descriptor mentions from `*at` on, which moves past it. NULL after the last.
 char *name_next_class(const char **at);
-
-int name_compare(const void *a, const void *b); // for sorting an array of strings

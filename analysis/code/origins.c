@@ -2,6 +2,7 @@
 // given to artifacts by their names and by the order of the entries.
 #include "analysis/code/origins.h"
 
+#include "analysis/code/manifest.h"
 #include "analysis/code/names.h"
 #include "analysis/text/pattern.h"
 

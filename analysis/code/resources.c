@@ -1,8 +1,10 @@
 // Entries other than classes. Two builds of one commit differ in stamps, dates and the order of some lists.
 #include "analysis/code/diff.h"
 #include "analysis/code/extract.h"
+#include "analysis/code/manifest.h"
 #include "analysis/code/names.h"
 #include "analysis/text/pattern.h"
+#include "analysis/text/text.h"
 
 static bool is_stamp(const char *path) {
     const GRegex *stamps =
@@ -23,7 +25,7 @@ static char *essence(const Build *build, const JarEntry *entry) {
         if (**line && **line != '#')
             g_ptr_array_add(kept, *line);
     if (g_str_equal(entry->path, JAR_BENCHMARK_LIST) || g_str_equal(entry->path, JAR_COMPILER_HINTS))
-        g_ptr_array_sort(kept, name_compare);
+        g_ptr_array_sort(kept, text_order);
     return g_strjoinv("\n", (char **)kept->pdata);
 }
 

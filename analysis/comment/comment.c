@@ -30,8 +30,8 @@ void comment_free(Comment *comment) {
     g_free(comment);
 }
 
-// GitHub drops HTML comments from a quoted reply, so the heading counts too.
-bool comment_is_ours(const char *text) {
+// Or quotes one. GitHub drops HTML comments from a quoted reply, so the heading counts too.
+static bool is_our_report(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return pattern_matches(PATTERN("<!--\\h*+jmhwhy\\b|(?m)^[>\\h]*+#++\\h++jmhwhy\\b"), valid);
 }
@@ -97,7 +97,7 @@ Comment *comment_parse(const void *data, size_t size, const CommentOptions *opti
         return NULL;
     }
     g_autofree char *text = text_drop_escapes(text_decode(data, size));
-    if (comment_is_ours(text)) {
+    if (is_our_report(text)) {
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "it is a jmhwhy report, not a bot's comparison");
         return NULL;
     }

@@ -41,8 +41,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comment, comment_free)
 // Whether comment_parse would find a comparison, finished, in progress or ambiguous. Fast on ordinary talk.
 bool comment_is_comparison(const char *text, const CommentOptions *options);
 
-// Whether it is one of our reports, or quotes one.
-bool comment_is_ours(const char *text);
-
 // What resolve_row should look for: the row's benchmark under its fullest name.
 Benchmark *comment_row_target(const CommentRow *row);

@@ -165,3 +165,24 @@ Page *page_read(const char *text, GError **err) {
                     "the comment's tables pass the limit of %d columns or %d cells", PAGE_MAX_COLUMNS, PAGE_MAX_CELLS);
     return page;
 }
+
+void page_free(Page *page) {
+    if (!page)
+        return;
+    g_string_free(page->prose, TRUE);
+    g_ptr_array_unref(page->tables);
+    g_string_chunk_free(page->texts);
+    g_free(page);
+}
+
+Cell table_cell(const Table *table, guint row, int column) {
+    const GArray *cells = table->rows->pdata[row];
+    return column >= 0 && (guint)column < cells->len ? g_array_index(cells, Cell, column) : (Cell){"", NULL};
+}
+
+int table_width(const Table *table) {
+    guint width = 0;
+    for (guint i = 0; i < table->rows->len; i++)
+        width = MAX(width, ((GArray *)table->rows->pdata[i])->len);
+    return (int)width;
+}

@@ -1,8 +1,9 @@
 #include "analysis/comment/reading.h"
 
+#include "analysis/stats/triage.h"
+
 #include <math.h>
 
-#define DEFAULT_THRESHOLD 0.05
 #define MAX_WARNINGS 20
 #define ROUNDING 1e-9
 
@@ -76,7 +77,7 @@ static char *identity_of(const Reading *reading, const Entry *entry) {
 
 void reading_judge(Reading *reading) {
     bool by_marks = marks_decide(reading);
-    double threshold = reading->options->threshold > 0 ? reading->options->threshold : DEFAULT_THRESHOLD;
+    double threshold = reading->options->threshold > 0 ? reading->options->threshold : TRIAGE_RULE_DEFAULT.threshold;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < reading->entries->len; i++) {
         Entry *entry = &g_array_index(reading->entries, Entry, i);

@@ -13,8 +13,6 @@
 static void case_free(void *data) {
     BenchCase *item = data;
     benchmark_free(item->benchmark);
-    g_free(item->class_name);
-    g_free(item->generated_class);
     g_free(item->jvm);
     g_strfreev(item->jvm_args);
     g_strfreev(item->jvm_args_prepend);
@@ -46,10 +44,9 @@ static GStrv texts_at(const json_t *entry, size_t field) {
     return texts;
 }
 
-// A phase is three fields in a row.
+// A phase's time follows its count.
 static JmhPhase phase_at(const json_t *entry, size_t field, int iterations, double seconds) {
-    return (JmhPhase){integer_at(entry, field, 0, iterations), seconds_at(entry, field + 1, seconds),
-                      integer_at(entry, field + 2, 1, 1)};
+    return (JmhPhase){integer_at(entry, field, 0, iterations), seconds_at(entry, field + 1, seconds)};
 }
 
 // JMH rounds the threads up to whole groups.
@@ -68,16 +65,10 @@ static BenchCase *case_new(const json_t *entry, JmhMode mode, const json_t *para
     BenchCase *item = g_new(BenchCase, 1);
     *item = (BenchCase){
         .benchmark = benchmark_new(name, mode, params),
-        .class_name = g_strdup(text_at(entry, FIELD_CLASS)),
-        .generated_class = g_strdup(text_at(entry, FIELD_GENERATED_CLASS)),
         .threads = thread_count(entry),
-        .group = json_array_size(json_array_get(entry, FIELD_THREAD_GROUPS)) > 1 ||
-                 json_array_size(json_array_get(entry, FIELD_GROUP_LABELS)) > 0,
         .warmup = phase_at(entry, FIELD_WARMUP_ITERATIONS, shot ? 0 : 5, shot ? 0 : 10),
         .measurement = phase_at(entry, FIELD_MEASUREMENT_ITERATIONS, shot ? 1 : 5, shot ? 0 : 10),
         .forks = integer_at(entry, FIELD_FORKS, 0, 5),
-        .warmup_forks = integer_at(entry, FIELD_WARMUP_FORKS, 0, 0),
-        .operations = integer_at(entry, FIELD_OPERATIONS, 1, 1),
         .timeout_seconds = seconds_at(entry, FIELD_TIMEOUT, 600),
         .jvm = g_strdup(text_at(entry, FIELD_JVM)),
         .jvm_args = texts_at(entry, FIELD_JVM_ARGS),

@@ -10,19 +10,14 @@
 typedef struct {
     int iterations;
     double seconds; // of each
-    int batch_size;
 } JmhPhase;
 
 // One runnable case. Where the source has no annotation, a field holds what JMH 1.37 would use.
 typedef struct {
-    Benchmark *benchmark;
-    char *class_name;      // the user's class, dotted; for a @Group, the benchmark's name ends in the group's
-    char *generated_class; // "org.example.jmh_generated.SerialBench_write_jmhTest"
-    int threads;           // in all, for a @Group too; or one of the two constants
-    bool group;
+    Benchmark *benchmark; // for a @Group, its name ends in the group's
+    int threads;          // in all, for a @Group too; or one of the two constants
     JmhPhase warmup, measurement;
-    int forks, warmup_forks;
-    int operations; // @OperationsPerInvocation
+    int forks;
     double timeout_seconds;
     char *jvm;                                         // NULL unless @Fork names one
     GStrv jvm_args, jvm_args_prepend, jvm_args_append; // never NULL

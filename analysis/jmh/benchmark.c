@@ -1,5 +1,8 @@
 #include "analysis/jmh/benchmark.h"
 
+#include "analysis/text/phrase.h"
+#include "analysis/text/text.h"
+
 #include <string.h>
 
 #define SLUG_READABLE_LENGTH 70
@@ -70,14 +73,14 @@ bool benchmark_name_matches(const char *full, const char *name) {
     return g_str_has_suffix(full, name) && (length == tail || full[length - tail - 1] == '.');
 }
 
-static const char *without_package(const char *name) {
-    const char *method = strrchr(name, '.');
-    const char *class = method ? memrchr(name, '.', method - name) : NULL;
-    return class ? class + 1 : name;
+bool benchmark_is_like(const Benchmark *a, const Benchmark *b, Likeness likeness) {
+    return (benchmark_name_matches(a->name, b->name) || benchmark_name_matches(b->name, a->name)) &&
+           (likeness > ALIKE_BUT_FOR_PACKAGE || a->mode == b->mode) &&
+           (likeness > ALIKE_BUT_FOR_MODE || json_equal(a->params, b->params));
 }
 
 char *benchmark_label(const Benchmark *benchmark) {
-    GString *label = g_string_new(without_package(benchmark->name));
+    GString *label = g_string_new(name_unqualified(benchmark->name));
     const char *key = NULL, *separator = " [";
     json_t *value = NULL;
     json_object_foreach(benchmark->params, key, value) {
@@ -89,21 +92,17 @@ char *benchmark_label(const Benchmark *benchmark) {
     return g_string_free(label, FALSE);
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 char *benchmark_slug(const Benchmark *benchmark) {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(benchmark->params, key, value)
         g_ptr_array_add(keys, (void *)key);
-    g_ptr_array_sort(keys, compare_keys);
+    g_ptr_array_sort(keys, text_order);
 
     const char *mode = benchmark->mode ? jmh_mode_name(benchmark->mode) : "any";
     g_autoptr(json_t) identity = json_pack("[s, s]", benchmark->name, mode);
-    g_autoptr(GString) readable = g_string_new(without_package(benchmark->name));
+    g_autoptr(GString) readable = g_string_new(name_unqualified(benchmark->name));
     g_string_append_printf(readable, "-%s", mode);
     for (guint i = 0; i < keys->len; i++) {
         const char *text = json_get_text(benchmark->params, keys->pdata[i]);

@@ -30,6 +30,10 @@ guint benchmark_hash(const void *benchmark);
 // Whether `name` is `full` or its end, from a dot on: "write" and "SerialBench.write" both name the example above.
 bool benchmark_name_matches(const char *full, const char *name);
 
+// How alike the benchmarks of two files must be to be paired, the strictest first.
+typedef enum { ALIKE_BUT_FOR_PACKAGE, ALIKE_BUT_FOR_MODE, ALIKE_IN_NAME, ALIKE_COUNT } Likeness;
+bool benchmark_is_like(const Benchmark *a, const Benchmark *b, Likeness likeness);
+
 // "SerialBench.write [fields=128]", without package or mode. The caller frees it.
 char *benchmark_label(const Benchmark *benchmark);
 

@@ -1,5 +1,6 @@
 #include "analysis/error.h"
 #include "analysis/jmh/results_format.h"
+#include "analysis/stats/student.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/quantity.h"
 #include "analysis/text/text.h"
@@ -48,7 +49,6 @@ void jmh_result_free(JmhResult *result) {
     g_free(result->jmh_version);
     g_free(result->jdk_version);
     g_free(result->vm_name);
-    g_free(result->vm_version);
     g_ptr_array_unref(result->jvm_args);
     g_free(result);
 }
@@ -116,20 +116,13 @@ bool jmh_results_add_row(GPtrArray *results, const JmhRow *row, GError **err) {
     return true;
 }
 
-static double mean_of(const double *values, guint count) {
-    double sum = 0;
-    for (guint i = 0; i < count; i++)
-        sum += values[i];
-    return count > 0 ? sum / count : NAN;
-}
-
 // Scores the forks, and drops those that never measured. A run that was cut short has only its forks to go by.
 static void finish(JmhResult *result) {
     guint kept = 0;
     double sum = 0;
     for (guint i = 0; i < result->forks->len; i++) {
         JmhFork *fork = result->forks->pdata[i];
-        fork->score = mean_of((const double *)fork->iterations->data, fork->iterations->len);
+        fork->score = moments_of((const double *)fork->iterations->data, fork->iterations->len).mean;
         if (!isfinite(fork->score))
             continue;
         sum += fork->score;
@@ -179,7 +172,7 @@ const JmhResult *jmh_results_find(const GPtrArray *results, const Benchmark *ben
     return NULL;
 }
 
-const JmhMetric *jmh_result_secondary(const JmhResult *result, const char *name) {
+static const JmhMetric *find_secondary(const JmhResult *result, const char *name) {
     for (guint i = 0; i < result->secondaries->len; i++)
         if (g_str_equal(((JmhMetric *)result->secondaries->pdata[i])->name, name))
             return result->secondaries->pdata[i];
@@ -187,7 +180,7 @@ const JmhMetric *jmh_result_secondary(const JmhResult *result, const char *name)
 }
 
 double jmh_result_allocation(const JmhResult *result) {
-    const JmhMetric *metric = jmh_result_secondary(result, "gc.alloc.rate.norm");
+    const JmhMetric *metric = find_secondary(result, "gc.alloc.rate.norm");
     return metric ? metric->score : NAN;
 }
 
@@ -228,7 +221,8 @@ bool jmh_fork_unsettled(const JmhFork *fork, const char *unit, double *drift) {
                                               : g_array_index(fork->iterations, double, i - borrowed),
                                  unit);
     guint late = count - count / 2;
-    double first = times[borrowed > 0 ? borrowed - 1 : 0], slower = first / mean_of(times + late, count - late) - 1;
+    double first = times[borrowed > 0 ? borrowed - 1 : 0],
+           slower = first / moments_of(times + late, count - late).mean - 1;
     if (drift)
         *drift = slower;
     // One slow iteration among others is noise; a start that is slower than all the rest is a trend.

@@ -30,8 +30,7 @@ typedef struct {
     GPtrArray *forks;       // JmhFork; only JSON and console logs have them
     GPtrArray *secondaries; // JmhMetric
     double iteration_seconds;
-    int batch_size;
-    char *jmh_version, *jdk_version, *vm_name, *vm_version;
+    char *jmh_version, *jdk_version, *vm_name;
     GPtrArray *jvm_args; // char *, and a NULL after them
 } JmhResult;
 
@@ -41,8 +40,6 @@ GPtrArray *jmh_results_parse(const void *data, size_t size, GError **err);
 
 // The first result for that benchmark, or NULL.
 const JmhResult *jmh_results_find(const GPtrArray *results, const Benchmark *benchmark);
-
-const JmhMetric *jmh_result_secondary(const JmhResult *result, const char *name);
 
 // Bytes an operation, from `-prof gc`.
 double jmh_result_allocation(const JmhResult *result);

@@ -64,11 +64,9 @@ static void read_settings(JmhResult *result, const json_t *entry) {
     if (time)
         duration_parse(time, &result->iteration_seconds, NULL); // "single-shot" stays unknown
     result->threads = count_at(entry, "threads");
-    result->batch_size = count_at(entry, "measurementBatchSize");
     result->jmh_version = g_strdup(json_get_text(entry, "jmhVersion"));
     result->jdk_version = g_strdup(json_get_text(entry, "jdkVersion"));
     result->vm_name = g_strdup(json_get_text(entry, "vmName"));
-    result->vm_version = g_strdup(json_get_text(entry, "vmVersion"));
     const json_t *args = json_object_get(entry, "jvmArgs");
     for (size_t i = 0; i < json_array_size(args); i++)
         if (json_is_string(json_array_get(args, i)))

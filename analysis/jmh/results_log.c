@@ -1,6 +1,7 @@
 // The part of a console log before its closing table: each run's settings, forks and iterations.
 #include "analysis/jmh/results_format.h"
 #include "analysis/text/pattern.h"
+#include "analysis/text/phrase.h"
 #include "analysis/text/quantity.h"
 #include "analysis/text/text.h"
 
@@ -33,12 +34,11 @@ static void on_jmh(Log *log, const char *text) {
 
 // "JDK 17.0.9, OpenJDK 64-Bit Server VM, 17.0.9+9", or of old "JDK 1.8.0_66, VM 25.66-b17".
 static void on_vm(Log *log, const char *text) {
-    g_auto(GStrv) parts = pattern_groups(PATTERN("^JDK ([^,]++), (?:VM |([^,]++), )(.+)"), text);
+    g_auto(GStrv) parts = pattern_groups(PATTERN("^JDK ([^,]++), (?:VM |([^,]++), )."), text);
     if (!parts)
         return;
     replace(&log->next->jdk_version, parts[1]);
     replace(&log->next->vm_name, parts[2]);
-    replace(&log->next->vm_version, parts[3]);
 }
 
 static void on_options(Log *log, const char *text) {
@@ -55,10 +55,8 @@ static int leading_count(const char *text) {
 
 static void on_measurement(Log *log, const char *text) {
     g_autofree char *time = pattern_group(PATTERN(", ([^,]+) each"), text);
-    g_autofree char *batch = pattern_group(PATTERN(", (\\d++) calls per op"), text);
     if (time)
         duration_parse(time, &log->next->iteration_seconds, NULL);
-    log->next->batch_size = batch ? leading_count(batch) : 1;
 }
 
 static void on_threads(Log *log, const char *text) {
@@ -206,9 +204,9 @@ static void read_line(Log *log, char *line) {
 
 // The table shortens or drops packages, and cannot show blank values or "N/A".
 static Benchmark *key_of(const Benchmark *benchmark, bool with_mode) {
-    const char *name = benchmark->name, *method = strrchr(name, '.');
-    const char *class = method ? memrchr(name, '.', method - name) : NULL, *param = NULL;
-    Benchmark *key = benchmark_new(class ? class + 1 : name, with_mode ? benchmark->mode : JMH_MODE_UNKNOWN, NULL);
+    const char *param = NULL;
+    Benchmark *key =
+        benchmark_new(name_unqualified(benchmark->name), with_mode ? benchmark->mode : JMH_MODE_UNKNOWN, NULL);
     json_t *value = NULL;
     json_object_foreach(benchmark->params, param, value) {
         g_autofree char *text = g_strstrip(g_strdup(json_string_value(value)));

@@ -4,7 +4,7 @@
 // takes Markup: what document_say returned, or a literal of ours.
 #pragma once
 
-#include "analysis/report/phrase.h"
+#include "analysis/text/phrase.h"
 
 typedef const char *Markup;
 

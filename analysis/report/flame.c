@@ -1,8 +1,8 @@
 #include "analysis/report/flame.h"
 
 #include "analysis/report/flame_tree.h"
-#include "analysis/report/phrase.h"
 #include "analysis/stacks/methods.h"
+#include "analysis/text/phrase.h"
 
 #include <math.h>
 

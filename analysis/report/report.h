@@ -1,5 +1,5 @@
 // A report, rendered for its readers. Every function takes the report's JSON (docs/report.schema.json), trusts none of
-// its text, bears any field being absent, cannot fail, and returns a string that the caller frees.
+// its text, bears any field being absent, cannot fail, and returns any string for the caller to free.
 #pragma once
 
 #include "analysis/json.h"
@@ -7,8 +7,8 @@
 // The first line of all our Markdown.
 #define REPORT_MARKER "<!-- jmhwhy report -->"
 
-// One line of plain text, such as "1 of 4 flagged regressions is real".
-char *report_headline(const json_t *report);
+// How many of its benchmarks have that verdict.
+size_t report_count_verdicts(const json_t *report, const char *verdict);
 
 // Markdown of at most `limit` bytes, or in full for 0. To fit, it drops detail first, and verdicts never; only when
 // thousands of bare names pass the limit are the last ones given as a count.

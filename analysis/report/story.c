@@ -1,7 +1,5 @@
 #include "analysis/report/story.h"
 
-#include "analysis/report/report.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -171,11 +169,6 @@ const char *story_headline(const Story *story) {
     return is_stopped(story) ? phrase(story->pool, "%s (incomplete run)", text) : text;
 }
 
-char *report_headline(const json_t *report) {
-    g_autoptr(Story) story = story_new(report);
-    return g_strdup(story_headline(story));
-}
-
 const char *story_stopped(const Story *story) {
     if (!is_stopped(story))
         return "";
@@ -297,11 +290,7 @@ const char *story_why(const Story *story, const Finding *finding) {
 
 const char *story_place(const Story *story, const json_t *located) {
     const char *file = json_get_text(located, "file");
-    if (!file)
-        return "";
-    const char *slash = strrchr(file, '/'), *name = slash ? slash + 1 : file;
-    gint64 line = json_get_integer(located, "line");
-    return phrase_name(story->pool, line > 0 ? phrase(story->pool, "%s:%" G_GINT64_FORMAT, name, line) : name);
+    return file ? phrase_name(story->pool, phrase_place(story->pool, file, json_get_integer(located, "line"))) : "";
 }
 
 const char *story_experiment(const Story *story, const json_t *proof) {

@@ -2,7 +2,7 @@
 // Every string is a phrase (phrase.h) that lives as long as the story; where there is nothing to say it is empty.
 #pragma once
 
-#include "analysis/report/phrase.h"
+#include "analysis/text/phrase.h"
 
 // In reading order.
 typedef enum {

@@ -163,8 +163,3 @@ Profile *collapsed_finish(CollapsedReader *reader, const Filters *filters, GErro
     filters_apply(filters, reader->profile);
     return g_steal_pointer(&reader->profile);
 }
-
-Profile *collapsed_parse(const char *text, size_t size, const Filters *filters, GError **err) {
-    g_autoptr(CollapsedReader) reader = collapsed_reader_new();
-    return collapsed_feed(reader, text, size, err) ? collapsed_finish(reader, filters, err) : NULL;
-}

@@ -19,6 +19,3 @@ bool collapsed_feed(CollapsedReader *reader, const char *data, size_t size, GErr
 
 // Ends the text, and sorts its stacks into buckets; call it once. Fails with ANALYSIS_ERROR_EMPTY or _LIMIT.
 Profile *collapsed_finish(CollapsedReader *reader, const Filters *filters, GError **err);
-
-// Both, for a whole text.
-Profile *collapsed_parse(const char *text, size_t size, const Filters *filters, GError **err);

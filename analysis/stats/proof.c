@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-static const double LEAST_DEVIATION = 0.005;
 static const double SUSPECT_SPEEDUP = 0.15; // over base, in log units
 static const double VANISHED_SLOWDOWN = 0.03;
 enum { EARLY_END_ROUNDS = 6 }; // before an experiment may end with neither answer

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+// In log units. Forks that agree to the last digit by luck must not give an interval of no width.
+#define LEAST_DEVIATION 0.005
+
 typedef struct {
     size_t count;
     double mean;     // NaN with no values

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-// Forks that agree to the last digit by luck must not give an interval of no width.
-static const double LEAST_VARIANCE = 0.005 * 0.005;
-
 const char *verdict_name(Verdict verdict) {
     static const char *const NAMES[] = {"not_measured", "inconclusive", "no_regression", "regression"};
     return NAMES[verdict];
@@ -23,8 +20,8 @@ static Triage welch(const TriageRule *rule, Forks base, Forks head, double quant
     if (triage.pairs < 2)
         return triage;
     Moments b = moments_of_logs(base.times, base.count), h = moments_of_logs(head.times, head.count);
-    double vb = fmax(b.variance, LEAST_VARIANCE) / (double)b.count,
-           vh = fmax(h.variance, LEAST_VARIANCE) / (double)h.count;
+    double vb = fmax(b.variance, LEAST_DEVIATION * LEAST_DEVIATION) / (double)b.count,
+           vh = fmax(h.variance, LEAST_DEVIATION * LEAST_DEVIATION) / (double)h.count;
     double freedom = (vb + vh) * (vb + vh) / (vb * vb / (double)(b.count - 1) + vh * vh / (double)(h.count - 1));
     double d = h.mean - b.mean, margin = student_quantile(quantile, freedom) * sqrt(vb + vh);
     triage.low = expm1(d - margin);

@@ -158,6 +158,10 @@ char *text_strip(char *text) {
     return text;
 }
 
+int text_order(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 LineReader line_reader(char *text) {
     return (LineReader){.rest = text};
 }

@@ -24,6 +24,8 @@ size_t text_distance(const char *a, const char *b);
 // Strips white space, the no-break kinds too, from both ends of valid UTF-8, in place. Returns `text`.
 char *text_strip(char *text);
 
+int text_order(const void *a, const void *b); // for sorting an array of strings
+
 // Walks the lines of a text that it may write in:
 //     for (LineReader in = line_reader(text); line_next(&in);)
 typedef struct {

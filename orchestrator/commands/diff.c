@@ -1,14 +1,15 @@
 #include "analysis/code/code.h"
 #include "analysis/error.h"
+#include "analysis/report/flame.h"
 #include "analysis/report/report.h"
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/config/config.h"
+#include "orchestrator/config/filters.h"
 #include "orchestrator/evidence/examine.h"
 #include "orchestrator/files.h"
 #include "orchestrator/jfr.h"
-#include "orchestrator/outcome/outcome.h"
 #include "orchestrator/report_files.h"
+#include "remote/git/repo.h"
 
 static const CliUsage USAGE = {
     .operands = "BASE HEAD",
@@ -38,14 +39,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static GStrv parse_options(char **argv, Options *o, GError **err) {
     const GOptionEntry entries[] = {
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &o->out, "Write report.html, .md and .json into this folder", "DIR"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &o->out, "Write the report's files into this folder", "DIR"},
         {"exit-code", 0, 0, G_OPTION_ARG_NONE, &o->exit_code, "Exit with 1 if there is a regression", NULL},
         {"top", 0, 0, G_OPTION_ARG_INT, &o->top, "List this many methods of each kind (default 30; 0: all)", "N"},
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event, "List the costs of cpu (default), wall, alloc or lock",
          "EVENT"},
         {"root-at-project", 0, 0, G_OPTION_ARG_NONE, &o->root_at_project, "Start stacks at their first project frame",
          NULL},
-        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Read this file, not ./" CONFIG_FILE, "FILE"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Read this file, not " CONFIG_FILE, "FILE"},
         {"filters", 0, 0, G_OPTION_ARG_FILENAME, &o->filters, "Sort stacks into buckets by these patterns", "FILE"},
         {0},
     };
@@ -106,11 +107,14 @@ static bool check_comparable(const Examination *examination, char **paths, const
 }
 
 static Examination *compare(char **paths, const Options *options, GError **err) {
-    g_autoptr(Config) config = config_load(options->config, ".", err);
+    bool here = options->config || g_file_test(CONFIG_FILE, G_FILE_TEST_EXISTS);
+    g_autoptr(Repo) repo = here ? NULL : repo_open(".", NULL);
+    const char *root = repo ? repo_root(repo) : ".";
+    g_autoptr(Config) config = config_load(options->config, root, err);
     if (!config)
         return NULL;
-    g_autoptr(Filters) filters = evidence_load_filters(options->filters ? options->filters : config->profile.filters,
-                                                       config->profile.background, err);
+    g_autoptr(Filters) filters = options->filters ? filters_load(options->filters, config->profile.background, err)
+                                                  : config_filters(config, root, err);
     if (!filters)
         return NULL;
     ExamineOptions wanted = {.diagnosis = {.rule = config->triage.rule,
@@ -121,6 +125,19 @@ static Examination *compare(char **paths, const Options *options, GError **err) 
                              .filters = filters};
     g_autoptr(Examination) examination = examine(paths[0], paths[1], &wanted, err);
     return examination && check_comparable(examination, paths, options, err) ? g_steal_pointer(&examination) : NULL;
+}
+
+static json_t *report_of(const Examination *examination) {
+    const CodeDiff *code = examination->code;
+    json_t *benchmarks = json_array();
+    for (guint i = 0; i < examination->benchmarks->len; i++)
+        json_array_append(benchmarks, ((const Examined *)examination->benchmarks->pdata[i])->diagnosis->report);
+    json_t *report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[], s:o, s:o, s:o}", "schema", 1, "status", "complete",
+                               "base", "commit", "head", "commit", "review", "benchmarks", benchmarks, "bytecode",
+                               code ? code_to_json(code) : json_array(), "warnings", json_texts(examination->warnings));
+    if (code && code_identical(code) && examination->benchmarks->len == 0)
+        json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
+    return report;
 }
 
 // A heat map is an extra, so one that cannot be made is only a warning.
@@ -142,8 +159,12 @@ static void add_heat_maps(json_t *maps, const char *side, const Evidence *eviden
     }
 }
 
-static bool write_files(const char *folder, const Examination *examination, json_t *report, const json_t *graphs,
-                        GError **err) {
+static bool write_files(const char *folder, const Examination *examination, json_t *report, GError **err) {
+    g_autoptr(json_t) graphs = json_array();
+    for (guint i = 0; i < examination->benchmarks->len; i++) {
+        const Examined *examined = examination->benchmarks->pdata[i];
+        json_array_append_new(graphs, flame_build(examined->base, examined->head));
+    }
     json_t *maps = json_array();
     add_heat_maps(maps, "base", examination->base, folder);
     add_heat_maps(maps, "head", examination->head, folder);
@@ -159,15 +180,10 @@ int command_diff(char **argv) {
     if (!examination)
         return cli_fail(error);
 
-    g_autoptr(json_t) report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[]}", "schema", 1, "status", "complete",
-                                         "base", "commit", "head", "commit", "review");
-    g_autoptr(json_t) graphs = options.out ? json_array() : NULL;
-    examination_report(examination, report, graphs);
-    if (examination->code && code_identical(examination->code) && examination->benchmarks->len == 0)
-        json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
+    g_autoptr(json_t) report = report_of(examination);
     for (guint i = 0; i < examination->warnings->len; i++)
         cli_warn("%s", (const char *)examination->warnings->pdata[i]);
-    if (options.out && !write_files(options.out, examination, report, graphs, &error))
+    if (options.out && !write_files(options.out, examination, report, &error))
         return cli_fail(error);
     if (cli_wants_json()) {
         cli_print_json(report);
@@ -175,5 +191,5 @@ int command_diff(char **argv) {
         g_autofree char *text = report_terminal(report, cli_colour(stdout));
         fputs(text, stdout);
     }
-    return options.exit_code && outcome_has_regression(report) ? EXIT_REGRESSION : EXIT_DONE;
+    return options.exit_code && report_count_verdicts(report, "regression") ? EXIT_REGRESSION : EXIT_DONE;
 }

@@ -1,4 +1,4 @@
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/doctor/checkup.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/templates.h"
 #include "analysis/text/pattern.h"
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/config/config.h"
 #include "orchestrator/files.h"

@@ -1,4 +1,4 @@
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/mcp/server.h"
 #include "orchestrator/store/runs.h"

@@ -1,6 +1,6 @@
 #include "analysis/text/quantity.h"
 #include "cloud/pace.h"
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/files.h"
 #include "orchestrator/lease/sweep.h"

@@ -1,4 +1,5 @@
-#include "orchestrator/commands/cli.h"
+#include "analysis/report/report.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/outcome/merge.h"
 #include "orchestrator/outcome/post.h"
@@ -72,11 +73,11 @@ int command_report(char **argv) {
     progress_say("the report is in %s", target);
     if (posts)
         post(outcome->report, &error);
-    outcome_show(outcome, target);
+    outcome_show(outcome, target, error);
     if (!error && json_has_text(outcome->report, "status", "missing_shard"))
         g_set_error_literal(&error, RUN_ERROR, RUN_ERROR_MISSING_SHARD,
                             json_get_text(json_object_get(outcome->report, "error"), "message"));
     if (error)
         return cli_fail(error);
-    return exit_code && outcome_has_regression(outcome->report) ? EXIT_REGRESSION : EXIT_DONE;
+    return exit_code && report_count_verdicts(outcome->report, "regression") ? EXIT_REGRESSION : EXIT_DONE;
 }

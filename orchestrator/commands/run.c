@@ -1,3 +1,4 @@
+#include "orchestrator/actions/publish.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/run/folder.h"
 #include "orchestrator/run/progress.h"

@@ -1,6 +1,6 @@
 #include "orchestrator/lease/watchdog.h"
 
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/lease/sweep.h"
 

@@ -32,8 +32,6 @@ typedef struct {
     GPtrArray *except; // of TierException
 } Tier;
 
-enum { THREADS_MAX = -1 }; // as in JMH
-
 typedef struct {
     char *name;
     GRegex *match;

@@ -1,11 +1,27 @@
 #include "orchestrator/config/filters.h"
 
-#include "orchestrator/evidence/evidence.h"
+#include "analysis/text/text.h"
+#include "orchestrator/input.h"
+
+enum { MAX_BYTES = 1 << 20 };
+
+Filters *filters_decode(GBytes *content, const char *origin, const GPtrArray *background, GError **err) {
+    g_autofree char *text = content ? text_decode(g_bytes_get_data(content, NULL), g_bytes_get_size(content)) : NULL;
+    Filters *filters = filters_new(text, background, err);
+    if (!filters)
+        g_prefix_error(err, "%s: ", origin);
+    return filters;
+}
+
+Filters *filters_load(const char *path, const GPtrArray *background, GError **err) {
+    g_autoptr(GBytes) content = path ? input_load(path, MAX_BYTES, err) : NULL;
+    return path && !content ? NULL : filters_decode(content, path, background, err);
+}
 
 Filters *config_filters(const Config *config, const char *root, GError **err) {
     g_autofree char *top = g_canonicalize_filename(root, NULL);
     g_autofree char *path = config->profile.filters ? g_canonicalize_filename(config->profile.filters, top) : NULL;
-    Filters *filters = evidence_load_filters(path, config->profile.background, err);
+    Filters *filters = filters_load(path, config->profile.background, err);
     if (!filters)
         g_prefix_error(err, "`profile.filters`: ");
     return filters;

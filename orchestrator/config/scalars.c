@@ -1,6 +1,7 @@
 // The kinds that are one word or figure, read as people type them.
 #include "orchestrator/config/schema.h"
 
+#include "analysis/jmh/benchlist.h"
 #include "analysis/text/number.h"
 #include "analysis/text/quantity.h"
 #include "analysis/text/text.h"
@@ -106,12 +107,12 @@ const Kind KIND_COUNT = {read_count, .write = write_count};
 static bool read_threads(Value value, void *field, GError **err) {
     if (!value.node->text || g_ascii_strcasecmp(value.node->text, "max") != 0)
         return read_count(value, field, err);
-    *(int *)field = THREADS_MAX;
+    *(int *)field = JMH_THREADS_MAX;
     return true;
 }
 
 static json_t *write_threads(const Key *key, const void *field) {
-    return *(const int *)field == THREADS_MAX ? json_string("max") : write_count(key, field);
+    return *(const int *)field == JMH_THREADS_MAX ? json_string("max") : write_count(key, field);
 }
 
 const Kind KIND_THREADS = {read_threads, .write = write_threads};

@@ -1,6 +1,6 @@
 #include "orchestrator/doctor/checkup.h"
 
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 
 static const struct {
     const char *name, *colour;

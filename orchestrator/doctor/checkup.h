@@ -2,7 +2,6 @@
 // A check records its finding and never fails, so one call shows every fault.
 #pragma once
 
-#include "analysis/supervisor.h"
 #include "orchestrator/config/config.h"
 #include "remote/git/repo.h"
 
@@ -36,7 +35,7 @@ void checkup_add(Checkup *checkup, const char *name, CheckState state, const cha
 // The same for an error, with the hint that a run would give.
 void checkup_add_error(Checkup *checkup, const char *name, CheckState state, const GError *error);
 
-// In this order. The last three need the configuration.
+// In this order. The last two need the configuration.
 void checkup_project(Checkup *checkup);
 void checkup_github(Checkup *checkup);
 void checkup_data(Checkup *checkup);

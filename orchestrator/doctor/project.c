@@ -1,8 +1,6 @@
 // The checks that need only this machine's files.
 #include "orchestrator/config/filters.h"
 #include "orchestrator/doctor/checkup.h"
-#include "orchestrator/error.h"
-#include "orchestrator/files.h"
 #include "orchestrator/store/runs.h"
 
 #include <unistd.h>

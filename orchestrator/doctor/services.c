@@ -1,11 +1,7 @@
 // GitHub and the data's sources. A run with --tier or --bench needs no GitHub, so its faults are warnings.
-#include "cloud/s3.h"
+#include "orchestrator/config/data.h"
 #include "orchestrator/doctor/checkup.h"
 #include "orchestrator/run/subject.h"
-
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 static void check_token(Checkup *checkup, GitHub *github) {
     g_autoptr(GError) error = NULL;
@@ -58,29 +54,18 @@ void checkup_github(Checkup *checkup) {
         check_comparison(checkup, run, error);
 }
 
-static bool probe_path(const char *from, const char *root, gint64 *size, GError **err) {
-    g_autofree char *path = g_canonicalize_filename(from, root);
-    GStatBuf facts;
-    if (g_stat(path, &facts) != 0 || access(path, R_OK) != 0) {
-        g_set_error(err, RUN_ERROR, RUN_ERROR_FILE, "cannot read %s: %s", path, g_strerror(errno));
-        return false;
-    }
-    *size = S_ISREG(facts.st_mode) ? facts.st_size : -1;
-    return true;
-}
-
 void checkup_data(Checkup *checkup) {
     const char *root = checkup->repo ? repo_root(checkup->repo) : NULL;
     for (guint i = 0; i < checkup->config->data->len; i++) {
-        const char *from = ((const DataEntry *)checkup->config->data->pdata[i])->from;
+        const DataEntry *entry = checkup->config->data->pdata[i];
         g_autoptr(GError) error = NULL;
         gint64 size = -1;
-        if (!(strstr(from, "://") ? s3_probe(from, NULL, &size, &error) : probe_path(from, root, &size, &error))) {
+        if (!data_entry_probe(entry, root, NULL, &size, &error)) {
             checkup_add_error(checkup, "data", CHECK_FAILED, error);
             continue;
         }
         g_autofree char *amount = size >= 0 ? g_format_size(size) : NULL;
-        int shown = (int)strcspn(from, "?"); // a URL's query may be a secret
-        checkup_add(checkup, "data", CHECK_OK, NULL, "%.*s%s%s", shown, from, amount ? ", " : "", amount ? amount : "");
+        g_autofree char *name = data_entry_name(entry);
+        checkup_add(checkup, "data", CHECK_OK, NULL, "%s%s%s", name, amount ? ", " : "", amount ? amount : "");
     }
 }

@@ -1,4 +1,5 @@
 // The machine that would measure: logged in to if it exists, and only priced if it would be rented.
+#include "analysis/supervisor.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/quantity.h"
 #include "orchestrator/doctor/checkup.h"

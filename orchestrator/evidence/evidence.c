@@ -1,6 +1,5 @@
 #include "orchestrator/evidence/evidence.h"
 
-#include "analysis/text/text.h"
 #include "orchestrator/evidence/folder.h"
 #include "orchestrator/files.h"
 
@@ -217,6 +216,7 @@ void evidence_free(Evidence *evidence) {
     g_ptr_array_unref(evidence->classes);
     g_ptr_array_unref(evidence->warnings);
     g_ptr_array_unref(evidence->results);
+    g_bytes_unref(evidence->piped);
     json_decref(evidence->recordings);
     json_decref(evidence->changes);
     json_decref(evidence->jvm);
@@ -232,16 +232,4 @@ const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark) 
             return side;
     }
     return NULL;
-}
-
-Filters *evidence_load_filters(const char *path, const GPtrArray *background, GError **err) {
-    const size_t limit = 1 << 20;
-    g_autoptr(GBytes) bytes = path ? input_load(path, limit, err) : NULL;
-    if (path && !bytes)
-        return NULL;
-    g_autofree char *text = bytes ? text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-    Filters *filters = filters_new(text, background, err);
-    if (!filters)
-        g_prefix_error(err, "%s: ", path);
-    return filters;
 }

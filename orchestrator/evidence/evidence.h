@@ -5,6 +5,8 @@
 #include "analysis/stacks/filters.h"
 #include "orchestrator/input.h"
 
+#define EVIDENCE_MAX_JAR_BYTES ((size_t)4 << 30)
+
 typedef struct {
     const Filters *filters;
     Event event; // what a profile is taken for when nothing says, and what is read from a JFR recording
@@ -13,6 +15,7 @@ typedef struct {
 typedef struct {
     GPtrArray *sides;    // Side: one for each benchmark, and one without a name for bare profiles
     GPtrArray *classes;  // char *: the paths of jars and class files
+    GBytes *piped;       // the content of the only one, if it cannot be read twice; else NULL
     json_t *recordings;  // [{"path", "event"}]: the JFR recordings that profiles were read from
     json_t *changes;     // changes.json, or NULL
     json_t *jvm;         // jvm.json, or NULL
@@ -31,7 +34,3 @@ const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark);
 
 // The rest of an input that holds collapsed stacks. Errors name the file.
 Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err);
-
-// The filters of a pattern file, or for a NULL `path` the defaults, with `background` as filters_new takes it.
-// Errors name the file.
-Filters *evidence_load_filters(const char *path, const GPtrArray *background, GError **err);

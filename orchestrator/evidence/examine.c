@@ -1,20 +1,18 @@
 #include "orchestrator/evidence/examine.h"
 
 #include "analysis/cause/comparable.h"
-#include "analysis/report/flame.h"
 #include "analysis/stacks/filters.h"
 
 #include <stdlib.h>
 
 static GBytes *load_classes(const char *path, GError **err) {
-    const size_t limit = (size_t)4 << 30;
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     if (file && g_mapped_file_get_length(file) > 0) {
         InputKind kind = sniff_kind(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
         if (kind == INPUT_JAR || kind == INPUT_CLASS)
             return g_mapped_file_get_bytes(file);
     }
-    return input_load(path, limit, err); // compressed, or damaged
+    return input_load(path, EVIDENCE_MAX_JAR_BYTES, err); // compressed, or damaged
 }
 
 // NULL if nothing of it can be read: all of the other side's methods would seem added or removed.
@@ -24,7 +22,7 @@ static ClassPath *classpath_of(const Evidence *evidence, GPtrArray *warnings) {
     for (guint i = 0; i < evidence->classes->len; i++) {
         const char *name = evidence->classes->pdata[i];
         g_autoptr(GError) problem = NULL;
-        g_autoptr(GBytes) bytes = load_classes(name, &problem);
+        g_autoptr(GBytes) bytes = evidence->piped ? g_bytes_ref(evidence->piped) : load_classes(name, &problem);
         if (bytes && classpath_add(path, name, bytes, &problem))
             any = true;
         else if (problem)
@@ -108,15 +106,8 @@ static bool check_jvms(const Evidence *evidence, GError **err) {
     return true;
 }
 
-// How alike two sides must be to be paired, the strictest first.
-typedef enum { ALIKE_BUT_FOR_PACKAGE, ALIKE_BUT_FOR_MODE, ALIKE_IN_NAME, ALIKE_COUNT } Likeness;
-
 static bool are_alike(const Benchmark *a, const Benchmark *b, Likeness likeness) {
-    if (!a || !b)
-        return a == b || likeness == ALIKE_IN_NAME;
-    return (benchmark_name_matches(a->name, b->name) || benchmark_name_matches(b->name, a->name)) &&
-           (likeness > ALIKE_BUT_FOR_PACKAGE || a->mode == b->mode) &&
-           (likeness > ALIKE_BUT_FOR_MODE || json_equal(a->params, b->params));
+    return a && b ? benchmark_is_like(a, b, likeness) : a == b || likeness == ALIKE_IN_NAME;
 }
 
 // The only one of `sides` that is like `side`, or NULL.
@@ -217,24 +208,4 @@ void examination_free(Examination *examination) {
     evidence_free(examination->head);
     g_clear_pointer(&examination->own_code, code_free);
     g_free(examination);
-}
-
-static json_t *array_in(json_t *report, const char *key) {
-    if (!json_is_array(json_object_get(report, key)))
-        json_object_set_new(report, key, json_array());
-    return json_object_get(report, key);
-}
-
-void examination_report(const Examination *examination, json_t *report, json_t *graphs) {
-    json_t *benchmarks = array_in(report, "benchmarks");
-    for (guint i = 0; i < examination->benchmarks->len; i++) {
-        const Examined *examined = examination->benchmarks->pdata[i];
-        json_array_append(benchmarks, examined->diagnosis->report);
-        if (graphs)
-            json_array_append_new(graphs, flame_build(examined->base, examined->head));
-    }
-    if (json_array_size(array_in(report, "bytecode")) == 0 && examination->code)
-        json_object_set_new(report, "bytecode", code_to_json(examination->code));
-    g_autoptr(json_t) warnings = json_texts(examination->warnings);
-    json_array_extend(array_in(report, "warnings"), warnings);
 }

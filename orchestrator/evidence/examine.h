@@ -32,7 +32,3 @@ typedef struct {
 Examination *examine(const char *base_path, const char *head_path, const ExamineOptions *options, GError **err);
 void examination_free(Examination *examination);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Examination, examination_free)
-
-// Adds to a report: appends to its `benchmarks` and `warnings`, and sets `bytecode` if it has none yet. `graphs`, which
-// may be NULL, gets each benchmark's flame data in the same order, as report_files_write takes them.
-void examination_report(const Examination *examination, json_t *report, json_t *graphs);

@@ -159,8 +159,9 @@ static bool read_input(FolderFiles *folder, Evidence *evidence, const char *path
     if (kind == INPUT_PROFILE || kind == INPUT_JFR)
         return read_profile(folder, evidence, path, input, options, err);
     if (kind == INPUT_JAR || kind == INPUT_CLASS) {
-        g_ptr_array_add(evidence->classes, g_strdup(path));
-        return true;
+        g_ptr_array_add(evidence->classes, g_strdup(input_name(input)));
+        bool piped = required && (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+        return !piped || (evidence->piped = input_read_all(input, EVIDENCE_MAX_JAR_BYTES, err));
     }
     if (required)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s is %s; expected JMH results, a profile or a jar",

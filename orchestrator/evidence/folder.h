@@ -6,7 +6,7 @@
 typedef struct {
     char *path;
     Profile *profile; // NULL if it was damaged
-    Event event;      // EVENT_NONE unless the file's name, or a sampling.json beside it, says
+    Event event;      // EVENT_NONE unless the file's name or its JFR recording says
 } FoundProfile;
 
 typedef struct {

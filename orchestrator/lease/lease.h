@@ -45,7 +45,7 @@ typedef struct {
 // a failure.
 bool lease_rent(Lease *lease, const LeaseTerms *terms, GError **err);
 
-// After lease_rent: how to reach the server, and an id that is equal only for the very same server. Both borrowed.
+// After lease_rent: how to reach the server. Borrowed.
 const SshTarget *lease_target(const Lease *lease);
 
 // When the run must end with RUN_ERROR_COST_LIMIT for the server to be gone before an hour begins that `max_cost`

@@ -41,8 +41,12 @@ static json_t *ssh_alone(int port) {
                      json_textf("%d", port), "source_ips", "0.0.0.0/0", "::/0");
 }
 
-static bool means_nothing_exists(const GError *error) {
-    return error->domain == CLOUD_ERROR && (error->code == CLOUD_ERROR_CAPACITY || error->code == CLOUD_ERROR_QUOTA);
+// `accepted`: Hetzner took the order before the error.
+static bool means_nothing_exists(const Lease *lease, bool accepted, const GError *error) {
+    if (error->domain != CLOUD_ERROR)
+        return false;
+    return error->code == CLOUD_ERROR_CAPACITY || error->code == CLOUD_ERROR_QUOTA ||
+           (!accepted && !hetzner_in_doubt(lease->hetzner));
 }
 
 static json_t *create_in(Lease *lease, const json_t *fields, const char *location, GError **err) {
@@ -53,11 +57,12 @@ static json_t *create_in(Lease *lease, const json_t *fields, const char *locatio
     json_t *request = json_deep_copy(fields);
     json_object_set_new(request, "location", json_text(location));
     supervisor_notice(lease->supervisor, NOTICE_PROGRESS, "creating a %s in %s", lease->config->hetzner.type, location);
-    unsigned failed_starts = hetzner_failed_starts(lease->hetzner);
+    unsigned before = hetzner_servers_accepted(lease->hetzner);
     json_t *server = create(lease, HETZNER_SERVER, request, err);
-    if (server || !means_nothing_exists(*err))
+    bool accepted = hetzner_servers_accepted(lease->hetzner) > before;
+    if (server || !means_nothing_exists(lease, accepted, *err))
         return server;
-    if (hetzner_failed_starts(lease->hetzner) > failed_starts) {
+    if (accepted) { // it was made, but did not start
         lease->earlier_cost += lease->hourly;
         journal_add(lease->terms.journal, "lease_failed", json_pack("{s:f}", "cost", lease->hourly), NULL);
     }

@@ -1,15 +1,15 @@
 #include "orchestrator/mcp/answers.h"
-#include "orchestrator/store/runs.h"
 
 #include "analysis/stacks/methods.h"
+#include "analysis/stats/schedule.h"
+#include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
 #include "orchestrator/evidence/evidence.h"
+#include "orchestrator/store/runs.h"
 #include "orchestrator/store/stored.h"
 
 #include <math.h>
 #include <string.h>
-
-static const char *const SIDE_NAMES[] = {"base", "head"};
 
 // One benchmark's profiled forks of one event.
 typedef struct {
@@ -37,9 +37,9 @@ static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *
         return false;
     }
     g_autofree char *patterns = g_build_filename(run->folder, STORED_FILTERS, NULL);
-    g_autoptr(Filters) filters = evidence_load_filters(patterns, NULL, err);
+    g_autoptr(Filters) filters = filters_load(patterns, NULL, err);
     for (int side = 0; filters && side < 2; side++) {
-        g_autofree char *path = g_build_filename(run->folder, folder, SIDE_NAMES[side], NULL);
+        g_autofree char *path = g_build_filename(run->folder, folder, arm_name(side), NULL);
         if (!(profiles->evidence[side] = evidence_load(path, &(EvidenceOptions){filters, event}, err)))
             return false;
     }

@@ -146,10 +146,10 @@ static const json_t *symptom_of(const Case *c) {
 
 static json_t *new_cause(const Case *c, json_t *summary) {
     const json_t *symptom = symptom_of(c), *first = json_array_get(c->causes, 0);
+    const char *hot = has_outcome(first, "confirmed") ? NULL : json_get_text(first, "hot_method");
     return json_pack("{s:s, s:o, s:n, s:o, s:n, s:n, s:n, s:n, s:[], s:n}", "category",
                      symptom ? json_get_text(symptom, "category") : "unexplained", "summary", summary, "method",
-                     "hot_method", json_text(json_get_text(first, "hot_method")), "file", "line", "commit", "share",
-                     "evidence", "fix");
+                     "hot_method", json_text(hot), "file", "line", "commit", "share", "evidence", "fix");
 }
 
 static void set_place(json_t *cause, const CodePlace *place) {

@@ -4,7 +4,7 @@
 #include "cloud/github.h"
 
 // [{name, params, mode, commit, state: "unknown"}] for those that were found at another commit than `head` and not seen
-// gone since. It reads our own among `comments`, which may be NULL, and this machine's run folders.
+// gone since. It reads this machine's run folders, and those of `comments` (may be NULL) that we or a bot wrote.
 json_t *earlier_find(GitHub *github, int pr, const GPtrArray *comments, const char *head);
 
 // The hidden line of a posted report that earlier_find reads. The caller frees it.

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { MOST_SHARDS = 256 };
-
 static json_t *run_of(const Outcome *outcome) {
     return json_object_get(outcome->report, "run");
 }
@@ -60,6 +58,12 @@ static void absorb(Outcome *whole, const Outcome *part) {
     }
 }
 
+// It stopped before it knew which benchmarks are its own.
+static bool ended_empty(const Outcome *part) {
+    return !json_has_text(part->report, "status", "complete") &&
+           json_array_size(json_object_get(part->report, "benchmarks")) == 0;
+}
+
 Outcome *merge_outcomes(const GPtrArray *parts, GError **err) {
     const Outcome *by_index[MOST_SHARDS + 1] = {0};
     for (guint i = 0; i < parts->len; i++) {
@@ -76,15 +80,15 @@ Outcome *merge_outcomes(const GPtrArray *parts, GError **err) {
     json_t *missing = json_array();
     gint64 count = shard_of(parts->pdata[0], "count");
     for (gint64 index = 1; index <= count; index++) {
-        if (!by_index[index])
+        if (!by_index[index] || ended_empty(by_index[index]))
             json_array_append_new(missing, json_integer(index));
-        else if (whole->report)
+        if (by_index[index] && whole->report)
             absorb(whole, by_index[index]);
-        else
+        else if (by_index[index])
             *whole = (Outcome){json_deep_copy(by_index[index]->report), json_copy(by_index[index]->graphs)};
     }
     json_object_update_new(run_of(whole), json_pack("{s:n, s:o}", "shard", "missing_shards", missing));
-    if (json_array_size(missing) > 0) {
+    if (parts->len < count) {
         g_autoptr(GError) error = g_error_new(RUN_ERROR, RUN_ERROR_MISSING_SHARD, "%zu of %d shards left no results",
                                               json_array_size(missing), (int)count);
         outcome_set_status(whole->report, error);

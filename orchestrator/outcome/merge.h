@@ -3,6 +3,8 @@
 
 #include "orchestrator/outcome/outcome.h"
 
+enum { MOST_SHARDS = 256 };
+
 // `parts` holds Outcome *. The result's `missing_shards` names those that are absent, and then its status is
 // missing_shard. Fails with RUN_ERROR_USAGE unless the parts are distinct shards of one comparison.
 Outcome *merge_outcomes(const GPtrArray *parts, GError **err);

@@ -1,17 +1,14 @@
 #include "orchestrator/outcome/outcome.h"
 
-#include "analysis/plain.h"
 #include "analysis/report/flame.h"
 #include "analysis/report/report.h"
-#include "orchestrator/actions.h"
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/actions/publish.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/outcome/causes.h"
 #include "orchestrator/outcome/earlier.h"
 #include "orchestrator/outcome/review.h"
 #include "orchestrator/store/journal.h"
 #include "orchestrator/store/runs.h"
-
-enum { STEP_SUMMARY_BYTES = 900000 };
 
 void outcome_add_sentences(json_t *to, const json_t *from) {
     size_t i;
@@ -49,11 +46,7 @@ static const json_t *current(const Stored *stored, const char *event, const char
 }
 
 void outcome_set_status(json_t *report, const GError *error) {
-    const Status *status = status_of(error);
-    g_autofree char *message = error ? plain_text(error->message) : NULL;
-    json_object_set_new(report, "status", json_string(status->name));
-    json_object_set_new(report, "error",
-                        error ? json_pack("{s:s, s:s}", "message", message, "hint", status->hint) : json_null());
+    json_object_update_new(report, status_to_json(error));
 }
 
 static void add_status(json_t *report, const Stored *stored) {
@@ -203,24 +196,17 @@ void outcome_free(Outcome *outcome) {
     g_free(outcome);
 }
 
-bool outcome_has_regression(const json_t *report) {
-    size_t i;
-    const json_t *benchmark;
-    json_array_foreach(json_object_get(report, "benchmarks"), i, benchmark)
-        if (json_has_text(benchmark, "verdict", "regression"))
-            return true;
-    return false;
-}
-
-void outcome_show(const Outcome *outcome, const char *folder) {
+void outcome_show(const Outcome *outcome, const char *folder, const GError *error) {
+    g_autoptr(json_t) ended = json_copy(outcome->report);
+    if (error)
+        outcome_set_status(ended, error);
     g_autofree char *text = cli_wants_json() ? NULL : report_terminal(outcome->report, cli_colour(stdout));
-    g_autofree char *markdown = report_markdown(outcome->report, STEP_SUMMARY_BYTES);
-    g_autoptr(GError) problem = NULL;
     if (text)
         fputs(text, stdout);
     else
-        cli_print_json(outcome->report);
+        cli_print_json(ended);
     fflush(stdout);
-    if (!actions_publish(outcome->report, markdown, folder, &problem))
+    g_autoptr(GError) problem = NULL;
+    if (!actions_publish(outcome->report, json_get_text(ended, "status"), folder, &problem))
         cli_warn("%s", problem->message);
 }

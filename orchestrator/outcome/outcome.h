@@ -19,7 +19,6 @@ void outcome_set_status(json_t *report, const GError *error);
 // Appends the sentences of `from` that `to` lacks.
 void outcome_add_sentences(json_t *to, const json_t *from);
 
-bool outcome_has_regression(const json_t *report);
-
-// Prints the report on stdout, and gives it to GitHub Actions if that is where we run. `folder` may be NULL.
-void outcome_show(const Outcome *outcome, const char *folder);
+// Prints the report on stdout, and gives it to GitHub Actions if that is where we run. `error` is what the command ends
+// with, and sets the status that scripts see. It and `folder` may be NULL.
+void outcome_show(const Outcome *outcome, const char *folder, const GError *error);

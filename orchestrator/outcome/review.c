@@ -50,9 +50,7 @@ static void look_at_frames(Review *review, const Side *side) {
 // Only the console log has the warm-up iterations.
 static bool fork_unsettled(const char *folder, double *drift) {
     g_autofree char *path = g_build_filename(folder, "fork.log.zst", NULL);
-    g_autoptr(GBytes) log = input_load(path, JMH_RESULTS_MAX_BYTES, NULL);
-    g_autoptr(GPtrArray) results =
-        log ? jmh_results_parse(g_bytes_get_data(log, NULL), g_bytes_get_size(log), NULL) : NULL;
+    g_autoptr(GPtrArray) results = input_load_results(path, NULL);
     const JmhResult *result = results ? results->pdata[0] : NULL;
     return result && result->forks->len > 0 && jmh_fork_unsettled(result->forks->pdata[0], result->unit, drift);
 }

@@ -107,8 +107,7 @@ static void add_case(Choice *choice, const BenchCase *bench) {
     add(choice, benchmark, NULL, NULL);
 }
 
-// "`a`, `b` and 3 more", of the cases that `keep` accepts; NULL for none.
-static char *list_names(const GPtrArray *cases, bool (*keep)(const Config *, const char *), const Config *config) {
+char *choose_list_names(const GPtrArray *cases, bool (*keep)(const Config *, const char *), const Config *config) {
     g_autoptr(GString) list = g_string_new(NULL);
     const char *last = "";
     size_t count = 0;
@@ -133,7 +132,7 @@ static bool check_found(const Choice *choice, GError **err) {
     }
     if (choice->run->rows) // none of the flagged ones is in the tier, which is an answer
         return true;
-    g_autofree char *names = list_names(choice->head, NULL, NULL);
+    g_autofree char *names = choose_list_names(choice->head, NULL, NULL);
     g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no benchmark matches %s; the jar has %s",
                 choice->run->options->bench ? "--bench" : "the tier", names);
     return false;
@@ -191,51 +190,4 @@ json_t *choose_shard(const Run *run, const json_t *chosen, const GPtrArray *case
         if (owners[i] == (size_t)MAX(run->options->shard, 1))
             json_array_append(part, json_array_get(chosen, i));
     return part;
-}
-
-static bool is_in_no_tier(const Config *config, const char *name) {
-    return !config_tier_of(config, name);
-}
-
-// Whether some benchmark is in the tier, if one is given, and matches the pattern, if one is given.
-static bool has_member(const Config *config, const GPtrArray *cases, const Tier *tier, const GRegex *pattern) {
-    for (guint i = 0; i < cases->len; i++) {
-        const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name;
-        if ((!tier || config_tier_of(config, name) == tier) && (!pattern || g_regex_match(pattern, name, 0, NULL)))
-            return true;
-    }
-    return false;
-}
-
-static void review_tier(Run *run, const GPtrArray *cases, const Tier *tier) {
-    if (!has_member(run->config, cases, tier, NULL)) {
-        run_remark(run, "review", "The tier `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
-                   tier->name);
-        return;
-    }
-    for (guint i = 0; i < tier->except->len; i++) {
-        const GRegex *pattern = ((const TierException *)tier->except->pdata[i])->match;
-        if (!has_member(run->config, cases, tier, pattern))
-            run_remark(run, "review",
-                       "`%s` matches no benchmark of its tier. Proposed: remove it from `tiers.%s.except`.",
-                       g_regex_get_pattern(pattern), tier->name);
-    }
-}
-
-void choose_review(Run *run, const GPtrArray *cases) {
-    const Config *config = run->config;
-    for (guint i = 0; i < config->tiers->len; i++)
-        review_tier(run, cases, config->tiers->pdata[i]);
-    for (guint i = 0; i < config->suites->len; i++) {
-        const Suite *suite = config->suites->pdata[i];
-        if (!has_member(config, cases, NULL, suite->match))
-            run_remark(run, "review", "The suite `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
-                       suite->name);
-    }
-    g_autofree char *loose = config->tiers->len ? list_names(cases, is_in_no_tier, config) : NULL;
-    if (loose)
-        run_remark(run, "review",
-                   "In no tier, and so timed by annotations: %s. Proposed: add each to a tier's `match`, or end "
-                   "`tiers` with `Other: {}`.",
-                   loose);
 }

@@ -11,5 +11,5 @@ json_t *choose_benchmarks(Run *run, const GPtrArray *base, const GPtrArray *head
 // The part of them that is this shard's. The split is balanced by time, and is the same on every shard.
 json_t *choose_shard(const Run *run, const json_t *chosen, const GPtrArray *cases);
 
-// Adds to the review the tiers and suites that match nothing, and the benchmarks that are in no tier.
-void choose_review(Run *run, const GPtrArray *cases);
+// "`a`, `b` and 3 more", of the cases that `keep` accepts, or with NULL of all. NULL for none; the caller frees it.
+char *choose_list_names(const GPtrArray *cases, bool (*keep)(const Config *, const char *), const Config *config);

@@ -1,6 +1,8 @@
 #include "orchestrator/run/folder.h"
 
+#include "orchestrator/config/filters.h"
 #include "orchestrator/files.h"
+#include "orchestrator/run/progress.h"
 #include "orchestrator/store/runs.h"
 
 char *run_folder_path(const Run *run, const char *name) {
@@ -41,8 +43,9 @@ static json_t *describe_subject(const Run *run) {
 }
 
 static bool begin_attempt(Run *run, GError **err) {
-    if (!run_record(run, "attempt", json_pack("{s:f, s:o}", "started", run->started, "target", json_text(run->target)),
-                    err))
+    json_t *attempt = json_pack("{s:f, s:o, s:o}", "started", run->started, "target", json_text(run->target), "options",
+                                run_options_save(run->options));
+    if (!run_record(run, "attempt", attempt, err))
         return false;
     size_t i;
     json_t *entry;
@@ -92,21 +95,38 @@ bool run_folder_recall(Run *run, char **target, GError **err) {
     const json_t *subject = stored ? stored_subject(stored, err) : NULL;
     if (!subject)
         return false;
+    const json_t *attempt = journal_last(stored->entries, "attempt");
+    run_options_inherit_limits(options, json_object_get(attempt, "options"));
     run_options_inherit(options, json_object_get(subject, "options"));
     run->id = g_strdup(json_get_text(subject, "id"));
     run->pr = (int)json_get_integer(subject, "pr");
     run->from_fork = json_get_flag(subject, "from_fork");
     run->posts = json_get_flag(subject, "posts") && !options->no_post;
     run->rows = options->flagged ? json_incref(json_object_get(subject, "rows")) : NULL;
-    run->filters = g_steal_pointer(&stored->filters);
     run->config = options->config ? config_load(options->config, NULL, err) : g_steal_pointer(&stored->config);
     if (!run->config || (options->tier && !config_tier_named(run->config, options->tier, err)) ||
         (run->posts && !(run->github = github_new(json_get_text(subject, "repository"), &run->supervisor, err))))
         return false;
-    *target = g_strdup(json_get_text(journal_last(stored->entries, "attempt"), "target"));
-    return recall_commits(run, subject, err);
+    *target = g_strdup(json_get_text(attempt, "target"));
+    if (!recall_commits(run, subject, err))
+        return false;
+    run->filters =
+        options->config ? config_filters(run->config, repo_root(run->repo), err) : g_steal_pointer(&stored->filters);
+    return run->filters;
+}
+
+// Only a run that rents again settles the lease of an earlier attempt.
+static void recall_server(const Run *run) {
+    const json_t *entries = journal_entries(run->journal);
+    const json_t *begun = journal_last(entries, "lease"), *ended = journal_last(entries, "lease_ended");
+    if (begun && !run->lease && g_strcmp0(json_get_text(begun, "name"), json_get_text(ended, "name")) != 0)
+        progress_say("warning: the earlier server %s may still be billed; `jmhwhy reap --run %s` deletes it",
+                     json_get_text(begun, "name"), run->id);
 }
 
 bool run_folder_continue(Run *run, GError **err) {
-    return (run->journal = journal_open(run->folder, err)) && write_settings(run, err) && begin_attempt(run, err);
+    if (!(run->journal = journal_open(run->folder, err)))
+        return false;
+    recall_server(run);
+    return write_settings(run, err) && begin_attempt(run, err);
 }

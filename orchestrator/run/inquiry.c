@@ -1,11 +1,9 @@
 #include "orchestrator/run/inquiry.h"
 
-#include "analysis/report/phrase.h"
 #include "analysis/stats/search.h"
+#include "analysis/text/phrase.h"
 
 #include <math.h>
-
-enum { HUGE_METHOD_BYTES = 8000 }; // HotSpot compiles nothing larger
 
 struct Inquiry {
     const CodeDiff *code;

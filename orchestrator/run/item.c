@@ -29,14 +29,6 @@ static bool tidy(Run *run, const Item *item, Series *series, size_t count, bool 
     return true;
 }
 
-static bool describe_jvm(Run *run, const Item *item, Arm side, GError **err) {
-    g_autofree char *path = g_build_filename(item->triage[side].folder, "jvm.json", NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    g_autoptr(json_t) jvm = workspace_describe_jvm(run->workspace, item->cases[side], err);
-    return jvm && file_write_json(path, jvm, err);
-}
-
 Item *item_open(Run *run, const json_t *entry, GError **err) {
     Item *item = g_new0(Item, 1);
     item->benchmark = benchmark_from_json(entry);
@@ -54,8 +46,7 @@ Item *item_open(Run *run, const json_t *entry, GError **err) {
     Standing standing = item_standing(run, item);
     bool looked = !schedule_explains(&standing) && standing.profile_forks[ARM_BASE] && standing.profile_forks[ARM_HEAD];
     if (tidy(run, item, item->triage, 2, standing.triage.final, err) &&
-        tidy(run, item, (Series *)item->profiles, (size_t)2 * EVENT_NONE, item->diagnosed || looked, err) &&
-        describe_jvm(run, item, ARM_BASE, err) && describe_jvm(run, item, ARM_HEAD, err))
+        tidy(run, item, (Series *)item->profiles, (size_t)2 * EVENT_NONE, item->diagnosed || looked, err))
         return item;
     item_free(item);
     return NULL;
@@ -71,6 +62,20 @@ void item_free(Item *item) {
     g_free(item->label);
     g_free(item->place);
     g_free(item);
+}
+
+bool item_describe_jvms(Run *run, const Item *item, GError **err) {
+    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
+        g_autofree char *path = g_build_filename(item->triage[side].folder, "jvm.json", NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            continue;
+        g_autoptr(json_t) jvm = workspace_describe_jvm(run->workspace, item->cases[side], err);
+        if (!jvm || !file_write_json(path, jvm, err)) {
+            g_prefix_error(err, "%s on %s: ", item->label, arm_name(side));
+            return false;
+        }
+    }
+    return true;
 }
 
 Standing item_standing(const Run *run, const Item *item) {
@@ -93,24 +98,26 @@ double item_fork_seconds(const Run *run, const Item *item, bool profiled) {
     return JVM_START_SECONDS + timing_of(run->config, item->benchmark->name, item->cases[ARM_HEAD], !profiled).seconds;
 }
 
+// Head's timing holds for every arm: a fork that runs for longer than its rival is no fair sample.
+static ForkPhase like_head(ForkPhase chosen, JmhPhase own, JmhPhase head) {
+    if (chosen.seconds > 0 || (own.iterations == head.iterations && own.seconds == head.seconds))
+        return chosen;
+    return (ForkPhase){head.iterations, head.seconds > 0 ? head.seconds : 1}; // a single shot ignores its time
+}
+
 bool item_fork(Run *run, Item *item, const ForkWish *wish, Series *series, GError **err) {
     const Config *config = run->config;
     const Suite *suite = config_suite_of(config, item->benchmark->name);
-    // Head's timing holds for every arm: a fork that warms up for longer than its rival is no fair sample.
     const BenchCase *head = item->cases[ARM_HEAD];
     ForkTiming timing = timing_of(config, item->benchmark->name, head, wish->scoring);
-    bool same = head->warmup.iterations == wish->bench->warmup.iterations &&
-                head->warmup.seconds == wish->bench->warmup.seconds;
-    if (!same && timing.warmup.seconds == 0)
-        timing.warmup = (ForkPhase){head->warmup.iterations, head->warmup.seconds};
     g_autofree char *folder = series_fork(series, series_count(series));
     ForkSpec fork = {
         .tree = wish->build->tree,
         .class_path = wish->class_path,
         .bench = wish->bench,
         .benchmark = item->benchmark,
-        .warmup = timing.warmup,
-        .measurement = timing.measurement,
+        .warmup = like_head(timing.warmup, wish->bench->warmup, head->warmup),
+        .measurement = like_head(timing.measurement, wish->bench->measurement, head->measurement),
         .threads = suite ? suite->threads : 0,
         .jvm_args = wish->jvm_args,
         .event = event_name(wish->event),
@@ -120,11 +127,11 @@ bool item_fork(Run *run, Item *item, const ForkWish *wish, Series *series, GErro
         .deadline = config->limits.fork,
         .folder = folder,
     };
-    double began = run_clock();
+    double began = pace_unix_time();
     if (!run_has_time(run, item_fork_seconds(run, item, !wish->scoring), err) || !folder_make(series->folder, err) ||
         !workspace_fork(run->workspace, &fork, err) || !series_extend(series, err))
         return false;
-    item->last_seconds[!wish->scoring] = run_clock() - began;
+    item->last_seconds[!wish->scoring] = pace_unix_time() - began;
     return true;
 }
 

@@ -21,6 +21,9 @@ typedef struct {
 Item *item_open(Run *run, const json_t *entry, GError **err);
 void item_free(Item *item);
 
+// Writes each side's jvm.json. Fails with REMOTE_ERROR_JVM if the JVM refuses the benchmark's options.
+bool item_describe_jvms(Run *run, const Item *item, GError **err);
+
 Standing item_standing(const Run *run, const Item *item);
 
 // How long a fork of it is likely to take.

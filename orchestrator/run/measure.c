@@ -3,9 +3,11 @@
 #include "analysis/stats/proof.h"
 #include "analysis/text/quantity.h"
 #include "orchestrator/run/choose.h"
+#include "orchestrator/run/coverage.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/prove.h"
 #include "orchestrator/run/timing.h"
+#include "remote/error.h"
 
 #include <math.h>
 
@@ -21,13 +23,39 @@ static void skip_identical(Run *run, json_t *chosen) {
                                                     "The builds are identical, so a difference can only be noise."));
 }
 
+static bool give_up_on(Run *run, Item *item, const GError *problem, GError **err) {
+    item->failed = true;
+    progress_say("giving up on %s", item->label);
+    if (!run->failure)
+        run->failure = g_error_copy(problem);
+    return run_record(run, "failure",
+                      json_pack("{s:s, s:o}", "benchmark", item->place, "message", json_text(problem->message)), err);
+}
+
+// Options that the JVM refuses may be one benchmark's own, so they end the run only if no other is left.
+static bool describe_jvms(Run *run, GError **err) {
+    guint refused = 0;
+    for (guint i = 0; i < run->items->len; i++) {
+        g_autoptr(GError) problem = NULL;
+        if (item_describe_jvms(run, run->items->pdata[i], &problem))
+            continue;
+        if (!g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_JVM) || ++refused == run->items->len) {
+            g_propagate_error(err, g_steal_pointer(&problem));
+            return false;
+        }
+        if (!give_up_on(run, run->items->pdata[i], problem, err))
+            return false;
+    }
+    return true;
+}
+
 bool measure_choose(Run *run, GError **err) {
     const GPtrArray *cases = run->builds[ARM_HEAD].cases;
     g_autoptr(json_t) all = choose_benchmarks(run, run->builds[ARM_BASE].cases, cases, err);
     if (!all)
         return false;
     g_autoptr(json_t) chosen = choose_shard(run, all, cases);
-    choose_review(run, cases);
+    coverage_review(run, cases);
     if (run->stored->code && code_identical(run->stored->code) && !run->options->always_measure)
         skip_identical(run, chosen);
     if (!run_record(run, "benchmarks", json_pack("{s:O}", "benchmarks", chosen), err))
@@ -42,7 +70,7 @@ bool measure_choose(Run *run, GError **err) {
         else if (json_get_text(entry, "folder"))
             return false;
     }
-    return true;
+    return describe_jvms(run, err);
 }
 
 // If every open question is settled at its next look.
@@ -167,15 +195,6 @@ static ScheduledJob next_job(const Run *run) {
     const CodeDiff *code = run->stored->code;
     ScheduleRule rule = {run->config->profile.forks, code && code_methods(code)->len > 0, run_proves(run)};
     return schedule_next(&rule, standings, run->items->len);
-}
-
-static bool give_up_on(Run *run, Item *item, const GError *problem, GError **err) {
-    item->failed = true;
-    progress_say("giving up on %s", item->label);
-    if (!run->failure)
-        run->failure = g_error_copy(problem);
-    return run_record(run, "failure",
-                      json_pack("{s:s, s:o}", "benchmark", item->place, "message", json_text(problem->message)), err);
 }
 
 bool measure_all(Run *run, GError **err) {

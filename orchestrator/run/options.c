@@ -4,6 +4,7 @@
 #include "analysis/text/pattern.h"
 #include "analysis/text/quantity.h"
 #include "orchestrator/config/config.h"
+#include "orchestrator/outcome/merge.h"
 
 // Options as typed, before they are checked.
 typedef struct {
@@ -30,7 +31,7 @@ static bool read_shard(RunOptions *options, const char *text) {
     g_auto(GStrv) parts = g_strsplit(text, "/", 0);
     return g_strv_length(parts) == 2 && read_count(g_strstrip(parts[0]), &options->shard) &&
            read_count(g_strstrip(parts[1]), &options->shards) && options->shard <= options->shards &&
-           options->shards <= 256;
+           options->shards <= MOST_SHARDS;
 }
 
 static bool read_values(RunOptions *options, const Typed *typed, GError **err) {
@@ -38,7 +39,7 @@ static bool read_values(RunOptions *options, const Typed *typed, GError **err) {
     if (typed->pr && !read_count(typed->pr + (*typed->pr == '#'), &options->pr))
         return refuse(err, "--pr takes a pull request's number, not `%s`", typed->pr);
     if (typed->shard && !read_shard(options, typed->shard))
-        return refuse(err, "--shard takes I/N, such as 2/4, with I from 1 to N and N up to 256; not `%s`",
+        return refuse(err, "--shard takes I/N, such as 2/4, with I from 1 to N and N up to %d; not `%s`", MOST_SHARDS,
                       typed->shard);
     if (typed->max_time && (!duration_parse(typed->max_time, &options->max_time, &problem) || options->max_time <= 0))
         return refuse(err, "--max-time: %s", problem ? problem->message : "it must be more than 0");
@@ -131,15 +132,19 @@ json_t *run_options_save(const RunOptions *o) {
                      "no_prove", o->no_prove, "always_measure", o->always_measure);
 }
 
+void run_options_inherit_limits(RunOptions *o, const json_t *saved) {
+    o->max_cost = o->max_cost > 0 ? o->max_cost : json_number_value(json_object_get(saved, "max_cost"));
+    o->max_time = o->max_time > 0 ? o->max_time : json_number_value(json_object_get(saved, "max_time"));
+}
+
 void run_options_inherit(RunOptions *o, const json_t *saved) {
+    run_options_inherit_limits(o, saved);
     o->tier = g_strdup(json_get_text(saved, "tier"));
     o->bench = g_strdup(json_get_text(saved, "bench"));
     o->bench_pattern = o->bench ? g_regex_new(o->bench, 0, 0, NULL) : NULL;
     o->flagged = json_get_flag(saved, "flagged");
     o->shard = (int)json_get_integer(saved, "shard");
     o->shards = (int)json_get_integer(saved, "shards");
-    o->max_cost = o->max_cost > 0 ? o->max_cost : json_number_value(json_object_get(saved, "max_cost"));
-    o->max_time = o->max_time > 0 ? o->max_time : json_number_value(json_object_get(saved, "max_time"));
     o->dirty = json_get_flag(saved, "dirty");
     o->no_post |= json_get_flag(saved, "no_post");
     o->no_prove |= json_get_flag(saved, "no_prove");

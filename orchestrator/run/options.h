@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/json.h"
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 
 // What was not given is NULL, 0 or false.
 typedef struct {
@@ -29,6 +29,7 @@ bool run_options_need_rows(const RunOptions *options);
 // The options that a resumed run inherits, and the way back. What is given again wins.
 json_t *run_options_save(const RunOptions *options);
 void run_options_inherit(RunOptions *options, const json_t *saved);
+void run_options_inherit_limits(RunOptions *options, const json_t *saved); // of time and cost alone
 
 // The command line that measures the same again. The caller frees it.
 char *run_options_repeat(const RunOptions *options, int pr, const char *base, const char *head, const char *target);

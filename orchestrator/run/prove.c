@@ -1,7 +1,5 @@
 #include "orchestrator/run/prove.h"
 
-#include "orchestrator/files.h"
-#include "orchestrator/run/folder.h"
 #include "orchestrator/run/inquiry.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/site.h"

@@ -110,22 +110,13 @@ static void take_comment(Run *run, const Comment *comment) {
     }
 }
 
-static GPtrArray *read_results(const char *path, GError **err) {
-    g_autoptr(GBytes) bytes = input_load(path, JMH_RESULTS_MAX_BYTES, err);
-    GPtrArray *results = bytes ? jmh_results_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), err) : NULL;
-    if (bytes && !results)
-        g_prefix_error(err, "%s: ", path);
-    return results;
-}
-
 // JMH's text shortens the names, so failing an exact match it takes the only result whose name ends alike.
 static const JmhResult *counterpart(const GPtrArray *results, const Benchmark *wanted) {
     const JmhResult *exact = jmh_results_find(results, wanted), *found = NULL;
     size_t count = 0;
     for (guint i = 0; !exact && i < results->len; i++) {
         const Benchmark *other = ((const JmhResult *)results->pdata[i])->benchmark;
-        if (other->mode == wanted->mode && json_equal(other->params, wanted->params) &&
-            (benchmark_name_matches(other->name, wanted->name) || benchmark_name_matches(wanted->name, other->name))) {
+        if (benchmark_is_like(other, wanted, ALIKE_BUT_FOR_PACKAGE)) {
             found = results->pdata[i];
             count++;
         }
@@ -136,8 +127,8 @@ static const JmhResult *counterpart(const GPtrArray *results, const Benchmark *w
 // Whatever is slower by the threshold is flagged, even within its error: triage is there to weed out the noise. So is a
 // score too coarse to tell.
 static bool take_results(Run *run, char **paths, GError **err) {
-    g_autoptr(GPtrArray) base = read_results(paths[ARM_BASE], err);
-    g_autoptr(GPtrArray) head = base ? read_results(paths[ARM_HEAD], err) : NULL;
+    g_autoptr(GPtrArray) base = input_load_results(paths[ARM_BASE], err);
+    g_autoptr(GPtrArray) head = base ? input_load_results(paths[ARM_HEAD], err) : NULL;
     if (!head)
         return false;
     bool overlap = false;

@@ -27,10 +27,6 @@ bool run_was_signalled(void) {
     return signalled != 0;
 }
 
-double run_clock(void) {
-    return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
 double run_max_time(const Run *run) {
     return run->options->max_time > 0 ? run->options->max_time : run->config->limits.time;
 }
@@ -48,7 +44,7 @@ bool run_is_idle(const Run *run) {
 }
 
 bool run_has_time(const Run *run, double seconds, GError **err) {
-    double end = run_clock() + seconds;
+    double end = pace_unix_time() + seconds;
     if (signalled) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_INTERRUPTED, "stopped by SIG%s", sigabbrev_np(signalled));
     } else if (end > run->deadline) {
@@ -96,7 +92,7 @@ Run *run_new(RunOptions *options) {
     Run *run = g_new0(Run, 1);
     run->options = options;
     run->supervisor = (Supervisor){may_continue, notice, run};
-    run->started = run_clock();
+    run->started = pace_unix_time();
     run->deadline = INFINITY;
     run->unrecorded = json_array();
     run->data = g_array_new(FALSE, FALSE, sizeof(DataSource));

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cloud/github.h"
-#include "orchestrator/actions.h"
+#include "cloud/pace.h"
+#include "orchestrator/actions/event.h"
 #include "orchestrator/lease/lease.h"
 #include "orchestrator/run/options.h"
 #include "orchestrator/store/stored.h"
@@ -52,7 +53,7 @@ typedef struct {
     Workspace *workspace;
     Build builds[2];
 
-    // What is measured (choose.h).
+    // What is measured (measure.h).
     Stored *stored;
     GPtrArray *items; // Item: the benchmarks that can be run on both sides
     GError *failure;  // of the first benchmark that failed
@@ -70,7 +71,6 @@ bool run_was_signalled(void);
 // False, with the reason, after a signal, or if a job of that many seconds would pass the limit of time or cost.
 bool run_has_time(const Run *run, double seconds, GError **err);
 
-double run_clock(void); // Unix seconds
 double run_max_time(const Run *run);
 double run_max_cost(const Run *run);
 bool run_proves(const Run *run);

@@ -1,6 +1,7 @@
 #include "orchestrator/run/site.h"
 
 #include "cloud/s3.h"
+#include "orchestrator/config/data.h"
 #include "orchestrator/files.h"
 #include "orchestrator/run/folder.h"
 #include "orchestrator/run/memory.h"
@@ -8,27 +9,24 @@
 #include "orchestrator/run/pull.h"
 #include "remote/artifact.h"
 
-static bool is_url(const char *source) {
-    return strstr(source, "://") != NULL;
-}
-
 static const char *keep_text(Run *run, char *text) {
-    const char *kept = g_string_chunk_insert(run->texts, text);
+    const char *kept = text ? g_string_chunk_insert(run->texts, text) : NULL;
     g_free(text);
     return kept;
 }
 
 static bool check_data(Run *run, const DataEntry *entry, GError **err) {
-    const char *path =
-        is_url(entry->from) ? NULL : keep_text(run, g_canonicalize_filename(entry->from, repo_root(run->repo)));
-    const char *name = path ? entry->from : keep_text(run, s3_source_name(entry->from));
-    DataSource source = {name, path, entry->into, entry->unpack, entry->strip, entry->expect};
+    const char *root = repo_root(run->repo);
+    DataSource source = {.name = keep_text(run, data_entry_name(entry)),
+                         .key = entry->from,
+                         .path = keep_text(run, data_entry_path(entry, root)),
+                         .into = entry->into,
+                         .unpack = entry->unpack,
+                         .strip = entry->strip,
+                         .expect = entry->expect};
     g_array_append_val(run->data, source);
-    if (!path)
-        return s3_probe(entry->from, &run->supervisor, NULL, err);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        g_set_error(err, CLOUD_ERROR, CLOUD_ERROR_DATA, "the data in %s does not exist", path);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    gint64 size;
+    return data_entry_probe(entry, root, &run->supervisor, &size, err);
 }
 
 bool site_check(Run *run, GError **err) {
@@ -193,11 +191,13 @@ static bool load(Run *run, const Build *builds, size_t count, GError **err) {
 }
 
 bool site_load(Run *run, GError **err) {
-    return workspace_prepare_profiler(run->workspace, err) && load(run, run->builds, 2, err);
+    return workspace_prepare_profiler(run->workspace, err) && load(run, run->builds, 2, err) &&
+           workspace_settle(run->workspace, err);
 }
 
 bool site_add_commit(Run *run, const char *commit, Build *build, GError **err) {
     g_autofree char *name = g_strdup_printf("commit-%.10s", commit);
     return workspace_sync(run->workspace, run->repo, &(TreeWish){name, commit}, 1, NULL, err) &&
-           workspace_build(run->workspace, err) && read_build(run, name, build, err) && load(run, build, 1, err);
+           workspace_build(run->workspace, err) && read_build(run, name, build, err) && load(run, build, 1, err) &&
+           workspace_settle(run->workspace, err);
 }

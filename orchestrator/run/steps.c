@@ -1,11 +1,14 @@
 #include "orchestrator/run/steps.h"
 
+#include "analysis/report/report.h"
 #include "orchestrator/outcome/outcome.h"
 #include "orchestrator/outcome/post.h"
 #include "orchestrator/report_files.h"
 #include "orchestrator/run/measure.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/site.h"
+
+#include <math.h>
 
 // After a signal, a runner or a service manager will not wait long.
 static const double LAST_POST_SECONDS = 5;
@@ -50,15 +53,15 @@ static const Step STEPS[] = {
 };
 
 static bool run_step(Run *run, const Step *step, GError **err) {
-    double began = run_clock();
+    double began = pace_unix_time();
     g_autoptr(GError) problem = NULL;
     if (step->doing)
         progress_say("%s", step->doing);
     bool done = step->run(run, &problem);
-    // A signal or a limit makes calls fail in many ways; it is the reason, unless a benchmark had failed before.
+    // A signal or a limit makes calls fail in many ways, so it is taken for the reason.
     if (!done && run_has_time(run, 0, err))
         g_propagate_prefixed_error(err, g_steal_pointer(&problem), "%s: ", step->name);
-    return run_record(run, "step", json_pack("{s:s, s:f}", "name", step->name, "seconds", run_clock() - began),
+    return run_record(run, "step", json_pack("{s:s, s:f}", "name", step->name, "seconds", pace_unix_time() - began),
                       done ? err : NULL) &&
            done;
 }
@@ -95,8 +98,10 @@ static Outcome *save_report(Run *run, const GError *ending, GError **err) {
     json_t *end = json_object();
     const json_t *earlier_cost = json_object_get(journal_last(journal_entries(run->journal), "end"), "cost");
     outcome_set_status(end, ending);
+    // A lease that was never begun knows nothing of earlier attempts.
+    double amount = run->lease ? fmax(lease_cost(run->lease), json_get_figure(earlier_cost, "amount")) : NAN;
     json_object_set_new(end, "cost",
-                        run->lease ? json_pack("{s:o, s:o}", "amount", json_figure(lease_cost(run->lease)), "currency",
+                        run->lease ? json_pack("{s:o, s:o}", "amount", json_figure(amount), "currency",
                                                json_text(lease_currency(run->lease)))
                                    : json_deep_copy(earlier_cost ? earlier_cost : json_null()));
     bool recorded = run_record(run, "end", end, err);
@@ -121,8 +126,8 @@ static bool is_worth_posting(const Run *run, const json_t *report) {
 static bool may_go_on_posting(void *data, GError **err) {
     double *deadline = data;
     if (run_was_signalled() && *deadline == 0)
-        *deadline = run_clock() + LAST_POST_SECONDS;
-    if (*deadline == 0 || run_clock() < *deadline)
+        *deadline = pace_unix_time() + LAST_POST_SECONDS;
+    if (*deadline == 0 || pace_unix_time() < *deadline)
         return true;
     g_set_error_literal(err, RUN_ERROR, RUN_ERROR_INTERRUPTED, "there is no time left after the signal");
     return false;
@@ -148,16 +153,15 @@ static int conclude(Run *run, Outcome *outcome, GError **errors, size_t count) {
     progress_say("run %s is in %s", run->id, run->folder);
     if (advice)
         progress_say("%s", advice);
-    if (outcome && cli_wants_json())
-        outcome_set_status(outcome->report, worst);
     if (outcome)
-        outcome_show(outcome, run->folder);
+        outcome_show(outcome, run->folder, worst);
     for (size_t i = 0; i < count; i++)
         if (errors[i] && errors[i] != worst)
             cli_warn("%s", errors[i]->message);
     if (worst)
         return cli_fail(worst);
-    return run->options->exit_code && outcome_has_regression(outcome->report) ? EXIT_REGRESSION : EXIT_DONE;
+    return run->options->exit_code && report_count_verdicts(outcome->report, "regression") ? EXIT_REGRESSION
+                                                                                           : EXIT_DONE;
 }
 
 // After a signal the watchdog has already been told to delete, so the same order serves: the delete is first.

@@ -1,6 +1,6 @@
 #include "orchestrator/run/subject.h"
 
-#include "analysis/text/text.h"
+#include "orchestrator/config/filters.h"
 #include "orchestrator/files.h"
 #include "orchestrator/run/folder.h"
 #include "orchestrator/run/pull.h"
@@ -34,9 +34,7 @@ static bool load_filters(Run *run, const char *commit, GError **err) {
                     problem ? problem->message : "there is no such file");
         return false;
     }
-    g_autofree char *text = bytes ? text_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-    if (!(run->filters = filters_new(text, run->config->profile.background, err)))
-        g_prefix_error(err, "%s: ", name);
+    run->filters = filters_decode(bytes, name, run->config->profile.background, err);
     return run->filters;
 }
 

@@ -1,7 +1,5 @@
 #include "orchestrator/run/timing.h"
 
-#include "analysis/stats/proof.h"
-
 #include <math.h>
 
 static const double SCORING_SECONDS = 10;

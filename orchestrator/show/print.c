@@ -1,6 +1,6 @@
 #include "orchestrator/show/print.h"
 
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 
 #include <math.h>
 

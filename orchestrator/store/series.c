@@ -29,9 +29,7 @@ char *series_fork(const Series *series, size_t index) {
 bool series_extend(Series *series, GError **err) {
     g_autofree char *fork = series_fork(series, series_count(series));
     g_autofree char *path = g_build_filename(fork, "result.json", NULL);
-    g_autoptr(GBytes) bytes = input_load(path, JMH_RESULTS_MAX_BYTES, err);
-    g_autoptr(GPtrArray) results =
-        bytes ? jmh_results_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), err) : NULL;
+    g_autoptr(GPtrArray) results = input_load_results(path, err);
     if (!results)
         return false;
     const JmhResult *result = results->pdata[0];

@@ -1,5 +1,6 @@
 #include "orchestrator/store/stored.h"
 
+#include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
 #include "orchestrator/store/journal.h"
 
@@ -10,7 +11,7 @@ Stored *stored_open(const char *folder, GError **err) {
     stored->folder = g_strdup(folder);
     stored->warnings = g_ptr_array_new_with_free_func(g_free);
     if (!(stored->entries = journal_read(folder, err)) || !(stored->config = config_load(settings, NULL, err)) ||
-        !(stored->filters = evidence_load_filters(filters, NULL, err)))
+        !(stored->filters = filters_load(filters, NULL, err)))
         return NULL;
     g_autofree char *base = g_build_filename(folder, "code", "base", NULL);
     g_autofree char *head = g_build_filename(folder, "code", "head", NULL);

@@ -39,7 +39,7 @@ static void add_class(CheckLog *log, const char *line) {
 static bool names_our_code(const CodeDiff *code, const char *line) {
     g_auto(GStrv) words = g_strsplit_set(line, " \t'\"<>(),:;[]", -1);
     for (char **word = words; *word; word++) {
-        CodeOrigin origin = **word ? code_origin(code, *word, NULL) : CODE_UNKNOWN;
+        CodeOrigin origin = **word ? code_origin(code, *word) : CODE_UNKNOWN;
         if (origin != CODE_UNKNOWN && origin != CODE_JMH)
             return true;
     }

@@ -1,5 +1,6 @@
 #include "analysis/code/cursor.h"
 #include "analysis/code/extract.h"
+#include "analysis/code/manifest.h"
 #include "analysis/templates.h"
 #include "remote/classes/jars.h"
 #include "remote/error.h"

@@ -1,6 +1,7 @@
 // The build command of an ordinary Maven or Gradle project, from a commit's files.
 #include "remote/git/contents.h"
 #include "remote/git/objects.h"
+#include "remote/host.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ static const char *relative_to(const char *path, const char *folder) {
 }
 
 static char *quote(const char *word) {
-    return g_regex_match_simple("^[\\w./,-]+$", word, G_REGEX_RAW, 0) ? g_strdup(word) : g_shell_quote(word);
+    return host_shell_line((const char *[]){word, NULL});
 }
 
 // "cd FOLDER && ./wrapper", as far as that is needed.

@@ -2,6 +2,7 @@
 #include "remote/classes/classes.h"
 #include "remote/workspace/data.h"
 #include "remote/workspace/job.h"
+#include "remote/workspace/profiler.h"
 
 #include <string.h>
 
@@ -115,7 +116,7 @@ bool workspace_build(Workspace *workspace, GError **err) {
         if (state->tree.reused ? !adopt_earlier_build(workspace, state, err) : !start_build(workspace, i, jobs[i], err))
             return false;
     }
-    if (!data_start(workspace, err))
+    if (!data_start(workspace, err) || (building && !profiler_prefetch(workspace, err)))
         return false;
     // Every build is seen to its end, so that none is still running when the caller goes on to measure.
     g_autoptr(GError) first = NULL;

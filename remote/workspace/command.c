@@ -111,3 +111,9 @@ double command_deadline(const ForkSpec *fork) {
     double slack = command_benchmark(fork)->mode == JMH_MODE_SINGLE_SHOT ? 3 * bench->timeout_seconds : 0;
     return ceil(3 * planned + slack + SETUP_ALLOWANCE_SECONDS);
 }
+
+char *command_line_in(const char *folder, GStrv command) {
+    g_autofree char *change = host_shell_line(WORDS("cd", folder));
+    g_autofree char *line = host_shell_line((const char *const *)command);
+    return g_strdup_printf("%s && %s", change, line);
+}

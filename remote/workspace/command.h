@@ -19,3 +19,6 @@ GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const C
 double command_deadline(const ForkSpec *fork);
 
 const Benchmark *command_benchmark(const ForkSpec *fork);
+
+// The line with which a shell would run it in that folder. The caller frees it.
+char *command_line_in(const char *folder, GStrv command);

@@ -48,7 +48,7 @@ bool data_identify(Workspace *workspace, GError **err) {
         if (!version)
             return false;
         g_autofree char *strip = strip_of(source);
-        g_autofree char *digest = words_digest(WORDS(source->name, strip, version));
+        g_autofree char *digest = words_digest(WORDS(source->key, strip, version));
         workspace->data[i].folder = g_build_filename(workspace->store, "data", digest, NULL);
     }
     return true;
@@ -66,13 +66,19 @@ static bool start_fetch(Workspace *workspace, size_t index, GError **err) {
     } else if (!(line = url_line(workspace, index, err))) {
         return false;
     }
-    g_autofree char *path =
-        source->path ? g_strdup(source->path) : g_strndup(source->name, strcspn(source->name, "?#"));
-    g_autofree char *name = g_path_get_basename(path), *strip = strip_of(source);
+    g_autofree char *name = g_path_get_basename(source->path ? source->path : source->name), *strip = strip_of(source);
     g_free(set->job);
     set->job = job_name(workspace, "data");
     return job_start(workspace, set->job, DATA_SECONDS,
                      WORDS(source->path ? "adopt_data" : "download_data", set->folder, name, strip), line, err);
+}
+
+// A source that is listed twice is fetched once, by its first entry.
+static size_t fetcher_of(const Workspace *workspace, size_t index) {
+    size_t first = 0;
+    while (!g_str_equal(workspace->data[first].folder, workspace->data[index].folder))
+        first++;
+    return first;
 }
 
 bool data_start(Workspace *workspace, GError **err) {
@@ -81,7 +87,7 @@ bool data_start(Workspace *workspace, GError **err) {
         needed = needed || !((TreeState *)workspace->synced->pdata[i])->placed;
     for (size_t i = 0; needed && i < workspace->options.data_count; i++) {
         DataSet *set = &workspace->data[i];
-        if (set->ready || set->job)
+        if (set->ready || set->job || fetcher_of(workspace, i) != i)
             continue;
         g_autofree char *reply = script_ask(workspace, WORDS("has_data", set->folder), REMOTE_ERROR_COMMAND, err);
         if (!reply || (!(set->ready = *reply) && !start_fetch(workspace, i, err)))
@@ -126,7 +132,7 @@ bool workspace_place_data(Workspace *workspace, GError **err) {
         if (state->placed)
             continue;
         for (size_t i = 0; i < workspace->options.data_count; i++)
-            if (!await_fetch(workspace, i, err) || !place(workspace, state, i, err))
+            if (!await_fetch(workspace, fetcher_of(workspace, i), err) || !place(workspace, state, i, err))
                 return false;
         if (!(state->placed = script_do(workspace, WORDS("mark_placed", state->slot), REMOTE_ERROR_COMMAND, err)))
             return false;

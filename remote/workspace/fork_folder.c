@@ -79,7 +79,7 @@ static bool write_profile(const char *folder, const ForkOutcome *fork, GError **
 
 bool fork_folder_save(const Workspace *workspace, const ForkOutcome *fork, const char *results, GError **err) {
     const char *folder = fork->spec->folder;
-    g_autofree char *draft = draft_of(folder), *text = g_strdup_printf("$ %s\n%s", fork->command, fork->end.log);
+    g_autofree char *draft = draft_of(folder), *text = job_transcript(fork->command, &fork->end);
     g_autoptr(GBytes) log = harvest_compress(text, strlen(text));
     return write_bytes(draft, "result.json", results, strlen(results), err) &&
            write_json(draft, "fork.json", describe_fork(workspace, fork), err) &&
@@ -105,7 +105,7 @@ static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
 
 bool fork_folder_save_failed(const Workspace *workspace, const ForkOutcome *fork, GError **err) {
     g_autofree char *folder = g_strconcat(fork->spec->folder, ".failed", NULL), *draft = draft_of(folder);
-    g_autofree char *log = g_strdup_printf("$ %s\n%s", fork->command, fork->end.log);
+    g_autofree char *log = job_transcript(fork->command, &fork->end);
     if (!write_bytes(draft, "fork.log", log, strlen(log), err))
         return false;
     if (fork->spec->heap_dump && strstr(fork->end.log, "OutOfMemoryError"))

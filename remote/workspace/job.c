@@ -73,13 +73,17 @@ bool job_await(Workspace *workspace, const char *name, double seconds, JobEnd *e
     return true;
 }
 
+char *job_transcript(const char *command, const JobEnd *end) {
+    return g_strdup_printf("$ %s\n%s", command, end->log);
+}
+
 void job_save_log(const Workspace *workspace, const char *step, const char *subject, const char *command,
                   const JobEnd *end) {
     const char *logs = workspace->options.logs;
     if (!logs || g_mkdir_with_parents(logs, 0777) != 0)
         return;
     g_autofree char *path = g_strdup_printf("%s/%s%s%s.log", logs, step, subject ? "-" : "", subject ? subject : "");
-    g_autofree char *text = g_strdup_printf("$ %s\n%s", command, end->log);
+    g_autofree char *text = job_transcript(command, end);
     g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL);
 }
 

@@ -36,7 +36,10 @@ double job_patience(double seconds);
 // Fills in all but the log from the job's record.
 void job_read_record(const char *record, double seconds, JobEnd *end);
 
-// Writes the command and the log to logs/STEP-SUBJECT.log, or STEP.log with no subject, as far as that can be done.
+// The command and its log, as a shell would show them.
+char *job_transcript(const char *command, const JobEnd *end);
+
+// Writes that to logs/STEP-SUBJECT.log, or STEP.log with no subject, as far as that can be done.
 void job_save_log(const Workspace *workspace, const char *step, const char *subject, const char *command,
                   const JobEnd *end);
 

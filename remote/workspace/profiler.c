@@ -17,15 +17,15 @@ gint64 profiler_asked_interval(const ForkSpec *fork) {
     return usual && fork->interval > 0 ? fork->interval : usual;
 }
 
-static GBytes *fetch_library(Workspace *workspace, GError **err) {
+static GBytes *fetch_library(Workspace *workspace, const Tree *tree, GError **err) {
     const char *machine = workspace->architecture;
     const char *platform = g_str_equal(machine, "x86_64") ? "x64" : g_str_equal(machine, "aarch64") ? "arm64" : machine;
     g_autofree char *entry = g_strdup_printf("linux-%s/libasyncProfiler.so", platform);
-    const Tree *tree = workspace->trees->len ? workspace->trees->pdata[0] : NULL;
     return artifact_read(workspace->host, &ARTIFACT_PROFILER, tree ? tree->path : NULL, entry, err);
 }
 
-static bool install_library(Workspace *workspace, GError **err) {
+// `tree`, which may be NULL, lends its Maven or Gradle wrapper.
+static bool install_library(Workspace *workspace, const Tree *tree, GError **err) {
     const char *configured = workspace->options.profiler_library;
     if (workspace->profiler)
         return true;
@@ -33,7 +33,7 @@ static bool install_library(Workspace *workspace, GError **err) {
         workspace->profiler = g_strdup(configured);
         return true;
     }
-    g_autoptr(GBytes) library = configured ? local_data_read(configured, err) : fetch_library(workspace, err);
+    g_autoptr(GBytes) library = configured ? local_data_read(configured, err) : fetch_library(workspace, tree, err);
     if (!library)
         return false;
     g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, library);
@@ -42,6 +42,15 @@ static bool install_library(Workspace *workspace, GError **err) {
         return false;
     workspace->profiler = g_steal_pointer(&path);
     return true;
+}
+
+// Not with a tree's wrapper, which its build may be downloading.
+bool profiler_prefetch(Workspace *workspace, GError **err) {
+    g_autoptr(GError) problem = NULL;
+    if (install_library(workspace, NULL, &problem) || g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_PROFILER))
+        return true;
+    g_propagate_error(err, g_steal_pointer(&problem));
+    return false;
 }
 
 // Half a second gives few samples, but the answer is known to be what was asked for, or else a kernel's tick.
@@ -75,7 +84,7 @@ static json_t *calibrate(Workspace *workspace, const char *agent, gint64 asked, 
 
 bool profiler_real_interval(Workspace *workspace, const ForkSpec *fork, gint64 *interval, GError **err) {
     *interval = profiler_asked_interval(fork);
-    if (!install_library(workspace, err))
+    if (!install_library(workspace, workspace->trees->len ? workspace->trees->pdata[0] : NULL, err))
         return false;
     if (!g_str_equal(fork->event, "cpu") || *interval > LONGEST_TICK)
         return true;

@@ -1,7 +1,10 @@
-// How often async-profiler is asked to sample, and how often it really does.
+// Putting async-profiler on the host, how often it is asked to sample, and how often it really does.
 #pragma once
 
 #include "remote/workspace/fork.h"
+
+// Tries to put the library on the host while builds run. If it cannot be had, that is left for its first use to report.
+bool profiler_prefetch(Workspace *workspace, GError **err);
 
 // Nanoseconds; 0 for an event that is not timed.
 gint64 profiler_asked_interval(const ForkSpec *fork);

@@ -15,10 +15,8 @@ GBytes *script_call(Workspace *workspace, HostCommand command, RemoteError code,
     if (strstr(result.errors, "host.sh: No such file"))
         g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_CONNECTION,
                     "%s heard nothing of this run for too long, and ended it", name);
-    else if (*result.errors)
-        g_set_error(err, REMOTE_ERROR, code, "on %s: %s", name, result.errors);
     else
-        g_set_error(err, REMOTE_ERROR, code, "on %s: %s ended with status %d", name, function, result.status);
+        host_explain(workspace->host, function, &result, code, err);
     return NULL;
 }
 

@@ -86,6 +86,10 @@ Workspace *workspace_open(Host *host, const WorkspaceOptions *options, GError **
     return NULL;
 }
 
+bool workspace_settle(Workspace *workspace, GError **err) {
+    return script_do(workspace, WORDS("settle"), REMOTE_ERROR_COMMAND, err);
+}
+
 bool workspace_close(Workspace *workspace, bool keep, GError **err) {
     if (!workspace || workspace->closed)
         return true;

@@ -1,8 +1,8 @@
 // One run's place on a host, from a commit to a tree that is ready to measure. In order:
 //
-//     workspace_open, _prepare, _sync, _build, _place_data, _preload, then forks (fork.h), and always _close.
+//     workspace_open, _prepare, _sync, _build, _place_data, _preload, _settle, then forks (fork.h), and always _close.
 //
-// _sync, _build, _place_data and _preload may be repeated for further commits; each does only what is left to do.
+// _sync to _settle may be repeated for further commits; each does only what is left to do.
 // Every call can fail as host_exec does. Long jobs run detached, and survive a lost connection.
 #pragma once
 
@@ -10,7 +10,8 @@
 #include "remote/host.h"
 
 typedef struct {
-    const char *name;  // as configured, for messages and the cache; no secret
+    const char *name;  // as configured, for messages; no secret
+    const char *key;   // tells sources apart, for the cache; only its digest leaves this process
     const char *path;  // a local file or folder; NULL to download it
     const char *into;  // a folder, from the root of each tree
     bool unpack;       // a tar archive, compressed or not, or a zip
@@ -98,9 +99,12 @@ bool workspace_sync(Workspace *workspace, Repo *repo, const TreeWish *wishes, si
 // NULL if no tree of that name was synced.
 const Tree *workspace_tree(const Workspace *workspace, const char *name);
 
-// Builds the trees of the last sync, at once, each with its own Maven repository, and starts the downloads of data.
-// Fails with REMOTE_ERROR_BUILD, quoting the log, or _JAR or _HUNG.
+// Builds the trees of the last sync, at once, each with its own Maven repository, and meanwhile fetches data and
+// the profiler. Fails with REMOTE_ERROR_BUILD, quoting the log, or _JAR or _HUNG.
 bool workspace_build(Workspace *workspace, GError **err);
 
 // Waits for the data, and gives each tree of the last sync the same bytes. Fails with REMOTE_ERROR_DATA.
 bool workspace_place_data(Workspace *workspace, GError **err);
+
+// Has the host write out what builds and data left in memory, so that it does not do so during a fork.
+bool workspace_settle(Workspace *workspace, GError **err);

@@ -4,10 +4,21 @@ set -eu
 group=$1 name=$2 version=$3 project=${4:-/nonexistent}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/jmhwhy/host/artifacts
 jar=$name-$version.jar
+path=$(echo "$group" | tr . /)/$name/$version/$jar
 
+write_pom() {
+    echo "<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
+<version>1</version>$1</project>" >"$work/pom.xml"
+}
+
+# Maven downloads an extension by itself. The dependency plugin first needs seventy jars, but also works offline.
 with_maven() {
-    echo '<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
-<version>1</version></project>' >"$work/pom.xml"
+    export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}"
+    write_pom "<build><extensions><extension><groupId>$group</groupId><artifactId>$name</artifactId>
+<version>$version</version></extension></extensions></build>"
+    "$@" -B -q -f "$work/pom.xml" "-Dmaven.repo.local=$work/repository" validate >/dev/null 2>&1 &&
+        cp "$work/repository/$path" "$work/out" && return
+    write_pom ''
     "$@" -B -q -f "$work/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
         "-Dartifact=$group:$name:$version" "-DoutputDirectory=$work/out"
 }
@@ -24,7 +35,7 @@ END
 }
 
 fetch() {
-    downloaded=$HOME/.m2/repository/$(echo "$group" | tr . /)/$name/$version/$jar
+    downloaded=$HOME/.m2/repository/$path
     if [ -f "$downloaded" ]; then
         cp "$downloaded" "$work/out"
     elif command -v mvn >/dev/null; then

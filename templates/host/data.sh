@@ -22,7 +22,7 @@ has_data() {
 # SET NAME STRIP: makes the set from its file `download`. A negative STRIP leaves that packed, as NAME.
 adopt_data() {
     cd "$1" || exit
-    rm -rf unpacked files
+    rm -rf sums unpacked files
     mkdir unpacked files
     if [ "$3" -lt 0 ]; then
         mv download "files/$2"
@@ -62,8 +62,7 @@ place_data() {
     done
 }
 
-# SLOT: the copies are written out now, and not in the middle of a measurement.
+# SLOT
 mark_placed() {
     : >"$1/placed"
-    timeout 300 sync -f "$1" || :
 }

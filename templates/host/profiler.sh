@@ -9,7 +9,7 @@ calibrate() {
         cat >Spin.java
         agent=$3,collapsed,file=spin.txt
         # Before release 11, java cannot run a source file.
-        spent=$("$2" "$agent" Spin.java) || { "${2}c" Spin.java && spent=$("$2" "$agent" -cp . Spin); }
+        spent=$("$2" "$agent" -XX:TieredStopAtLevel=1 Spin.java) || { "${2}c" Spin.java && spent=$("$2" "$agent" -cp . Spin); }
         samples=0
         while IFS= read -r stack; do
             case $stack in *Spin.spin*) samples=$((samples + ${stack##* })) ;; esac

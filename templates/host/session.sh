@@ -1,5 +1,5 @@
 #!/bin/sh
-# The files of this folder that define functions are joined into runs/ID/host.sh in the host's cache, and called as
+# The files that remote/workspace/workspace.c lists are joined into runs/ID/host.sh in the host's cache, and called as
 # `sh host.sh FUNCTION ARGUMENT...`. Each function may be called again after a lost connection.
 #
 # This one holds a run's life on the host. The keeper owns the locks that make runs take turns. The tether passes the
@@ -70,6 +70,10 @@ take_turn() {
         JMHWHY_JOB=$RUN/jobs/keeper setsid -f sh "$0" keeper "$1" 7<>"$RUN/pulse" </dev/null >/dev/null 2>&1
     fi
     echo turn=ours
+}
+
+settle() {
+    timeout 300 sync -f "$RUN" || :
 }
 
 close_run() {

@@ -16,12 +16,15 @@ const GAUGES = [
   },
 ];
 
-/** @type {(fork: Fork, gauge: Gauge) => Figure[]} */
+/**
+ * Before and after the fork. Steal is counted since boot, so for that it is the share during the fork.
+ * @type {(fork: Fork, gauge: Gauge) => Figure[]}
+ */
 function readingsOf({ record }, { key }) {
-  return [record?.before?.[key], record?.after?.[key]];
+  return key === "steal" ? [record?.steal] : [record?.before?.[key], record?.after?.[key]];
 }
 
-/** A pair of bars for each fork. @type {(forks: Fork[], gauge: Gauge) => Content} */
+/** A bar for each reading. @type {(forks: Fork[], gauge: Gauge) => Content} */
 function gaugeChart(forks, gauge) {
   const all = forks.flatMap((fork) => readingsOf(fork, gauge)).filter(isKnown);
   if (all.length === 0) return null;
@@ -29,7 +32,8 @@ function gaugeChart(forks, gauge) {
   const bars = forks.map((fork, i) =>
     readingsOf(fork, gauge).map((reading, after) => {
       const height = Math.max((reading ?? 0) / top, 0.02);
-      const title = `${fork.side}, ${fork.kind}: ${gauge.format(reading)} ${after ? "after" : "before"}`;
+      const when = gauge.key === "steal" ? "during" : after ? "after" : "before";
+      const title = `${fork.side}, ${fork.kind}: ${gauge.format(reading)} ${when}`;
       const shape = { class: fork.disturbed && "disturbed", x: i + after * 0.4, y: 1 - height, width: 0.36, height };
       return isKnown(reading) && svg("rect", shape, svg("title", {}, title));
     }),
@@ -45,7 +49,6 @@ function forkRow(fork, index) {
   return [
     [`${index + 1}. ${fork.side}, ${fork.kind}`, fork.disturbed && h("span", { class: "tag warning" }, "disturbed")],
     amount(fork.ns_per_op, "ns/op"),
-    percent(fork.record?.steal),
     ...GAUGES.map((gauge) => readingsOf(fork, gauge).map(gauge.format).filter(Boolean).join(" → ")),
     fold("Show", command && h("pre", { class: "command" }, command)),
   ];
@@ -57,7 +60,7 @@ export function hostConditions(benchmark) {
   if (forks.length === 0) return null;
   forks.sort((a, b) => (a.record?.started ?? 0) - (b.record?.started ?? 0));
   const disturbed = forks.filter((fork) => fork.disturbed).length;
-  const titles = ["Fork", "Time", "Steal during", ...GAUGES.map((gauge) => gauge.title), "Command"];
+  const titles = ["Fork", "Time", ...GAUGES.map((gauge) => gauge.title), "Command"];
   const verdict = disturbed
     ? `${disturbed} ${disturbed === 1 ? "was" : "were"} disturbed, and marked so.`
     : "None was disturbed.";

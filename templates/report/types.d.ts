@@ -8,7 +8,6 @@ type Interval = [Figure, Figure] | null;
 type Content = Node | string | false | null | undefined | Content[];
 
 interface Experiment {
-  recovered?: Figure;
   interval?: Interval;
   outcome?: Words;
 

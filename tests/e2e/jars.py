@@ -1,7 +1,26 @@
-"""Comparing two sets of class files with `jmhwhy diff`."""
+"""Compiling two sets of sources, and comparing their classes with `jmhwhy diff`."""
 
 import re
+import subprocess
 import zipfile
+
+
+def compile_sides(folder, command, cases, write):
+    sides = []
+    for side in (0, 1):
+        out = folder / str(side)
+        out.mkdir()
+        sources = [write(out, name, case[side]) for name, case in cases.items()]
+        subprocess.run([*command, "-J-XX:TieredStopAtLevel=1", "-d", out, *sources], check=True)
+        built = (path for path in out.rglob("*") if path.is_file() and path not in sources)
+        sides.append({str(path.relative_to(out)): path.read_bytes() for path in built})
+    return sides
+
+
+def write_java(folder, name, text):
+    path = folder / f"{name}.java"
+    path.write_text(f"package shop;\npublic class {name} {{\n{text}\n}}\n")
+    return path
 
 
 def write_jar(path, entries):

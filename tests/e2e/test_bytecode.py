@@ -1,11 +1,12 @@
 """`diff` on jars that javac built: what counts as a change, and what a damaged entry costs."""
 
+import json
 import re
 import subprocess
 
 import pytest
 
-from e2e.jars import changes_in, compare, write_jar
+from e2e.jars import changes_in, compare, compile_sides, write_jar, write_java
 
 BODY = "int sum = 0; for (int i = 0; i < n; i++) { sum += i * 31 + (n >> 3); } return sum;"
 
@@ -57,14 +58,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def builds(tmp_path_factory):
     """For each side, its class files by their path."""
-    sides = []
-    for side in (0, 1):
-        folder = tmp_path_factory.mktemp("classes")
-        for name, case in CASES.items():
-            (folder / f"{name}.java").write_text(f"package shop;\npublic class {name} {{\n{case[side]}\n}}\n")
-        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-g", "-d", folder, *folder.glob("*.java")], check=True)
-        sides.append({f"shop/{path.name}": path.read_bytes() for path in folder.glob("shop/*.class")})
-    return sides
+    return compile_sides(tmp_path_factory.mktemp("classes"), ["javac", "-g"], CASES, write_java)
 
 
 def test_only_what_changed_is_listed(jmhwhy, builds):
@@ -132,3 +126,9 @@ def test_a_damaged_jar_or_profile_costs_only_its_own_evidence(jmhwhy, tiny_repo,
     assert any("classes.jar" in warning for warning in report["warnings"])
     assert benchmark["verdict"] == "regression" and benchmark["causes"][0]["method"] is None
     assert benchmark["causes"][0]["hot_method"] == "org.example.Parser.isBanned"
+
+
+def test_a_jar_comes_from_a_pipe(jmhwhy, builds):
+    expected = compare(jmhwhy, *builds)["bytecode"]
+    piped = jmhwhy("diff", "-", "head.jar", "--json", input=(jmhwhy.cwd / "base.jar").read_bytes(), text=False)
+    assert json.loads(piped.stdout)["bytecode"] == expected != []

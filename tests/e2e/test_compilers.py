@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from e2e.jars import changes_in, compare
+from e2e.jars import changes_in, compare, compile_sides, write_java
 
 TOOLS = Path(__file__).resolve().parents[2] / "build/tools/kotlinc"
 
@@ -71,27 +71,9 @@ JAVA_25 = {
 }
 
 
-def compile_sides(folder, command, cases, write):
-    sides = []
-    for side in (0, 1):
-        out = folder / str(side)
-        out.mkdir()
-        sources = [write(out, name, case[side]) for name, case in cases.items()]
-        subprocess.run([*command, "-J-XX:TieredStopAtLevel=1", "-d", out, *sources], check=True)
-        built = (path for path in out.rglob("*") if path.is_file() and path not in sources)
-        sides.append({str(path.relative_to(out)): path.read_bytes() for path in built})
-    return sides
-
-
 def write_kotlin(folder, name, text):
     path = folder / f"{name.removesuffix('Kt')}.kt"
     path.write_text(f"package shop\n{text}\n")
-    return path
-
-
-def write_java(folder, name, text):
-    path = folder / f"{name}.java"
-    path.write_text(f"package shop;\npublic class {name} {{\n{text}\n}}\n")
     return path
 
 

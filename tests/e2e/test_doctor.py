@@ -79,7 +79,7 @@ def test_a_bad_setting_fails_its_check(jmhwhy, tiny_repo, hetzner, config, name,
     ("options", "kind", "advice"),
     [
         (["--depth=1", "--no-single-branch"], "a shallow clone", "git fetch --unshallow"),
-        (["--filter=blob:none"], "a partial clone", "git "),
+        (["--filter=blob:none"], "a partial clone", "git archive"),
     ],
 )
 def test_a_cut_clone_is_told_what_to_run(jmhwhy, tiny_repo, hetzner, tmp_path, options, kind, advice):

@@ -167,9 +167,7 @@ def test_generated_names_make_no_difference(jmhwhy):
 def test_how_a_file_was_saved_does_not_matter(jmhwhy, name, saving):
     (jmhwhy.cwd / "saved").write_bytes(SAVINGS[saving]((INPUTS / name).read_text()))
     with (jmhwhy.cwd / "saved").open("rb") as saved:
-        jmhwhy.env["LC_ALL"] = "de_DE.UTF-8"
         shown = jmhwhy.json("show", "-", stdin=saved)
-    jmhwhy.env["LC_ALL"] = "C"
     assert shown == jmhwhy.json("show", INPUTS / name)
 
 

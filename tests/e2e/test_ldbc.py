@@ -70,7 +70,7 @@ def short_names(report: dict) -> list[str]:
 
 
 @pytest.mark.parametrize("server", ["s3", "real_s3"])
-def test_the_runbook_is_one_command(jmhwhy, miniature, fake_java, github, hetzner, request, server):
+def test_the_whole_job_is_one_command(jmhwhy, miniature, fake_java, github, hetzner, request, server):
     storage = request.getfixturevalue(server)
     rows = [
         Row("ic4_newTopics"),

@@ -33,6 +33,13 @@ def test_the_search_finds_an_edit_with_no_samples(jmhwhy, tiny_repo):
     assert confirmed == causes[:1] and causes[0]["file"].endswith("Label.java")
 
 
+def test_the_search_does_not_choose_between_two_sampled_edits_of_a_class(jmhwhy, tiny_repo):
+    tiny_repo(["tangled decoy"])
+    cause = prove(jmhwhy)["causes"][0]
+    assert (cause["method"], cause["proof"]["outcome"]) == (None, "confirmed") and cause["file"].endswith("Buf.java")
+    assert "cannot tell its edited methods apart" in cause["evidence"][-1]
+
+
 def test_two_causes_are_each_confirmed_for_their_part(jmhwhy, tiny_repo):
     tiny_repo(["guard twice decoy"])
     proofs = {cause["method"]: cause["proof"] for cause in prove(jmhwhy)["causes"]}
@@ -50,7 +57,7 @@ def test_commits_are_bisected_for_a_resource_and_broken_ones_skipped(jmhwhy, tin
     assert skipped["outcome"] == "not_run"
 
 
-@pytest.mark.parametrize(("fault", "reason"), [("link-error", "NoSuchMethodError"), ("throw", "")])
+@pytest.mark.parametrize(("fault", "reason"), [("link-error", "NoSuchMethodError"), ("throw", "failed with status")])
 def test_an_unsound_experiment_is_not_run_and_spoils_nothing(jmhwhy, fake_java, tiny_repo, fault, reason):
     tiny_repo(["guard"])
     fake_java.on(fault, match=rf"-cp \S*{PATCHED}\S*\.jar")

@@ -60,3 +60,24 @@ def test_a_run_folder_is_never_overwritten(jmhwhy, tiny_repo, tmp_path):
 def test_a_folder_of_a_later_format_is_refused(jmhwhy, tmp_path):
     (tmp_path / "journal.jsonl").write_text('{"event": "journal", "format": 99}\n')
     assert "later jmhwhy" in jmhwhy("report", tmp_path, code=2).stderr
+
+
+def test_a_limit_that_was_given_on_resuming_holds_from_then_on(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo(config={"tiers": {"Long": {"warmup": "1x1h"}}})
+    jmhwhy("run", "--bench", "parse", "--max-time", "30m", "--out", tmp_path / "run", code=3)
+    jmhwhy("run", "--resume", tmp_path / "run", "--max-time", "20m", code=3)
+    assert "limit of 20m" in jmhwhy("run", "--resume", tmp_path / "run", code=3).stderr
+
+
+def test_resuming_elsewhere_recalls_the_kept_server(jmhwhy, scene):
+    scene.prepare()
+    scene.run("--keep")
+    assert "jmhwhy reap --run ours" in jmhwhy("run", "--resume", scene.out, "--on", "local").stderr
+    jmhwhy("reap", "--run", "ours")
+
+
+def test_a_server_that_was_refused_costs_nothing(scene):
+    scene.prepare()
+    scene.break_call("hetzner", "POST /servers", "refusal")
+    scene.run(code=3)
+    assert scene.report["run"]["cost"]["amount"] == 0

@@ -4,9 +4,11 @@ import json
 import os
 import pty
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from fakes.jmh.program import Benchmark
 from sample.comment import Row, ldbc_comment
 
 PLACEHOLDER = "<!-- jmh-ldbc-compare-in-progress -->\n## JMH LDBC Benchmark Comparison\n\nRunning...\n"
@@ -63,6 +65,7 @@ def test_the_newest_finished_comparison_of_a_trusted_author_counts(jmhwhy, githu
         github.add_comment(1, f"Remark {number}", author="visitor")
     github.add_review(1, repo.comment("steady"), author="maintainer")
     github.add_comment(1, repo.comment("parse"), author="visitor")
+    github.add_review(1, repo.comment("parse"), author="maintainer", state="PENDING")
     github.add_comment(1, PLACEHOLDER)
     plan = jmhwhy.json("plan")
     assert [each["name"] for each in plan["benchmarks"]] == ["steady"]
@@ -102,6 +105,15 @@ def test_tiers_set_the_timing_and_triage_keeps_the_warm_up(jmhwhy, fake_java, ti
     assert verdicts(report) == {"parse": "regression"} and timings == {("2", "1"), ("2", "3")}
     assert "`Empty` holds no benchmark" in report["review"][0] and "EngineBench.steady" in report["review"][1]
     assert "Slow" in jmhwhy("run", "--tier", "fast", code=2).stderr
+
+
+def test_base_runs_as_many_iterations_as_head(jmhwhy, fake_java, tiny_repo):
+    repo = tiny_repo(["decoy"], benchmarks=["org.example.A.run"])
+    repo.benchmarks = [Benchmark("org.example.A.run", iterations=4)]
+    repo.commit("cold")
+    jmhwhy("run", "--bench", "run", *QUICK)
+    base = fake_java.forks()[0]["args"]
+    assert [base[base.index(flag) + 1] for flag in ("-wi", "-i")] == ["4", "4"]
 
 
 def test_two_result_files_flag_what_got_slower(jmhwhy, tiny_repo, tmp_path):
@@ -156,6 +168,36 @@ def test_a_failing_benchmark_does_not_stop_the_others(jmhwhy, fake_java, tiny_re
     assert report["status"] == "benchmark_failed" and done.stderr.count("error: ") == 1
 
 
+def test_options_that_the_jvm_refuses_cost_only_their_benchmark(jmhwhy, fake_java, tiny_repo):
+    tiny_repo(benchmarks=["org.example.A.good", Benchmark("org.example.A.bad", jvm_args=("-XX:+NoSuchFlag",))])
+    fake_java.on("exit", 1, match="NoSuchFlag")
+    report = jmhwhy.json("run", "--bench", ".", *QUICK, code=2)
+    assert verdicts(report) == {"good": "regression", "bad": "not_measured"}
+    assert "A.bad on base" in report["error"]["message"]
+
+
+def test_a_source_that_is_listed_twice_is_fetched_once(jmhwhy, s3, fake_java, tiny_repo):
+    source = s3.put("sets", "set#2.csv", b"1,2\n")
+    tiny_repo(config={"data": [{"from": source, "into": into, "expect": ["set#2.csv"]} for into in "ab"]})
+    jmhwhy("run", "--bench", "steady", *QUICK)
+    tree = Path(fake_java.forks()[0]["cwd"])
+    assert [(tree / into / "set#2.csv").read_text() for into in "ab"] == ["1,2\n"] * 2
+    assert len([request for request in s3.requests() if "Range" not in request.headers]) == 1
+
+
+def test_diff_in_a_subfolder_goes_by_the_repositorys_settings(jmhwhy, tiny_repo, tmp_path):
+    repo = tiny_repo()
+    folder = tmp_path / "run" / jmhwhy.json("run", "--bench", "parse", "--out", "../run")["benchmarks"][0]["folder"]
+    (repo.path / ".jmhwhy.yml").write_text("triage: {threshold: 90%}\n")
+    jmhwhy.cwd = repo.path / "src"
+    assert jmhwhy.json("diff", folder / "base", folder / "head")["benchmarks"][0]["verdict"] == "no_regression"
+
+
+def fork_without_result(repo, github, java):
+    java.on("no-result")
+    return "--bench", "parse"
+
+
 def no_pull_request(repo, github, java):
     return ()
 
@@ -205,6 +247,7 @@ def wrong_token(repo, github, java):
         (shallow_clone, "missing_commit", 2, "git fetch"),
         (failed_build, "build_failed", 3, "prebuilt.bin"),
         (empty_profile, "profiler_failed", 3, "EngineBench.parse"),
+        (fork_without_result, "benchmark_failed", 3, "left no result"),
         (no_such_benchmark, "no_benchmark", 2, "EngineBench.parse"),
         (wrong_token, "github_auth", 2, "401"),
     ],

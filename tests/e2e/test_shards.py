@@ -38,3 +38,15 @@ def test_shards_of_different_commits_are_not_merged(jmhwhy, tiny_repo, tmp_path)
     repo.commit("cold")
     jmhwhy("run", "--bench", "Engine", "--shard", "2/2", "--out", tmp_path / "second")
     assert "commit" in jmhwhy("report", tmp_path / "first", tmp_path / "second", code=2).stderr
+
+
+def test_a_shard_that_failed_before_it_measured_spoils_the_all_clear(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo(["decoy"])
+    (tmp_path / "broken.yml").write_text("build: exit 1\n")
+    jmhwhy("run", "--bench", "Engine", "--shard", "1/2", "--out", tmp_path / "first")
+    jmhwhy("run", "--bench", "Engine", "--shard", "2/2", "--config", "../broken.yml", "--out", "../second", code=3)
+    jmhwhy.env |= {"GITHUB_ACTIONS": "true", "GITHUB_OUTPUT": str(tmp_path / "outputs")}
+    merged = jmhwhy.json("report", tmp_path / "first", tmp_path / "second")
+    assert [each["verdict"] for each in merged["benchmarks"]] == ["no_regression"]
+    assert (merged["status"], merged["run"]["missing_shards"]) == ("build_failed", [2])
+    assert "verdict=inconclusive\n" in (tmp_path / "outputs").read_text()

@@ -1,6 +1,5 @@
 """GitHub's REST API for one repository. fakes/fixtures.py shows how to use it."""
 
-import base64
 import itertools
 import secrets
 import subprocess
@@ -45,7 +44,7 @@ class FakeGitHub(Service):
         self.former_name: str | None = None  # requests for it are redirected
         self.remaining, self.reset = 1000, int(time.time()) + 3600
         self.permissions = {"maintainer": "write", "visitor": "read"}
-        self.clone: Path | None = None  # answers for commits and files
+        self.clone: Path | None = None  # answers for commits
         self.pulls: dict[int, Json] = {}
         self._comments: dict[int, list[Json]] = {}
         self._reviews: dict[int, list[Json]] = {}
@@ -215,16 +214,6 @@ class FakeGitHub(Service):
     def _compare(self, _: Request, base: str, head: str) -> Reply:
         commit = self._git("merge-base", self._commit(base), self._commit(head))
         return Reply(200, {"merge_base_commit": {"sha": commit}})
-
-    @route("GET /contents/{path*}")
-    def _get_file(self, request: Request, path: str) -> Reply:
-        commit = self._commit(request.query.get("ref", self.default_branch))
-        shown = subprocess.run(["git", "cat-file", "blob", f"{commit}:{path}"], cwd=self.clone, capture_output=True)
-        if shown.returncode != 0:
-            return NOT_FOUND
-        if ".raw" in request.headers.get("Accept", ""):
-            return Reply(200, shown.stdout)
-        return Reply(200, {"type": "file", "encoding": "base64", "content": base64.encodebytes(shown.stdout).decode()})
 
     @route("GET /collaborators/{user}/permission")
     def _get_permission(self, _: Request, user: str) -> Reply:

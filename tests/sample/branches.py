@@ -41,7 +41,6 @@ class Branch:
     name: str
     set: str
     benchmark: str
-    covers: str
     causes: tuple[Cause, ...]
     guilty: frozenset[str]
     concern: str | None
@@ -85,7 +84,6 @@ def load(name: str) -> Branch:
         name=name,
         set=header["Set"],
         benchmark=qualified(f"bench.{header['Benchmark']}"),
-        covers=header["Covers"],
         causes=causes,
         guilty=frozenset(map(qualified, header.get("Guilty", "").split() or edited)),
         concern=header["Concern"],

@@ -1,4 +1,5 @@
-#include "orchestrator/actions.h"
+#include "orchestrator/actions/event.h"
+#include "orchestrator/actions/publish.h"
 #include "orchestrator/files.h"
 
 #define LABELLED(added, present)                                                                                       \
@@ -62,13 +63,17 @@ static void publish(void) {
         "{'file': 'Cleared.java', 'proof': {'outcome': 'refuted'}}]}]}");
     g_autoptr(json_t) report = json_loads(text, 0, NULL);
     g_autofree char *outputs = runner_file("GITHUB_OUTPUT", ""), *summary = runner_file("GITHUB_STEP_SUMMARY", "");
-    g_autofree char *markdown = g_strnfill(2 << 20, 'x');
-    g_assert_true(actions_publish(report, markdown, "/runs/1", NULL));
+    json_t *warnings = json_array();
+    for (int i = 0; i < 20000; i++)
+        json_array_append_new(warnings,
+                              json_textf("Warning %d, which is one of more than a step's summary can hold.", i));
+    json_object_set_new(report, "warnings", warnings);
+    g_assert_true(actions_publish(report, "still_billed", "/runs/1", NULL));
 
     g_autoptr(GBytes) written = file_read(outputs, NULL);
     g_assert_cmpstr(
         g_bytes_get_data(written, NULL), ==,
-        "status=time_limit\nverdict=regression\nregressions=1\nfolder=/runs/1\nreport=/runs/1/report.json\n");
+        "status=still_billed\nverdict=regression\nregressions=1\nfolder=/runs/1\nreport=/runs/1/report.json\n");
     g_autoptr(GBytes) shown = file_read(summary, NULL);
     g_assert_cmpuint(g_bytes_get_size(shown), <, 1 << 20);
 }

@@ -1,3 +1,4 @@
+#include "analysis/jmh/benchlist.h"
 #include "analysis/templates.h"
 #include "orchestrator/config/config.h"
 #include "orchestrator/error.h"
@@ -121,7 +122,7 @@ static void test_values(void) {
     g_assert_cmpfloat_with_epsilon(config->comment.threshold, 0.08, 1e-12);
     g_assert_cmpfloat_with_epsilon(config->profile.interval, 0.0005, 1e-12);
     g_assert_cmpint(config->comment.direction, ==, DIRECTION_LOWER_IS_BETTER);
-    g_assert_cmpint(((Suite *)config->suites->pdata[0])->threads, ==, THREADS_MAX);
+    g_assert_cmpint(((Suite *)config->suites->pdata[0])->threads, ==, JMH_THREADS_MAX);
     g_assert_cmpstr(config->hetzner.locations->pdata[2], ==, "hel1");
     g_assert_cmpfloat(config->limits.time, ==, 5 * 3600);
     g_assert_null(config->target);

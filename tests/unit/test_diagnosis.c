@@ -1,6 +1,6 @@
 // The accounts, on random profiles and on small made ones. tests/e2e/test_diff.py has the rules, which need classes.
 #include "analysis/cause/diagnosis.h"
-#include "analysis/stacks/collapsed.h"
+#include "tests/unit/profiles.h"
 
 #include <math.h>
 #include <string.h>

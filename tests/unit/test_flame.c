@@ -1,5 +1,5 @@
 #include "analysis/report/flame_tree.h"
-#include "analysis/stacks/collapsed.h"
+#include "tests/unit/profiles.h"
 
 // One heavy stack, `rare` light ones that branch off it, and a recursion far deeper than a page can show.
 static Profile *bushy_profile(int rare) {

@@ -1,7 +1,7 @@
 #include "analysis/error.h"
-#include "analysis/stacks/collapsed.h"
 #include "analysis/stacks/frame.h"
 #include "analysis/stacks/methods.h"
+#include "tests/unit/profiles.h"
 
 #include <string.h>
 

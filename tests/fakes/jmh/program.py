@@ -92,6 +92,15 @@ EDITS = {
             "    static String text": "    static void tune() {}\n\n    static String text",
         },
     ),
+    # 30% slower in another class too, by one of two edited methods that both have samples
+    "tangled": (
+        source_path("org.example.Buf"),
+        {
+            "public class": f'@Cost({{"cost: {PARSE} 60;", "cost: {RUN};org/example/Buf.describe 2;"}})\npublic class',
+            ">>> 8": ">>> 9",
+            '"buffer"': '"the buffer"',
+        },
+    ),
     "decoy": (source_path("org.example.Label"), {'"label"': '"a label"'}),
     "cold": (source_path("org.example.Buf"), {'"buffer"': '"a buffer"'}),
     "comment": (source_path("org.example.Buf"), {"value >>> 8;": "value >>> 8; // drops the low byte"}),
@@ -100,13 +109,14 @@ EDITS = {
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A steady benchmark runs none of the code that edits make slower. `threads` and `jvm_args` are annotations."""
+    """A steady benchmark runs none of the code that edits make slower. Its last three fields are annotations."""
 
     name: str
     steady: bool = False
     mode: str = "thrpt"
     params: dict[str, list[str]] = field(default_factory=dict)
     threads: int = 1
+    iterations: int = 1
     jvm_args: tuple[str, ...] = ()
 
     @property
@@ -129,7 +139,7 @@ def benchmark_sources(benchmarks: Sequence[Benchmark]) -> dict[str, str]:
 
 
 def list_line(benchmark: Benchmark) -> str:
-    """The benchmark's line of META-INF/BenchmarkList: one iteration of a second to warm up, and one to measure."""
+    """The benchmark's line of META-INF/BenchmarkList: iterations of a second, as many to warm up as to measure."""
 
     def sized(text: object) -> str:
         return f"{len(str(text))} {text}"
@@ -151,7 +161,7 @@ def list_line(benchmark: Benchmark) -> str:
         for key, values in benchmark.params.items()
     ]
     threads = f"I {sized(benchmark.threads)}" if benchmark.threads != 1 else "E"
-    timing = "I 1 1 T 3 1 s E"
+    timing = f"I {sized(benchmark.iterations)} T 3 1 s E"
     fields = [*(f"S {sized(name)}" for name in names), threads, "A 1 1 1 E", timing, timing, "I 1 1 E E E E"]
     fields += [counted("L", [*map(sized, benchmark.jvm_args)]), counted("M", params), "E E E"]
     return f"JMH {' '.join(fields)} \n"

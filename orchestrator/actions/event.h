@@ -1,4 +1,4 @@
-// GitHub Actions: the event that started the job, and the ways in which a job shows its result.
+// The event that started a job of GitHub Actions.
 #pragma once
 
 #include "analysis/json.h"
@@ -16,6 +16,8 @@ typedef struct {
     char *skip; // why nothing is to be measured, as a sentence; NULL to go ahead
 } ActionsEvent;
 
+bool actions_running(void);
+
 // From GITHUB_ACTIONS, GITHUB_EVENT_NAME and GITHUB_EVENT_PATH. Fails with RUN_ERROR_FILE or RUN_ERROR_USAGE.
 ActionsEvent *actions_event_read(GError **err);
 
@@ -24,11 +26,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ActionsEvent, actions_event_free)
 
 // Whether a PR's label switches jmhwhy off. A dispatch carries no labels, so its caller asks about the PR's own.
 bool actions_label_skips(const char *label);
-
-// Appends `markdown` to the step summary, sets the outputs (status, verdict, regressions, folder, report), and prints
-// an annotation for each guilty line to stderr. `folder` is the run folder, or NULL. Does nothing outside Actions.
-// Fails with RUN_ERROR_STORAGE.
-bool actions_publish(const json_t *report, const char *markdown, const char *folder, GError **err);
-
-// The same for a run that never began, with the reason as its summary.
-bool actions_publish_no_run(const char *status, const char *reason, GError **err);

@@ -28,6 +28,9 @@ const char *phrase_percent(Pool *pool, double fraction);              // 96%
 const char *phrase_change(Pool *pool, double fraction);               // +4.2%
 const char *phrase_duration(Pool *pool, double seconds);              // 3 min 20 s
 
+// "Buf.java:41", or with no line "Buf.java", which is borrowed from `path`.
+const char *phrase_place(Pool *pool, const char *path, gint64 line);
+
 // "fields=128, kind=wide", with at most `limit` characters of each value.
 const char *phrase_params(Pool *pool, const json_t *params, long limit);
 

@@ -1,4 +1,4 @@
-#include "analysis/report/phrase.h"
+#include "analysis/text/phrase.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,6 +26,8 @@ const char *phrase_join(Pool *pool, const char *first, const char *separator, co
 }
 
 const char *phrase_clip(Pool *pool, const char *text, long limit) {
+    if (!g_utf8_validate(text, -1, NULL)) // the name of a jar's entry can be in any encoding
+        text = phrase_take(pool, g_utf8_make_valid(text, -1));
     if (g_utf8_strlen(text, -1) <= limit)
         return text;
     return phrase(pool, "%.*s…", (int)(g_utf8_offset_to_pointer(text, limit - 1) - text), text);
@@ -48,6 +50,11 @@ const char *name_unqualified(const char *name) {
 
 const char *phrase_method(Pool *pool, const char *name) {
     return name ? phrase_name(pool, name_unqualified(name)) : "";
+}
+
+const char *phrase_place(Pool *pool, const char *path, gint64 line) {
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    return line > 0 ? phrase(pool, "%s:%" G_GINT64_FORMAT, file, line) : file;
 }
 
 const char *phrase_commit(Pool *pool, const char *commit) {

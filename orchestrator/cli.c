@@ -1,4 +1,4 @@
-#include "orchestrator/commands/cli.h"
+#include "orchestrator/cli.h"
 
 #include "analysis/plain.h"
 
@@ -92,8 +92,8 @@ int cli_fail(const GError *error) {
     fflush(stdout);
     fprintf(stderr, "error: %s [%s]\nhint: %s\n", message, status->name, status->hint);
     if (wants_json && !printed_json) {
-        g_autoptr(json_t) result = json_pack("{s:i, s:s, s:{s:s, s:s}}", "schema", 1, "status", status->name, "error",
-                                             "message", message, "hint", status->hint);
+        g_autoptr(json_t) result = json_pack("{s:i}", "schema", 1);
+        json_object_update_new(result, status_to_json(error));
         cli_print_json(result);
     }
     return status->exit_code;
