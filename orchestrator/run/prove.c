@@ -49,12 +49,10 @@ static CheckLog *check_fork(Bench *bench, ForkWish wish, Series *series, GError 
     Run *run = bench->run;
     g_autofree char *name = g_uuid_string_random();
     g_autofree char *logs = g_build_filename(workspace_scratch(run->workspace), name, NULL);
-    g_autoptr(GBytes) made =
-        host_output(run->host, &(HostCommand){.argv = (const char *[]){"mkdir", "-p", logs, NULL}}, err);
     g_auto(GStrv) options = check_jvm_options(logs);
     wish.jvm_args = (const char *const *)options;
     wish.event = EVENT_CPU;
-    if (!made || !item_set_aside(run, series, 0, err) || !item_fork(run, bench->item, &wish, series, err))
+    if (!item_set_aside(run, series, 0, err) || !item_fork(run, bench->item, &wish, series, err))
         return NULL;
     return check_read(run->host, logs, run->stored->code, err);
 }

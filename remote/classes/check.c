@@ -15,17 +15,17 @@ struct CheckLog {
     GPtrArray *errors;   // those that concern the project or its dependencies, as "NoSuchMethodError: message"
 };
 
-GStrv check_jvm_options(const char *folder) {
+GStrv check_jvm_options(const char *prefix) {
     GStrv options = g_new0(char *, 3);
-    options[0] = g_strdup_printf("-Xlog:class+load=info:file=\"%s/classes.log\":none:filecount=0", folder);
+    options[0] = g_strdup_printf("-Xlog:class+load=info:file=\"%s-classes.log\":none:filecount=0", prefix);
     // A benchmark may throw all the time, so this log is capped.
     options[1] =
-        g_strdup_printf("-Xlog:exceptions=info:file=\"%s/exceptions.log\":none:filecount=8,filesize=64m", folder);
+        g_strdup_printf("-Xlog:exceptions=info:file=\"%s-exceptions.log\":none:filecount=8,filesize=64m", prefix);
     return options;
 }
 
-static char *read_log(Host *host, const char *function, const char *folder, GError **err) {
-    g_autoptr(GBytes) reply = classes_script(host, (const char *[]){function, folder, NULL}, NULL, err);
+static char *read_log(Host *host, const char *function, const char *prefix, GError **err) {
+    g_autoptr(GBytes) reply = classes_script(host, (const char *[]){function, prefix, NULL}, NULL, err);
     return reply ? text_decode(g_bytes_get_data(reply, NULL), g_bytes_get_size(reply)) : NULL;
 }
 
@@ -56,9 +56,9 @@ static void add_error(CheckLog *log, const char *line, const CodeDiff *code) {
     g_ptr_array_add(log->errors, g_strconcat(parts[1], *message ? ": " : "", message, NULL));
 }
 
-CheckLog *check_read(Host *host, const char *folder, const CodeDiff *code, GError **err) {
-    g_autofree char *loaded = read_log(host, "loaded", folder, err);
-    g_autofree char *errors = loaded ? read_log(host, "errors", folder, err) : NULL;
+CheckLog *check_read(Host *host, const char *prefix, const CodeDiff *code, GError **err) {
+    g_autofree char *loaded = read_log(host, "loaded", prefix, err);
+    g_autofree char *errors = loaded ? read_log(host, "errors", prefix, err) : NULL;
     if (!errors)
         return NULL;
     CheckLog *log = g_new(CheckLog, 1);

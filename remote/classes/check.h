@@ -6,11 +6,11 @@
 typedef struct Host Host;
 typedef struct CheckLog CheckLog;
 
-// The options to add to the forked JVM's. It logs into `folder`, an absolute path on the host that exists by then.
-GStrv check_jvm_options(const char *folder);
+// The options to add to the forked JVM's. The paths of its logs begin with `prefix`, an absolute path on the host.
+GStrv check_jvm_options(const char *prefix);
 
 // Reads what matters in the logs of a fork that has ended. Fails as the host does; missing logs are not a failure.
-CheckLog *check_read(Host *host, const char *folder, const CodeDiff *code, GError **err);
+CheckLog *check_read(Host *host, const char *prefix, const CodeDiff *code, GError **err);
 void check_free(CheckLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckLog, check_free)
 

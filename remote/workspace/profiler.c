@@ -44,16 +44,29 @@ static bool install_library(Workspace *workspace, const Tree *tree, GError **err
     return true;
 }
 
-// Not with a tree's wrapper, which its build may be downloading.
+// Calls a function of host.sh that works on Spin.java. `more` are its further arguments, or NULL.
+static GBytes *call_with_spin(Workspace *workspace, const char *function, const char *const *more, GError **err) {
+    const char *source = template_text("host/Spin.java");
+    g_autofree char *key = words_digest(WORDS(source, workspace->facts.identity));
+    g_autofree char *folder = g_strdup_printf("%s/profiler/spin-%s", workspace->store, key);
+    g_autoptr(GBytes) input = g_bytes_new_static(source, strlen(source));
+    g_auto(GStrv) argv = words_join(WORDS(function, folder, workspace->java), more);
+    return script_call(workspace, (HostCommand){.argv = (const char *const *)argv, .input = input},
+                       REMOTE_ERROR_PROFILER, err);
+}
+
+// Not with a tree's wrapper, which its build may be downloading. The calibration itself needs a quiet host.
 bool profiler_prefetch(Workspace *workspace, GError **err) {
     g_autoptr(GError) problem = NULL;
-    if (install_library(workspace, NULL, &problem) || g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_PROFILER))
+    g_autoptr(GBytes) output =
+        install_library(workspace, NULL, &problem) ? call_with_spin(workspace, "prepare_spin", NULL, &problem) : NULL;
+    if (output || g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_PROFILER))
         return true;
     g_propagate_error(err, g_steal_pointer(&problem));
     return false;
 }
 
-// Half a second gives few samples, but the answer is known to be what was asked for, or else a kernel's tick.
+// The short spin gives few samples, but the answer is known to be what was asked for, or else a kernel's tick.
 static gint64 nearest_possible(double measured, gint64 asked) {
     const gint64 possible[] = {asked, MILLISECOND, 1000 * MILLISECOND / 300, 4 * MILLISECOND, LONGEST_TICK};
     for (size_t i = 0; i < G_N_ELEMENTS(possible); i++)
@@ -65,10 +78,7 @@ static gint64 nearest_possible(double measured, gint64 asked) {
 static json_t *calibrate(Workspace *workspace, const char *agent, gint64 asked, GError **err) {
     g_autofree char *key = words_digest(WORDS(agent, workspace->kernel, workspace->facts.identity));
     g_autofree char *folder = g_strdup_printf("%s/profiler/calibration-%s", workspace->store, key);
-    const char *source = template_text("host/Spin.java");
-    g_autoptr(GBytes) input = g_bytes_new_static(source, strlen(source));
-    HostCommand command = {.argv = WORDS("calibrate", folder, workspace->java, agent), .input = input};
-    g_autoptr(GBytes) output = script_call(workspace, command, REMOTE_ERROR_PROFILER, err);
+    g_autoptr(GBytes) output = call_with_spin(workspace, "calibrate", WORDS(folder, agent), err);
     if (!output) {
         g_prefix_error(err, "trying async-profiler: ");
         return NULL;

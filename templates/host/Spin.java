@@ -1,14 +1,14 @@
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 
-/** Uses half a second of CPU time in {@code spin}, and prints how many nanoseconds exactly. */
+/** Uses 0.3 seconds of CPU time in {@code spin}, and prints how many nanoseconds exactly. */
 public class Spin {
     static volatile long sink;
 
     static long spin(ThreadMXBean threads) {
         long start = threads.getCurrentThreadCpuTime();
         long spent = 0;
-        while (spent < 500_000_000L) {
+        while (spent < 300_000_000L) {
             for (int i = 0; i < 200_000; i++) {
                 sink += i;
             }

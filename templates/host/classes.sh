@@ -47,16 +47,16 @@ remove() { # PREFIX
     rm -f "$1"*.jar "$1"*.jar.new
 }
 
-# FOLDER: the classes that came from the class path, after a line that says whether there is a log.
+# PREFIX: the classes that came from the class path, after a line that says whether there is a log.
 loaded() {
-    [ -s "$1/classes.log" ] || return 0
+    [ -s "$1-classes.log" ] || return 0
     echo found
-    grep -a ' source: \(jar:\)\?file:' "$1/classes.log" || true
+    grep -a ' source: \(jar:\)\?file:' "$1-classes.log" || true
 }
 
-# FOLDER: each different error of linking or reflection once, and once more with each method that it passed through.
+# PREFIX: each different error of linking or reflection once, and once more with each method that it passed through.
 errors() {
-    cat "$1"/exceptions.log* 2>/dev/null | awk '
+    cat "$1"-exceptions.log* 2>/dev/null | awk '
         function once(line) {
             gsub(/[{(]0x[0-9a-f]+[})]/, "", line)
             if (!(line in seen) && ++count <= 2000) {

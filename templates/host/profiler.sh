@@ -1,19 +1,27 @@
 #!/bin/sh
 # Learning how often the profiler really samples.
 
-# FOLDER JAVA AGENT: spins under the profiler. Prints the CPU time that this took, and the samples that it got.
-calibrate() {
+# FOLDER JAVA: makes Spin.java from our input, and compiles it if there is a javac.
+prepare_spin() {
     mkdir -p "$1"
-    cd "$1" || exit
+    [ ! -e "$1/ready" ] || return 0
+    cat >"$1/Spin.java"
+    [ ! -x "${2}c" ] || "${2}c" -J-XX:TieredStopAtLevel=1 -proc:none "$1/Spin.java"
+    : >"$1/ready"
+}
+
+# SPIN_FOLDER JAVA FOLDER AGENT: spins under the profiler. Prints the CPU time that this took, and its samples.
+calibrate() {
+    mkdir -p "$3"
+    cd "$3" || exit
     if [ ! -s result ]; then
-        cat >Spin.java
-        agent=$3,collapsed,file=spin.txt
-        # Before release 11, java cannot run a source file.
-        spent=$("$2" "$agent" -XX:TieredStopAtLevel=1 Spin.java) || { "${2}c" Spin.java && spent=$("$2" "$agent" -cp . Spin); }
+        prepare_spin "$1" "$2"
+        main=Spin
+        [ -e "$1/Spin.class" ] || main=$1/Spin.java
+        spent=$("$2" "$4,collapsed,file=spin.txt" -cp "$1" "$main")
         samples=0
-        while IFS= read -r stack; do
-            case $stack in *Spin.spin*) samples=$((samples + ${stack##* })) ;; esac
-        done <spin.txt
+        # shellcheck disable=SC2013 # one number a line
+        for count in $(sed -n '/Spin\.spin/s/.* //p' spin.txt); do samples=$((samples + count)); done
         [ $samples -gt 0 ] || die 'it took no samples'
         printf 'nanoseconds=%s\nsamples=%s\n' "${spent##*[!0-9]}" $samples >result
     fi

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -24,25 +25,34 @@ def build_seconds(folder: Path) -> float:
     return measure(["sh", "-c", both], 2, cwd=folder).seconds
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as temporary, job.environment(Path(temporary, "state")) as env:
-        folder = Path(temporary)
-        repo, run = repository.create(folder / "shop", [BRANCH.name]), folder / "run"
-        (folder / "settings.yml").write_text(json.dumps(SETTINGS))
-        building = build_seconds(folder)
-        env["HOME"] = str(folder / "home")
-        with own_host(folder / "host", folder / "home") as host:
-            command = [BINARY, "run", "--bench", BRANCH.pattern, "--base=main", "--config=../settings.yml", "--no-post"]
-            whole = measure([*command, "--on", host.url, "--out", run], cwd=repo, env=env, stderr=subprocess.DEVNULL)
-        forks = sorted((json.loads(path.read_text()) for path in run.glob("**/fork.json")), key=lambda f: f["started"])
-        steps = json.loads((run / "report.json").read_text())["run"]["steps"]
+def report(title: str, run: Path, seconds: float, building: float) -> None:
+    forks = sorted((json.loads(path.read_text()) for path in run.glob("**/fork.json")), key=lambda f: f["started"])
+    steps = json.loads((run / "report.json").read_text())["run"]["steps"]
     gaps = [1000 * (b["started"] - a["started"] - a["seconds"]) for a, b in itertools.pairwise(forks)]
     needed = building + sum(fork["seconds"] for fork in forks)
-    print(f"A whole run with its proof over loopback SSH, on a host with no cache: {len(forks)} forks")
-    print(f"builds and JVMs {needed:.1f} s, the run {whole.seconds:.1f} s: ", end="")
-    print(f"{whole.seconds / needed - 1:+.1%} (goal: at most 3%)")
-    print(f"the builds alone {building:.1f} s; steps:", *(f"{step['name']} {step['seconds']:.1f} s" for step in steps))
-    print(f"between forks: median {statistics.median(gaps):.0f} ms, most {max(gaps):.0f} ms (goal: under 100 ms)")
+    print(f"{title}: builds of {building:.1f} s and {len(forks)} forks take {needed:.1f} s alone")
+    print(f"  the run takes {seconds:.1f} s: {seconds / needed - 1:+.1%} (goal: at most 3%)")
+    print("  steps:", ", ".join(f"{step['name']} {step['seconds']:.1f} s" for step in steps))
+    print(f"  between forks: median {statistics.median(gaps):.0f} ms, most {max(gaps):.0f} ms (goal: under 100 ms)")
+
+
+def main() -> None:
+    print("A whole run with its proof over loopback SSH")
+    with tempfile.TemporaryDirectory() as temporary, job.environment(Path(temporary, "state")) as env:
+        folder = Path(temporary)
+        repo = repository.create(folder / "shop", [BRANCH.name])
+        (folder / "settings.yml").write_text(json.dumps(SETTINGS))
+        hosts = {"On a new host": build_seconds(folder), "Again, with that host's cache": 0}
+        env["HOME"] = str(folder / "home")
+        os.sync()  # or the run would be charged with writing out the baseline's builds
+        with own_host(folder / "host", folder / "home") as host:
+            command = [BINARY, "run", "--bench", BRANCH.pattern, "--base=main", "--config=../settings.yml", "--no-post"]
+            for number, (title, building) in enumerate(hosts.items()):
+                run = folder / f"run-{number}"
+                whole = measure(
+                    [*command, "--on", host.url, "--out", run], cwd=repo, env=env, stderr=subprocess.DEVNULL
+                )
+                report(title, run, whole.seconds, building)
 
 
 if __name__ == "__main__":
