@@ -102,7 +102,9 @@ runs:
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
 
     - name: Make sure that the server is gone
-      if: always() && steps.prepare.outputs.id && (inputs.hcloud-token || env.HCLOUD_TOKEN)
+      if: >-
+        always() && steps.prepare.outputs.id && (inputs.target || 'hetzner') == 'hetzner' &&
+        (inputs.hcloud-token || env.HCLOUD_TOKEN)
       shell: bash
       run: exec "$JMHWHY" reap --run "$RUN_ID"
       env:

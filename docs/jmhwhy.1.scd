@@ -69,7 +69,8 @@ newest finished comparison, and HEAD against its merge base.
 
 *--resume* _run_
 	Continue a stopped run. No finished fork is repeated, but on another host
-	unfinished comparisons start again.
+	unfinished comparisons start again. With *--config*, that file's filters
+	replace the run's _filters.txt_.
 
 *--shard* _I_*/*_N_
 	Measure one of _N_ parts that take about equally long. *report* merges them.

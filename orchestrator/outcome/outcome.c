@@ -117,7 +117,7 @@ static json_t *not_measured(const json_t *entry, const char *reason) {
 }
 
 static void note_failure(json_t *benchmark, const json_t *failure) {
-    json_t *text = json_textf("A fork failed: %s", json_get_text(failure, "message"));
+    json_t *text = json_textf("It failed: %s", json_get_text(failure, "message"));
     if (json_has_text(benchmark, "verdict", "not_measured"))
         json_object_set_new(benchmark, "reason", text);
     else

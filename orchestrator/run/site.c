@@ -197,7 +197,8 @@ bool site_load(Run *run, GError **err) {
 
 bool site_add_commit(Run *run, const char *commit, Build *build, GError **err) {
     g_autofree char *name = g_strdup_printf("commit-%.10s", commit);
-    return workspace_sync(run->workspace, run->repo, &(TreeWish){name, commit}, 1, NULL, err) &&
-           workspace_build(run->workspace, err) && read_build(run, name, build, err) && load(run, build, 1, err) &&
-           workspace_settle(run->workspace, err);
+    bool built = workspace_sync(run->workspace, run->repo, &(TreeWish){name, commit}, 1, NULL, err) &&
+                 workspace_build(run->workspace, err) && read_build(run, name, build, err) && load(run, build, 1, err);
+    // Forks of other commits follow a failed build too.
+    return workspace_settle(run->workspace, built ? err : NULL) && built;
 }

@@ -6,6 +6,7 @@ prepare_spin() {
     mkdir -p "$1"
     [ ! -e "$1/ready" ] || return 0
     cat >"$1/Spin.java"
+    [ "$(tail -n 1 "$1/Spin.java")" = '}' ] || die 'Spin.java arrived in part'
     [ ! -x "${2}c" ] || "${2}c" -J-XX:TieredStopAtLevel=1 -proc:none "$1/Spin.java"
     : >"$1/ready"
 }

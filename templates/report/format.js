@@ -1,4 +1,4 @@
-// Figures and names, worded as analysis/report/phrase.c words them. An unknown figure is an empty string.
+// Figures and names, worded as analysis/text/phrase.c words them. An unknown figure is an empty string.
 
 const TIME_UNITS = ["ns/op", "µs/op", "ms/op", "s/op"];
 
