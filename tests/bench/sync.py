@@ -44,7 +44,8 @@ def make_repository(folder: Path, sources: Path) -> float:
     edit(repo, 0)
     git(repo, "gc", "--quiet")
     shutil.copytree(repo, folder / "head", ignore=shutil.ignore_patterns(".git"))
-    (folder / "settings.yml").write_text("build: exit 1\n")  # the run ends once the trees are there
+    # The run ends once the trees are there. A profiler that is said to be on the host adds no bytes to theirs.
+    (folder / "settings.yml").write_text("build: exit 1\nprofile: {library: /opt/libasyncProfiler.so}\n")
     return sum(entry.file_size for entry in entries) / 1e6
 
 
