@@ -1,7 +1,7 @@
 // Jars that jmhwhy itself needs. They come through the host's Maven or Gradle, so that the user's mirrors apply.
 #pragma once
 
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 #define PROFILER_VERSION "4.5"
 

@@ -1,8 +1,8 @@
 // Whether two sides measured the same thing, on a JVM that can be analysed.
 #pragma once
 
+#include "analysis/bytecode/code.h"
 #include "analysis/cause/side.h"
-#include "analysis/code/code.h"
 
 // A sentence on how the benchmark's own code, parameters, threads or JVM differ between the sides, or NULL if they do
 // not. `code` may be NULL. `method` gets the changed benchmark or fixture method, or NULL. The caller frees the result.

@@ -1,6 +1,6 @@
 #include "analysis/cause/costs.h"
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 #include "analysis/stacks/methods.h"
 
 #include <math.h>

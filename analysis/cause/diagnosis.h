@@ -4,7 +4,7 @@
 #include "analysis/cause/side.h"
 #include "analysis/stats/triage.h"
 
-typedef struct CodeDiff CodeDiff; // analysis/code/
+typedef struct CodeDiff CodeDiff; // analysis/bytecode/
 
 typedef struct {
     TriageRule rule;

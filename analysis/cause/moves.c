@@ -1,7 +1,7 @@
 #include "analysis/cause/moves.h"
 
+#include "analysis/bytecode/units.h"
 #include "analysis/cause/selection.h"
-#include "analysis/code/units.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/cause/suspects.h"
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Each frame name of both sides once, under head's name, with what the bytecode comparison says about it.
 #pragma once
 
-#include "analysis/code/code.h"
+#include "analysis/bytecode/code.h"
 #include "analysis/stacks/profile.h"
 
 // What a frame shows about the stack that holds it.

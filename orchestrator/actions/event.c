@@ -1,6 +1,6 @@
 #include "orchestrator/actions/event.h"
 
-#include "cloud/github.h"
+#include "cloud/github/github.h"
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
 

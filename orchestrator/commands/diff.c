@@ -1,14 +1,14 @@
-#include "analysis/code/code.h"
+#include "analysis/bytecode/code.h"
 #include "analysis/error.h"
 #include "analysis/report/flame.h"
 #include "analysis/report/report.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/config/filters.h"
-#include "orchestrator/evidence/examine.h"
 #include "orchestrator/files.h"
 #include "orchestrator/jfr.h"
-#include "orchestrator/report_files.h"
+#include "orchestrator/load/examine.h"
+#include "orchestrator/report/files.h"
 #include "remote/git/repo.h"
 
 static const CliUsage USAGE = {

@@ -1,6 +1,6 @@
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/doctor/checkup.h"
+#include "orchestrator/commands/doctor/checkup.h"
 
 static const CliUsage USAGE = {
     .summary = "Checks the repository, configuration, tokens, data and target. Rents, builds and posts nothing.",

@@ -1,9 +1,9 @@
 #include "analysis/report/report.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/outcome/merge.h"
-#include "orchestrator/outcome/post.h"
-#include "orchestrator/report_files.h"
+#include "orchestrator/report/files.h"
+#include "orchestrator/report/merge.h"
+#include "orchestrator/report/post.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/store/runs.h"
 

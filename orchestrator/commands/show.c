@@ -1,7 +1,7 @@
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/show/print.h"
-#include "orchestrator/show/reading.h"
+#include "orchestrator/commands/show/print.h"
+#include "orchestrator/commands/show/reading.h"
 
 static const CliUsage USAGE = {
     .operands = "FILE",

@@ -1,6 +1,6 @@
 #include "orchestrator/config/data.h"
 
-#include "cloud/s3.h"
+#include "cloud/s3/s3.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

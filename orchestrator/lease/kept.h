@@ -2,7 +2,7 @@
 // share. Without --keep no private key is ever written.
 #pragma once
 
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 // Saves the target's keys as id_ed25519 and known_hosts, for `ssh` and for --resume. Fails with RUN_ERROR_STORAGE.
 bool kept_keys_save(const char *lease, const SshTarget *target, GError **err);

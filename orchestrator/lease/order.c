@@ -4,7 +4,7 @@
 #include "cloud/pace.h"
 #include "orchestrator/lease/sweep.h"
 #include "orchestrator/lease/watchdog.h"
-#include "remote/keys.h"
+#include "remote/host/keys.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 // What the parts of a lease share. Only orchestrator/lease/ includes this.
 #pragma once
 
-#include "cloud/hetzner.h"
+#include "cloud/hetzner/hetzner.h"
 #include "orchestrator/lease/lease.h"
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 #include <stdatomic.h>
 

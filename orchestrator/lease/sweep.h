@@ -2,7 +2,7 @@
 // A lease is one renting: a key, a firewall and a server that share its name. A resumed run may have several.
 #pragma once
 
-#include "cloud/hetzner.h"
+#include "cloud/hetzner/hetzner.h"
 
 // Whether the text can be a label's value. Only such text may be given as a run's id or a lease's name.
 bool label_is_valid(const char *text);

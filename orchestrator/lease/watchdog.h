@@ -3,7 +3,7 @@
 // A process has one watchdog at a time. Telling it something does nothing if there is none.
 #pragma once
 
-#include "cloud/hetzner.h"
+#include "cloud/hetzner/hetzner.h"
 
 // Returns once the watchdog is ready to act. Even beside a living run, it acts at `expires`.
 bool watchdog_start(const Hetzner *hetzner, const char *lease, gint64 expires, GError **err);

@@ -4,7 +4,7 @@
 #include "analysis/stats/schedule.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
-#include "orchestrator/evidence/evidence.h"
+#include "orchestrator/load/evidence.h"
 #include "orchestrator/store/runs.h"
 #include "orchestrator/store/stored.h"
 

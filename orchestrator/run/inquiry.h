@@ -2,7 +2,7 @@
 // then, where classes cannot tell, a bisection of the commits. It is worked out anew from the experiments so far.
 #pragma once
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 #include "orchestrator/store/experiments.h"
 
 typedef struct Inquiry Inquiry;

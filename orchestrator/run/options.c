@@ -4,7 +4,7 @@
 #include "analysis/text/pattern.h"
 #include "analysis/text/quantity.h"
 #include "orchestrator/config/config.h"
-#include "orchestrator/outcome/merge.h"
+#include "orchestrator/report/merge.h"
 
 // Options as typed, before they are checked.
 typedef struct {

@@ -3,7 +3,7 @@
 #include "analysis/error.h"
 #include "analysis/jmh/results.h"
 #include "orchestrator/input.h"
-#include "orchestrator/outcome/earlier.h"
+#include "orchestrator/report/earlier.h"
 #include "orchestrator/run/progress.h"
 
 #include <math.h>

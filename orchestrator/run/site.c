@@ -1,6 +1,6 @@
 #include "orchestrator/run/site.h"
 
-#include "cloud/s3.h"
+#include "cloud/s3/s3.h"
 #include "orchestrator/config/data.h"
 #include "orchestrator/files.h"
 #include "orchestrator/run/folder.h"

@@ -1,9 +1,9 @@
 #include "orchestrator/run/steps.h"
 
 #include "analysis/report/report.h"
-#include "orchestrator/outcome/outcome.h"
-#include "orchestrator/outcome/post.h"
-#include "orchestrator/report_files.h"
+#include "orchestrator/report/files.h"
+#include "orchestrator/report/outcome.h"
+#include "orchestrator/report/post.h"
 #include "orchestrator/run/measure.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/site.h"

@@ -1,7 +1,7 @@
 // A benchmark's experiments, as the journal and the fork folders hold them.
 #pragma once
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 #include "analysis/stats/proof.h"
 #include "orchestrator/store/stored.h"
 

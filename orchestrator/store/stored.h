@@ -1,10 +1,10 @@
 // A run folder, opened for analysis. docs/architecture.md lists its files and the journal's events.
 #pragma once
 
-#include "analysis/code/code.h"
+#include "analysis/bytecode/code.h"
 #include "analysis/stats/schedule.h"
 #include "orchestrator/config/config.h"
-#include "orchestrator/evidence/examine.h"
+#include "orchestrator/load/examine.h"
 #include "orchestrator/store/series.h"
 
 #define STORED_SETTINGS "settings.json"

@@ -1,6 +1,6 @@
 #include "remote/classes/check.h"
 
-#include "analysis/code/names.h"
+#include "analysis/bytecode/names.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/text.h"
 #include "remote/classes/jars.h"

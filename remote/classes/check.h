@@ -1,7 +1,7 @@
 // Checking an experiment before believing it: an unscored fork logs the classes it loads and the errors it swallows.
 #pragma once
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 
 typedef struct Host Host;
 typedef struct CheckLog CheckLog;

@@ -2,7 +2,7 @@
 // Calls fail as the host's do, or with REMOTE_ERROR_JAR (a damaged jar) or REMOTE_ERROR_UNSAFE (past a size limit).
 #pragma once
 
-#include "analysis/code/units.h"
+#include "analysis/bytecode/units.h"
 
 typedef struct Host Host;
 typedef struct HostJars HostJars;

@@ -1,9 +1,9 @@
 // The inside of HostJars.
 #pragma once
 
-#include "analysis/code/jar.h"
+#include "analysis/bytecode/jar.h"
 #include "remote/classes/classes.h"
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 // How the names of patched copies begin.
 #define PATCH_PREFIX ".jmhwhy-"

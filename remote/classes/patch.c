@@ -1,7 +1,7 @@
 // A patched copy is the head jar's records as they are, then the restored ones, then a directory that lists only what
 // should be seen. The JVM goes by the directory, so nothing is unpacked, and only the restored entries are sent.
-#include "analysis/code/manifest.h"
-#include "analysis/code/names.h"
+#include "analysis/bytecode/manifest.h"
+#include "analysis/bytecode/names.h"
 #include "remote/classes/jars.h"
 
 #include <string.h>

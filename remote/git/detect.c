@@ -1,7 +1,7 @@
 // The build command of an ordinary Maven or Gradle project, from a commit's files.
 #include "remote/git/contents.h"
 #include "remote/git/objects.h"
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 #include <string.h>
 

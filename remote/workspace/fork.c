@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-enum { LARGEST_HARVEST = 256 << 20, LOCK_PAUSE_SECONDS = 5, LOCK_ATTEMPTS = 720 };
+enum { LARGEST_FORK_FILES = 256 << 20, LOCK_PAUSE_SECONDS = 5, LOCK_ATTEMPTS = 720 };
 
 static void fork_outcome_clear(ForkOutcome *fork) {
     g_clear_pointer(&fork->command, g_free);
     g_clear_pointer(&fork->heap_dump, g_free);
     job_end_clear(&fork->end);
-    harvest_clear(&fork->files);
+    fork_files_clear(&fork->files);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ForkOutcome, fork_outcome_clear)
 
@@ -35,9 +35,10 @@ static bool run_once(Workspace *workspace, ForkOutcome *fork, GError **err) {
     g_auto(GStrv) argv = words_join(WORDS("run_fork", earlier, workspace->has_zstd && spec->event ? "zstd -1q" : "cat",
                                           job, g_ascii_dtostr(seconds, sizeof seconds, deadline), folder),
                                     (const char *const *)command);
-    HostCommand call = {.argv = (const char *const *)argv, .limit = LARGEST_HARVEST, .timeout = job_patience(deadline)};
+    HostCommand call = {
+        .argv = (const char *const *)argv, .limit = LARGEST_FORK_FILES, .timeout = job_patience(deadline)};
     g_autoptr(GBytes) archive = script_call(workspace, call, REMOTE_ERROR_COMMAND, err);
-    if (!archive || !harvest_read(archive, command_benchmark(spec), &fork->files, err))
+    if (!archive || !fork_files_read(archive, command_benchmark(spec), &fork->files, err))
         return false;
     job_read_record(fork->files.record, deadline, &fork->end);
     fork->end.log = g_steal_pointer(&fork->files.log);

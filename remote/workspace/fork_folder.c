@@ -71,7 +71,7 @@ static bool write_profile(const char *folder, const ForkOutcome *fork, GError **
     const char *event = fork->spec->event;
     g_autofree char *slug = benchmark_slug(command_benchmark(fork->spec));
     g_autofree char *name = g_strdup_printf("%s/collapsed-%s.csv.zst", slug, event);
-    g_autoptr(GBytes) stacks = fork->files.profile ? g_bytes_ref(fork->files.profile) : harvest_compress("", 0);
+    g_autoptr(GBytes) stacks = fork->files.profile ? g_bytes_ref(fork->files.profile) : fork_files_compress("", 0);
     json_t *interval = fork->interval ? json_integer(fork->interval) : json_null();
     return write_json(folder, "sampling.json", json_pack("{ss so}", "event", event, "interval_ns", interval), err) &&
            write_bytes(folder, name, g_bytes_get_data(stacks, NULL), g_bytes_get_size(stacks), err);
@@ -80,7 +80,7 @@ static bool write_profile(const char *folder, const ForkOutcome *fork, GError **
 bool fork_folder_save(const Workspace *workspace, const ForkOutcome *fork, const char *results, GError **err) {
     const char *folder = fork->spec->folder;
     g_autofree char *draft = draft_of(folder), *text = job_transcript(fork->command, &fork->end);
-    g_autoptr(GBytes) log = harvest_compress(text, strlen(text));
+    g_autoptr(GBytes) log = fork_files_compress(text, strlen(text));
     return write_bytes(draft, "result.json", results, strlen(results), err) &&
            write_json(draft, "fork.json", describe_fork(workspace, fork), err) &&
            write_bytes(draft, "fork.log.zst", g_bytes_get_data(log, NULL), g_bytes_get_size(log), err) &&

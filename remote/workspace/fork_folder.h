@@ -2,7 +2,7 @@
 #pragma once
 
 #include "remote/workspace/fork.h"
-#include "remote/workspace/harvest.h"
+#include "remote/workspace/fork_files.h"
 #include "remote/workspace/job.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     double started;  // Unix seconds
     gint64 interval; // the real one
     JobEnd end;
-    Harvest files;
+    ForkFiles files;
 } ForkOutcome;
 
 // Both fail with REMOTE_ERROR_COMMAND. `results` is the text of result.json.

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "remote/git/pack.h"
-#include "remote/host.h"
+#include "remote/host/host.h"
 
 typedef struct {
     const char *name;  // as configured, for messages; no secret

@@ -1,7 +1,7 @@
 // What the targets for class files and for jars both do with their input.
 #pragma once
 
-#include "analysis/code/code.h"
+#include "analysis/bytecode/code.h"
 #include "tests/fuzz/fuzz.h"
 
 // Lists its methods, and compares it with the sound jar that FUZZ_BASE_JAR names.

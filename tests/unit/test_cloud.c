@@ -1,9 +1,9 @@
 // What the web clients work out without a network. tests/e2e/test_clients.py has them talk to the fakes.
-#include "cloud/github.h"
-#include "cloud/hetzner.h"
+#include "cloud/github/github.h"
+#include "cloud/hetzner/hetzner.h"
 #include "cloud/http.h"
 #include "cloud/pace.h"
-#include "cloud/s3.h"
+#include "cloud/s3/s3.h"
 
 #include <glib/gstdio.h>
 

@@ -1,6 +1,6 @@
 // JMH's command line, and the reading of what a fork sends back.
 #include "remote/workspace/command.h"
-#include "remote/workspace/harvest.h"
+#include "remote/workspace/fork_files.h"
 #include "remote/workspace/job.h"
 
 #include <archive.h>
@@ -73,14 +73,14 @@ static GBytes *tar_of(const Member *members) {
         archive_entry_free(entry);
     }
     archive_write_free(tar);
-    return harvest_compress(buffer, used);
+    return fork_files_compress(buffer, used);
 }
 
-static const struct HarvestCase {
+static const struct ForkFilesCase {
     const char *name;
     Member members[5];
     const char *result, *profile; // no result: refused
-} HARVESTS[] = {
+} FORK_FILES[] = {
     {"plain", {{"./result.json", "[]", 0}, {"./profile/B-x-1,2/collapsed-cpu.csv", "a 1", 0}}, "[]", "a 1"},
     {"other-parameters",
      {{"./profile/B-x-1%2C2/collapsed-cpu.csv", "a 1", 0}, {"./profile/B-x-1%2C23/collapsed-cpu.csv", "b 1", 0}},
@@ -95,24 +95,24 @@ static const struct HarvestCase {
     {"cut-short", {{"./log", "x", 1 << 20}}, NULL, NULL},
 };
 
-static void check_harvest(const void *data) {
-    const struct HarvestCase *c = data;
+static void check_fork_files(const void *data) {
+    const struct ForkFilesCase *c = data;
     g_autoptr(json_t) params = json_pack("{ss}", "x", "1,2");
     g_autoptr(Benchmark) benchmark = benchmark_new("B", JMH_MODE_AVERAGE, params);
     g_autoptr(GBytes) archive = tar_of(c->members);
-    g_auto(Harvest) harvest = {0};
+    g_auto(ForkFiles) files = {0};
     g_autoptr(GError) err = NULL;
-    if (!harvest_read(archive, benchmark, &harvest, &err)) {
+    if (!fork_files_read(archive, benchmark, &files, &err)) {
         g_assert_null(c->result);
         g_assert_error(err, REMOTE_ERROR, REMOTE_ERROR_UNSAFE);
         return;
     }
-    g_assert_cmpstr(harvest.result, ==, c->result);
+    g_assert_cmpstr(files.result, ==, c->result);
     char stacks[100] = "";
-    if (harvest.profile)
-        ZSTD_decompress(stacks, sizeof stacks - 1, g_bytes_get_data(harvest.profile, NULL),
-                        g_bytes_get_size(harvest.profile));
-    g_assert_cmpstr(harvest.profile ? stacks : NULL, ==, c->profile);
+    if (files.profile)
+        ZSTD_decompress(stacks, sizeof stacks - 1, g_bytes_get_data(files.profile, NULL),
+                        g_bytes_get_size(files.profile));
+    g_assert_cmpstr(files.profile ? stacks : NULL, ==, c->profile);
 }
 
 static const struct EndCase {
@@ -149,7 +149,7 @@ static void check_end(const void *data) {
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     ADD_TABLE("/fork/command/", COMMANDS, check_command)
-    ADD_TABLE("/fork/harvest/", HARVESTS, check_harvest)
+    ADD_TABLE("/fork/files/", FORK_FILES, check_fork_files)
     ADD_TABLE("/fork/end/", ENDS, check_end)
     return g_test_run();
 }

@@ -1,0 +1,81 @@
+// Jars and the inside of a class path, for the comparison and for the code that reads them on a host.
+#pragma once
+
+#include "analysis/bytecode/classpath.h"
+#include "analysis/bytecode/zip.h"
+
+#define JAR_MANIFEST "META-INF/MANIFEST.MF"
+#define JAR_SERVICES "META-INF/services/"
+#define JAR_BENCHMARK_LIST "META-INF/BenchmarkList"
+#define JAR_COMPILER_HINTS "META-INF/CompilerHints"
+
+typedef struct Jar Jar;
+
+typedef struct JarEntry {
+    ZipEntry zip;
+    const Jar *jar;
+    const char *path;      // its name without META-INF/versions/N/
+    unsigned release;      // that N, or 0
+    bool is_absent;        // only its name, size and checksum are known
+    GBytes *record;        // its local record, if that came apart from the jar's bytes
+    struct JarEntry *next; // another of the same path, earlier on the class path
+} JarEntry;
+
+struct Jar {
+    char *name;
+    unsigned position; // on the class path
+    GBytes *bytes;     // NULL if it is on a host
+    ZipDirectory directory;
+    GArray *entries; // of JarEntry, in the order of the directory
+    GStringChunk *names;
+    char *manifest; // NULL if it has none
+    bool is_multi_release;
+};
+
+struct ClassPath {
+    GPtrArray *jars;
+    GHashTable *entries; // a path, to the last JarEntry that has it; folders are left out
+    GPtrArray *gaps;     // the names of what could not be read
+};
+
+Jar *jar_new(const char *name, GBytes *bytes); // with no entries; `bytes` may be NULL
+void jar_free(Jar *jar);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Jar, jar_free)
+
+// Appends an entry whose name lasts as long as the jar. The result is valid until the next one is appended.
+JarEntry *jar_append(Jar *jar, const ZipEntry *zip);
+
+// Appends the entries that `listing`, the bytes of the jar's `directory`, describes.
+bool jar_list(Jar *jar, GBytes *listing, GError **err);
+
+static inline JarEntry *jar_entry(const Jar *jar, guint index) {
+    return &g_array_index(jar->entries, JarEntry, index);
+}
+
+JarEntry *jar_find(const Jar *jar, const char *name); // by a linear search; NULL if there is none
+
+// Sets `manifest` and `is_multi_release`.
+bool jar_read_manifest(Jar *jar, GError **err);
+
+// These fail with ANALYSIS_ERROR_INPUT or _LIMIT, and leave it to the caller to name the entry.
+GBytes *jar_content(const JarEntry *entry, GError **err);
+bool jar_copy(ZipWriter *writer, const char *name, const JarEntry *entry, GError **err);
+
+// The content as a string; NULL if `entry` is NULL or cannot be read.
+char *jar_text(const JarEntry *entry);
+
+bool jar_path_is_class(const char *path);
+bool jar_path_is_signature(const char *path);
+bool jar_path_is_pom(const char *path); // META-INF/maven/GROUP/ARTIFACT/pom.properties
+
+ClassPath *classpath_ref(const ClassPath *path);
+void classpath_append(ClassPath *path, Jar *jar); // takes the jar
+
+// The entry that Java `release` (0: the newest) would load, or NULL.
+JarEntry *classpath_find(const ClassPath *path, const char *name, unsigned release);
+
+// The same for `org/example/Buf`.
+JarEntry *classpath_find_class(const ClassPath *path, const char *name, unsigned release);
+
+// A service file as ServiceLoader sees it: that of every jar, in order. NULL if none has it, or one cannot be read.
+char *classpath_services(const ClassPath *path, const char *name);

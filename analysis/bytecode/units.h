@@ -1,0 +1,35 @@
+// The pieces of head that an experiment can give back their base version, and which of them must go together.
+// A set of units is a GPtrArray of borrowed CodeUnit pointers, in any order; the caller frees one that is returned.
+#pragma once
+
+#include "analysis/bytecode/code.h"
+
+// All classes of one source file, with those that its constants or inline functions were compiled into; or the
+// benchmarks with what JMH generated from them; or one dependency; or one resource.
+struct CodeUnit {
+    unsigned index;     // in code_units()
+    const char *name;   // `Buf.class`, `org.apache.commons:commons-lang3`, `rules/limits.txt`
+    GPtrArray *methods; // of CodeMethod; empty if only fields, supertypes, annotations or the names of callees differ
+    GPtrArray *details; // of char: such other differences, as in "`Counter.hits` became volatile"
+    GPtrArray *entries; // of char: the jar entries that differ, without any META-INF/versions/N/
+    CodePlace place;    // its first edit
+    bool is_benchmark, is_resource;
+    bool is_new;                      // base has none of it, so restoring only removes it
+    const CodeDependency *dependency; // NULL unless it is one
+};
+
+// Every unit that differs, by name. Restoring them all gives base's behaviour.
+const GPtrArray *code_units(const CodeDiff *code);
+
+// The unit of a class or method (dotted, either side's name, changed or not), or NULL if its source file is the same.
+const CodeUnit *code_unit_of(const CodeDiff *code, const char *name);
+
+// `units`, followed by all others that must be restored with them for the mixture to link.
+GPtrArray *units_close(const CodeDiff *code, const GPtrArray *units);
+
+// The other units that work seems to have moved to or from: calls or bodies that one lost and the other gained.
+// Restoring only one end of such a move skips the work or does it twice.
+GPtrArray *units_sharing_work(const CodeDiff *code, const GPtrArray *units);
+
+// "`Buf.class`", "`A.class` and `B.class`", "`A.class`, `B.class` and 4 more". The caller frees it.
+char *units_describe(const GPtrArray *units);

@@ -1,0 +1,180 @@
+#include "orchestrator/load/folder.h"
+
+#include "analysis/error.h"
+#include "analysis/stacks/collapsed.h"
+#include "analysis/text/pattern.h"
+#include "orchestrator/jfr.h"
+
+#include <string.h>
+
+static void found_profile_free(void *data) {
+    FoundProfile *found = data;
+    g_free(found->path);
+    profile_free(found->profile);
+    g_free(found);
+}
+
+FolderFiles *folder_files_new(void) {
+    FolderFiles *folder = g_new(FolderFiles, 1);
+    *folder = (FolderFiles){.results = g_ptr_array_new(),
+                            .text_results = g_ptr_array_new(),
+                            .profiles = g_ptr_array_new_with_free_func(found_profile_free)};
+    return folder;
+}
+
+void folder_files_free(FolderFiles *folder) {
+    g_ptr_array_unref(folder->results);
+    g_ptr_array_unref(folder->text_results);
+    g_ptr_array_unref(folder->profiles);
+    json_decref(folder->sampling);
+    json_decref(folder->record);
+    g_free(folder);
+}
+
+Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err) {
+    g_autoptr(CollapsedReader) reader = collapsed_reader_new();
+    const char *data = NULL;
+    size_t size = 0;
+    bool fed = true;
+    do {
+        if (!input_read(input, &data, &size, err))
+            return NULL;
+    } while (size > 0 && (fed = collapsed_feed(reader, data, size, err)));
+    Profile *profile = fed ? collapsed_finish(reader, filters, err) : NULL;
+    if (!profile)
+        g_prefix_error(err, "%s: ", input_name(input));
+    return profile;
+}
+
+static bool name_matches(const GRegex *pattern, const char *path) {
+    g_autofree char *name = g_filename_display_basename(path);
+    return pattern_matches(pattern, name);
+}
+
+// JMH calls its profiles collapsed-<event>.csv.
+static Event event_in_name(const char *path) {
+    g_autofree char *name = g_filename_display_basename(path);
+    g_autofree char *event = pattern_group(PATTERN("^collapsed-([\\w-]+)\\."), name);
+    return event_parse(event);
+}
+
+static FoundProfile *add_profile(FolderFiles *folder, const char *path) {
+    FoundProfile *found = g_new(FoundProfile, 1);
+    *found = (FoundProfile){.path = g_strdup(path), .event = event_in_name(path)};
+    g_ptr_array_add(folder->profiles, found);
+    return found;
+}
+
+static Input *convert_recording(Input *recording, Event wanted, Event *event, GError **err) {
+    static GMutex fetching; // the two sides load at once, and the first conversion downloads the converter
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fetching);
+    const char *found = NULL;
+    Input *converted = jfr_convert(recording, wanted == EVENT_CPU ? NULL : event_name(wanted), &found, err);
+    *event = event_parse(found);
+    return converted;
+}
+
+static bool read_profile(FolderFiles *folder, Evidence *evidence, const char *path, Input *input,
+                         const EvidenceOptions *options, GError **err) {
+    FoundProfile *found = add_profile(folder, path);
+    // A fork that never allocates or never contends has an empty profile, and that is evidence too.
+    if (input_kind(input) == INPUT_EMPTY && (found->event == EVENT_ALLOC || found->event == EVENT_LOCK))
+        return (found->profile = profile_new()) != NULL;
+    g_autoptr(Input) converted = NULL;
+    if (input_kind(input) == INPUT_JFR && !(converted = convert_recording(input, options->event, &found->event, err)))
+        return false;
+    if (converted)
+        json_array_append_new(evidence->recordings,
+                              json_pack("{s:o, s:s?}", "path", json_text(path), "event", event_name(found->event)));
+    found->profile = evidence_read_profile(converted ? converted : input, options->filters, err);
+    g_autofree char *skipped = found->profile ? profile_describe_skipped(found->profile) : NULL;
+    if (skipped)
+        g_ptr_array_add(evidence->warnings, g_strdup_printf("%s: %s", input_name(input), skipped));
+    return found->profile != NULL;
+}
+
+static bool add_results(GPtrArray *found, Evidence *evidence, const Input *input, GBytes *bytes, GError **err) {
+    size_t size = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    GPtrArray *results = jmh_results_parse(size ? text : "", size, err);
+    if (!results) {
+        g_prefix_error(err, "%s: ", input_name(input));
+        return false;
+    }
+    g_ptr_array_extend(found, results, NULL, NULL);
+    g_ptr_array_add(evidence->results, results);
+    return true;
+}
+
+static bool keep_first(json_t **place, json_t *document) {
+    if (!*place)
+        *place = json_incref(document);
+    return true;
+}
+
+// Puts a JSON document of ours where it belongs, going by its keys; false if it is none of ours.
+static bool adopt_document(FolderFiles *folder, Evidence *evidence, json_t *document) {
+    if (json_object_get(document, "interval_ns") || json_get_text(document, "event"))
+        return keep_first(&folder->sampling, document);
+    if (json_object_get(document, "vm_name"))
+        return keep_first(&evidence->jvm, document);
+    if (json_object_get(document, "disturbed") || json_get_text(document, "command"))
+        return keep_first(&folder->record, document);
+    return json_object_get(document, "files") && keep_first(&evidence->changes, document);
+}
+
+// Results in any format, or a JSON document of ours, which may quote a command line or source code and so look like
+// one.
+static bool read_text(FolderFiles *folder, Evidence *evidence, Input *input, GError **err) {
+    g_autoptr(GBytes) bytes = input_read_all(input, JMH_RESULTS_MAX_BYTES, err);
+    if (!bytes)
+        return false;
+    size_t size = 0, start = 0;
+    const char *text = g_bytes_get_data(bytes, &size);
+    while (start < size && g_ascii_isspace(text[start]))
+        start++;
+    g_autoptr(json_t) document = start < size && text[start] == '{' ? json_loadb(text, size, 0, NULL) : NULL;
+    if (adopt_document(folder, evidence, document) || (document && input_kind(input) != INPUT_RESULTS))
+        return true;
+    bool is_json = size > 0 && memmem(text, size, "\"primaryMetric\"", strlen("\"primaryMetric\""));
+    return add_results(is_json ? folder->results : folder->text_results, evidence, input, bytes, err);
+}
+
+// What a file's name says that it is. This decides only for content that is of no known kind.
+static InputKind kind_by_name(const char *path) {
+    if (name_matches(PATTERN("\\.(jar|class)$"), path))
+        return INPUT_JAR;
+    if (name_matches(PATTERN("^collapsed-|\\.(collapsed|folded|jfr)(\\.gz|\\.zst)?$"), path))
+        return INPUT_PROFILE;
+    return INPUT_UNKNOWN;
+}
+
+static bool read_input(FolderFiles *folder, Evidence *evidence, const char *path, Input *input, bool required,
+                       const EvidenceOptions *options, GError **err) {
+    InputKind kind = input_kind(input);
+    if (kind == INPUT_RESULTS || (!required && name_matches(PATTERN("\\.json(\\.gz|\\.zst)?$"), path)))
+        return read_text(folder, evidence, input, err);
+    if (kind == INPUT_UNKNOWN || kind == INPUT_EMPTY)
+        kind = kind == INPUT_EMPTY && required ? INPUT_PROFILE : kind_by_name(path);
+    if (kind == INPUT_PROFILE || kind == INPUT_JFR)
+        return read_profile(folder, evidence, path, input, options, err);
+    if (kind == INPUT_JAR || kind == INPUT_CLASS) {
+        g_ptr_array_add(evidence->classes, g_strdup(input_name(input)));
+        bool piped = required && (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+        return !piped || (evidence->piped = input_read_all(input, EVIDENCE_MAX_JAR_BYTES, err));
+    }
+    if (required)
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s is %s; expected JMH results, a profile or a jar",
+                    input_name(input), sniff_describe(input_kind(input)));
+    return !required;
+}
+
+bool folder_files_read(FolderFiles *folder, Evidence *evidence, const char *path, bool required,
+                       const EvidenceOptions *options, GError **err) {
+    g_autoptr(Input) input = input_open(path, err);
+    if (!input && kind_by_name(path) == INPUT_PROFILE)
+        add_profile(folder, path);
+    bool read = input && read_input(folder, evidence, path, input, required, options, err);
+    folder->damaged |= !read && kind_by_name(path) == INPUT_UNKNOWN;
+    return read;
+}
