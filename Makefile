@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PYTHON := /usr/bin/python3
 
-LIBRARIES := glib-2.0 jansson libcurl libcrypto libssh libgit2 libzstd libarchive yaml-0.1 md4c zlib
+LIBRARIES := glib-2.0 jansson libcurl libssh libgit2 libzstd libarchive yaml-0.1 md4c zlib
 # Recursive on purpose: `make setup` installs the libraries before anything asks for their flags.
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread

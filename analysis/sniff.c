@@ -22,10 +22,10 @@ static InputKind binary_kind(const void *data, size_t size) {
 
 // A stray NUL does not make a text binary.
 static bool is_binary(const unsigned char *data, size_t size) {
-    size_t mark = 0, controls = 0, seen = MIN(size, 4096);
+    size_t controls = 0, seen = MIN(size, 4096);
     for (size_t i = 0; i < seen; i++)
         controls += data[i] < '\t';
-    return controls > 2 + seen / 100 && !text_wide_encoding(data, size, &mark);
+    return controls > 2 + seen / 100;
 }
 
 static bool ends_in_count(const char *line) {

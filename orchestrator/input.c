@@ -1,4 +1,3 @@
-// An input is a chain of stages, each of which pulls pieces from the one before: file, unpacking, decoding.
 #include "orchestrator/input.h"
 
 #include "analysis/error.h"
@@ -6,206 +5,126 @@
 #include "analysis/text/text.h"
 #include "orchestrator/error.h"
 
+#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
-#define ZLIB_CONST
 #include <zlib.h>
-#include <zstd.h>
 
 #define PIECE SNIFF_BYTES
-#define MAX_PACKINGS 2     // a download may come gzipped on top of its own compression
-#define ZSTD_WINDOW_LOG 27 // 128 MB, which is also what the zstd program accepts unasked
 
-typedef struct Stage Stage;
-struct Stage {
-    // Makes the next piece. Every piece but the last is about PIECE bytes, so the first is enough to sniff.
-    bool (*fill)(Stage *, GError **);
-    Stage *source;
-    GString *piece;
-    size_t used; // by the next stage
-    bool ended;
-
-    int fd;
-    z_stream *gzip;
-    ZSTD_DStream *zstd;
-    bool inside_frame;
-    const char *encoding;
-    GString *wide;
-};
+// libarchive skips the checksum and the size that end a gzip file, so a flipped bit would pass for other figures.
+typedef struct {
+    guint32 stored[2], found[2];
+    bool joined; // of several files, perhaps; the stored pair is then only the last one's
+} GzipTrailer;
 
 struct Input {
     char *name;
     InputKind kind;
-    Stage *last;
+    int fd, read_error;
+    struct archive *archive;
+    GString *packed;
+    GString *piece; // every piece but the last is full, so the first is enough to sniff
+    bool fresh, ended;
     guint64 total;
+    GzipTrailer trailer;
 };
 
-static Stage *stage_new(bool (*fill)(Stage *, GError **), Stage *source) {
-    Stage *stage = g_new(Stage, 1);
-    *stage = (Stage){.fill = fill, .source = source, .piece = g_string_sized_new(PIECE), .fd = -1};
-    return stage;
-}
-
-static void stage_free(Stage *stage) {
-    if (!stage)
-        return;
-    stage_free(stage->source);
-    if (stage->fd >= 0)
-        close(stage->fd);
-    if (stage->gzip)
-        inflateEnd(stage->gzip);
-    if (stage->wide)
-        g_string_free(stage->wide, TRUE);
-    g_free(stage->gzip);
-    ZSTD_freeDStream(stage->zstd);
-    g_string_free(stage->piece, TRUE);
-    g_free(stage);
-}
-
-// What the stage has ready, without using it up; nothing only at the end.
-static bool stage_peek(Stage *stage, const char **data, size_t *size, GError **err) {
-    while (stage->used == stage->piece->len && !stage->ended) {
-        stage->used = 0;
-        if (!stage->fill(stage, err))
-            return false;
+static la_ssize_t read_packed(G_GNUC_UNUSED struct archive *archive, void *data, const void **buffer) {
+    Input *input = data;
+    GString *packed = input->packed;
+    // The end of the block before stays in front, for a header or the trailer that two blocks share.
+    size_t kept = MIN(packed->len, sizeof input->trailer.stored);
+    g_string_erase(packed, 0, (gssize)(packed->len - kept));
+    g_string_set_size(packed, kept + PIECE);
+    ssize_t got = TEMP_FAILURE_RETRY(read(input->fd, packed->str + kept, PIECE));
+    input->read_error = got < 0 ? errno : 0;
+    g_string_set_size(packed, kept + MAX(got, 0));
+    if (packed->len >= sizeof input->trailer.stored) {
+        memcpy(input->trailer.stored, packed->str + packed->len - sizeof input->trailer.stored,
+               sizeof input->trailer.stored);
+        input->trailer.joined |= memmem(packed->str + 1, packed->len - 1, "\x1F\x8B\x08", 3) != NULL;
     }
-    *data = stage->piece->str + stage->used;
-    *size = stage->piece->len - stage->used;
-    return true;
+    *buffer = packed->str + kept;
+    return got;
 }
 
-static bool fill_from_file(Stage *stage, GError **err) {
+static bool fail(Input *input, const char *fault, GError **err) {
+    if (input->read_error)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_FILE, "%s: %s", input->name, g_strerror(input->read_error));
+    else
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT,
+                    "%s: cannot unpack it, as it is damaged or cut short: %s", input->name,
+                    fault ? fault : "it ends too soon");
+    return false;
+}
+
+static bool check_trailer(Input *input, GError **err) {
+    GzipTrailer *trailer = &input->trailer;
+    if (archive_filter_count(input->archive) != 2 || archive_filter_code(input->archive, 0) != ARCHIVE_FILTER_GZIP)
+        return true;
+    trailer->found[0] = crc32(trailer->found[0], (const Bytef *)input->piece->str, input->piece->len);
+    trailer->found[1] += input->piece->len;
+    return !input->ended || trailer->joined ||
+           (GUINT32_FROM_LE(trailer->stored[0]) == trailer->found[0] &&
+            GUINT32_FROM_LE(trailer->stored[1]) == trailer->found[1]) ||
+           fail(input, "its checksum is wrong", err);
+}
+
+static bool fill(Input *input, GError **err) {
     size_t filled = 0;
-    g_string_set_size(stage->piece, PIECE);
-    while (filled < PIECE && !stage->ended) {
-        ssize_t got = read(stage->fd, stage->piece->str + filled, PIECE - filled);
-        if (got < 0 && errno != EINTR) {
-            g_set_error_literal(err, RUN_ERROR, RUN_ERROR_FILE, g_strerror(errno));
-            return false;
-        }
-        stage->ended = got == 0;
-        filled += MAX(got, 0);
+    g_string_set_size(input->piece, PIECE);
+    while (filled < PIECE && !input->ended) {
+        la_ssize_t got = archive_read_data(input->archive, input->piece->str + filled, PIECE - filled);
+        if (got < 0)
+            return fail(input, archive_error_string(input->archive), err);
+        input->ended = got == 0;
+        filled += got;
     }
-    g_string_set_size(stage->piece, filled);
-    return true;
+    g_string_set_size(input->piece, filled);
+    return check_trailer(input, err);
 }
 
-// One call of each library. They move the two positions, and return what is wrong, or NULL.
-static const char *step_gzip(Stage *stage, ZSTD_inBuffer *in, ZSTD_outBuffer *out) {
-    z_stream *stream = stage->gzip;
-    stream->next_in = in->src;
-    stream->avail_in = in->size;
-    stream->next_out = (Bytef *)out->dst + out->pos;
-    stream->avail_out = out->size - out->pos;
-    int status = inflate(stream, Z_NO_FLUSH);
-    in->pos = in->size - stream->avail_in;
-    out->pos = out->size - stream->avail_out;
-    stage->inside_frame = status != Z_STREAM_END;
-    if (status == Z_STREAM_END)
-        status = inflateReset(stream); // another member may follow
-    return status == Z_OK || status == Z_BUF_ERROR ? NULL : stream->msg ? stream->msg : zError(status);
+static bool open_archive(Input *input, GError **err) {
+    struct archive *archive = input->archive = archive_read_new();
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_format_raw(archive);
+    archive_read_support_format_empty(archive);
+    struct archive_entry *entry;
+    int state = archive_read_open(archive, input, NULL, read_packed, NULL);
+    state = state == ARCHIVE_OK ? archive_read_next_header(archive, &entry) : state;
+    input->ended = state == ARCHIVE_EOF;
+    return (state == ARCHIVE_OK || input->ended || fail(input, archive_error_string(archive), err)) && fill(input, err);
 }
 
-static const char *step_zstd(Stage *stage, ZSTD_inBuffer *in, ZSTD_outBuffer *out) {
-    size_t status = ZSTD_decompressStream(stage->zstd, out, in);
-    stage->inside_frame = status != 0;
-    return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
-}
-
-static bool fill_by_unpacking(Stage *stage, GError **err) {
-    g_string_set_size(stage->piece, PIECE);
-    ZSTD_outBuffer out = {.dst = stage->piece->str, .size = PIECE};
-    while (out.pos < out.size) {
-        const char *packed = NULL;
-        size_t size = 0, before = out.pos;
-        if (!stage_peek(stage->source, &packed, &size, err))
-            return false;
-        if ((stage->ended = size == 0 && !stage->inside_frame))
-            break;
-        ZSTD_inBuffer in = {.src = packed, .size = size};
-        const char *fault = stage->gzip ? step_gzip(stage, &in, &out) : step_zstd(stage, &in, &out);
-        if (!fault && size == 0 && out.pos == before && stage->inside_frame)
-            fault = "it is cut short";
-        if (fault) {
-            g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "cannot unpack the %s data: %s",
-                        stage->gzip ? "gzip" : "zstd", fault);
-            return false;
-        }
-        stage->source->used += in.pos;
+// Makes all of the text the one piece.
+static bool convert_utf16(Input *input, GError **err) {
+    g_autoptr(GBytes) wide = input_read_all(input, INPUT_MAX_UTF16_BYTES, err);
+    if (!wide)
+        return false;
+    g_autofree char *text = text_decode_file(g_bytes_get_data(wide, NULL), g_bytes_get_size(wide), err);
+    if (!text) {
+        g_prefix_error(err, "%s: ", input->name);
+        return false;
     }
-    g_string_set_size(stage->piece, out.pos);
-    return true;
-}
-
-static bool fill_by_decoding(Stage *stage, GError **err) {
-    g_string_truncate(stage->piece, 0);
-    while (stage->piece->len < PIECE && !stage->ended) {
-        const char *data = NULL;
-        size_t size = 0;
-        if (!stage_peek(stage->source, &data, &size, err))
-            return false;
-        stage->source->used += size;
-        stage->ended = size == 0;
-        GString *wide = g_string_append_len(stage->wide, data, (gssize)size);
-        g_string_erase(wide, 0, (gssize)text_append_wide(stage->piece, wide->str, wide->len, stage->encoding));
-    }
-    return true;
-}
-
-// A stage that undoes the compression which the data begins with, or NULL.
-static Stage *unpacker_for(const char *data, size_t size, Stage *source) {
-    guint32 magic = 0;
-    if (size >= sizeof magic)
-        memcpy(&magic, data, sizeof magic);
-    magic = GUINT32_FROM_LE(magic);
-    bool gzip = (magic & 0xFFFFFF) == 0x088B1F;
-    if (!gzip && magic != ZSTD_MAGICNUMBER && (magic & ZSTD_MAGIC_SKIPPABLE_MASK) != ZSTD_MAGIC_SKIPPABLE_START)
-        return NULL;
-    Stage *stage = stage_new(fill_by_unpacking, source);
-    if (gzip) {
-        stage->gzip = g_new0(z_stream, 1);
-        inflateInit2(stage->gzip, 16 + MAX_WBITS);
-    } else {
-        stage->zstd = ZSTD_createDStream();
-        ZSTD_DCtx_setParameter(stage->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG);
-    }
-    return stage;
-}
-
-static bool add_stages(Input *input, GError **err) {
-    const char *data = NULL;
-    size_t size = 0;
-    for (int packings = 0;; packings++) {
-        if (!stage_peek(input->last, &data, &size, err))
-            return false;
-        Stage *unpacker = packings < MAX_PACKINGS ? unpacker_for(data, size, input->last) : NULL;
-        if (!unpacker)
-            break;
-        input->last = unpacker;
-    }
-    const char *encoding = text_wide_encoding(data, size, &input->last->used);
-    if (encoding) {
-        input->last = stage_new(fill_by_decoding, input->last);
-        input->last->encoding = encoding;
-        input->last->wide = g_string_new(NULL);
-        if (!stage_peek(input->last, &data, &size, err))
-            return false;
-    }
-    input->kind = sniff_kind(data, size);
+    g_string_assign(input->piece, text);
+    input->fresh = true;
     return true;
 }
 
 Input *input_adopt(int fd, const char *name, GError **err) {
-    g_autoptr(Input) input = g_new0(Input, 1);
-    input->name = g_strdup(name);
-    input->last = stage_new(fill_from_file, NULL);
-    input->last->fd = fd;
-    if (!add_stages(input, err)) {
-        g_prefix_error(err, "%s: ", name);
+    g_autoptr(Input) input = g_new(Input, 1);
+    *input = (Input){
+        .name = g_strdup(name), .fd = fd, .packed = g_string_new(NULL), .piece = g_string_new(NULL), .fresh = true};
+    if (!open_archive(input, err) ||
+        (text_is_utf16(input->piece->str, input->piece->len) && !convert_utf16(input, err)))
         return NULL;
-    }
+    if (g_str_has_prefix(input->piece->str, "\uFEFF"))
+        g_string_erase(input->piece, 0, strlen("\uFEFF"));
+    input->kind = sniff_kind(input->piece->str, input->piece->len);
     return g_steal_pointer(&input);
 }
 
@@ -223,7 +142,11 @@ Input *input_open(const char *path, GError **err) {
 void input_free(Input *input) {
     if (!input)
         return;
-    stage_free(input->last);
+    archive_read_free(input->archive);
+    if (input->fd >= 0)
+        close(input->fd);
+    g_string_free(input->packed, TRUE);
+    g_string_free(input->piece, TRUE);
     g_free(input->name);
     g_free(input);
 }
@@ -246,11 +169,11 @@ static bool check_size(const Input *input, guint64 size, guint64 limit, GError *
 }
 
 bool input_read(Input *input, const char **data, size_t *size, GError **err) {
-    if (!stage_peek(input->last, data, size, err)) {
-        g_prefix_error(err, "%s: ", input->name);
+    if (!input->fresh && !fill(input, err))
         return false;
-    }
-    input->last->used += *size;
+    input->fresh = false;
+    *data = input->piece->str;
+    *size = input->piece->len;
     input->total += *size;
     return check_size(input, input->total, INPUT_MAX_BYTES, err);
 }

@@ -1,6 +1,6 @@
 // A file that the user or a run gave us, or standard input, read once from start to end.
-// gzip and zstd are undone, UTF-16 becomes UTF-8 and a byte-order mark is dropped, all as a stream in bounded memory.
-// Line ends and invalid UTF-8 are left to the parsers.
+// gzip and zstd are undone, as a stream in bounded memory. UTF-16 with a byte-order mark becomes UTF-8, and a mark is
+// dropped. Line ends and invalid UTF-8 are left to the parsers.
 #pragma once
 
 #include "analysis/sniff.h"
@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #define INPUT_MAX_BYTES ((guint64)16 << 30) // once unpacked
+#define INPUT_MAX_UTF16_BYTES ((size_t)512 << 20)
 
 typedef struct Input Input;
 

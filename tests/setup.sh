@@ -5,7 +5,7 @@ set -eu
 packages() {
     case $1 in
     build)
-        echo gcc libc6-dev pkg-config git libglib2.0-dev libjansson-dev libcurl4-openssl-dev libssl-dev libssh-dev \
+        echo gcc libc6-dev pkg-config git libglib2.0-dev libjansson-dev libcurl4-openssl-dev libssh-dev \
             libgit2-dev libzstd-dev libarchive-dev libyaml-dev libmd4c-dev zlib1g-dev scdoc
         ;;
     java)

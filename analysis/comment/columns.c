@@ -69,8 +69,9 @@ static ColumnRole role_by_heading(const char *heading) {
         {PATTERN("^((score|measure) ?)?(units?|\\(units\\))$"), COLUMN_UNIT},
         {PATTERN("^(param(eter)?s?|args|arguments|config)$"), COLUMN_PARAMS},
         {PATTERN("^Param[:_ ]|^\\([\\w$]++\\)$"), COLUMN_PARAM},
-        {PATTERN(
-             "^[^(]*(?<![a-z])(?<!± )(err(or)?s?|std\\.? ?dev|std|sd|σ|CI|margin)(?![a-z])|(^|\\h)(±|\\+/-)\\h?%?$|^±"),
+        {PATTERN("^[^(]*(?<![a-z])(?<![±" TEXT_LOST
+                 "] )(err(or)?s?|std\\.? ?dev|std|sd|σ|CI|margin)(?![a-z])|(^|\\h)(" PLUS_MINUS
+                 "|\\+/-)\\h?%?$|^" PLUS_MINUS),
          COLUMN_ERROR},
         {PATTERN(
              "^[^(]*([Δ∆%÷]|(?<![a-z])(delta|diff|difference|(?<!this |with |without |the )changes?|ratio|speed-?up|"
@@ -105,7 +106,7 @@ static Survey survey(const Columns *columns, const Table *table, int column) {
         found.numbers++;
         found.kinds[value.unit.kind ? value.unit.kind : headed.kind ? headed.kind : beside.kind]++;
         found.arrows += pattern_matches(PATTERN("(→|->|=>|⇒|➡)\\D{0,4}\\d"), text);
-        found.signs += g_str_has_prefix(text, "±") || *text == '+';
+        found.signs += pattern_matches(PATTERN("^(\\+|" PLUS_MINUS ")"), text);
     }
     return found;
 }

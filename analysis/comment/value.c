@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#define UNIT_WORD TEXT_LOST "?\\pL++"
 #define NO_UNIT ((Unit){UNIT_NONE, 1, JMH_MODE_UNKNOWN})
 
 static double prefix_scale(char prefix) {
@@ -41,7 +42,8 @@ static Unit unit_of(const char *over, const char *under) {
 
 // Reads the unit at the start of the text, and returns what follows.
 static const char *unit_scan(const char *text, Unit *unit) {
-    g_auto(GStrv) parts = pattern_groups(PATTERN("^\\h*+(\\pL++|[%×]|(?=/))(?:(?:\\h?/\\h?| per )(\\pL++))?"), text);
+    g_auto(GStrv) parts =
+        pattern_groups(PATTERN("^\\h*+(" UNIT_WORD "|[%×]|(?=/))(?:(?:\\h?/\\h?| per )(" UNIT_WORD "))?"), text);
     *unit = parts ? unit_of(parts[1], parts[2]) : NO_UNIT;
     return parts && unit->kind ? text + strlen(parts[0]) : text;
 }
@@ -49,8 +51,9 @@ static const char *unit_scan(const char *text, Unit *unit) {
 Unit unit_find(const char *text) {
     g_autoptr(GMatchInfo) match = NULL;
     // Not the "s" of "PR's", nor words of prose that are also units.
-    g_regex_match(PATTERN("(?<![\\pL\\pN'’/_.-])(?!(?:min|m|h|d|x|b|days?|second)\\b(?!\\h?[/)]))\\pL"), text, 0,
-                  &match);
+    g_regex_match(
+        PATTERN("(?<![\\pL\\pN'’/_.-])(?!(?:min|m|h|d|x|b|days?|second)\\b(?!\\h?[/)]))(?<!" TEXT_LOST ")" UNIT_WORD),
+        text, 0, &match);
     for (int start = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         Unit unit;
         g_match_info_fetch_pos(match, 0, &start, NULL);
@@ -132,9 +135,9 @@ Value value_read(const char *text, DecimalMark mark) {
     const char *start = find_number(text);
     const char *rest = start ? scan_quantity(start, mark, &value.number, &value.unit) : NULL;
     // A commit, a date, a time of day or a power of ten is not the number that it starts with.
-    if (!rest || pattern_matches(PATTERN("^([-:]?\\d|[a-f]++\\d|⁻)"), rest))
+    if (!rest || pattern_matches(PATTERN("^([-:]?\\d|[a-f]++\\d|⁻|" TEXT_LOST "\\d{3})"), rest))
         return (Value){NAN, NAN, NO_UNIT};
-    g_autofree char *error = pattern_group(PATTERN("^[\\pL/\\h(]*?(?:±|\\+/?-)\\h*+(.*)"), rest);
+    g_autofree char *error = pattern_group(PATTERN("^[\\pL/\\h(]*?(?:" PLUS_MINUS "|\\+/?-)\\h*+(.*)"), rest);
     if (error)
         value.error = scan_error(error, &value, mark);
     return value;

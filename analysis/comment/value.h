@@ -3,6 +3,9 @@
 
 #include "analysis/comment/comment.h"
 #include "analysis/text/number.h"
+#include "analysis/text/text.h"
+
+#define PLUS_MINUS "(?:±|" TEXT_LOST "(?!\\pL))" // a pattern
 
 typedef enum {
     UNIT_NONE,  // none given, or one that we do not know

@@ -144,9 +144,7 @@ static char *unarmor(const char *text) {
             held -= 8;
         }
     }
-    GString *plain = g_string_new(NULL);
-    text_append_wide(plain, wide->str, wide->len, "UTF-16LE");
-    return g_string_free(plain, FALSE);
+    return g_convert(wide->str, (gssize)wide->len, "UTF-8", "UTF-16LE", NULL, NULL, NULL);
 }
 
 static GPtrArray *parameter_values(json_t *entries) {

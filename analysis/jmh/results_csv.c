@@ -81,7 +81,7 @@ static Role role_of(const char *heading) {
         [MODE] = PATTERN("^Mode$"),
         [THREADS] = PATTERN("^(Threads|Thr)$"),
         [SAMPLES] = PATTERN("^(Samples|Cnt|Count)$"),
-        [SCORE] = PATTERN("^(Score|Mean)($|\\h*+±)"),
+        [SCORE] = PATTERN("^(Score|Mean)($|\\h*+[±" TEXT_LOST "])"),
         [ERROR] = PATTERN("^((Score|Mean)[\\h_]*+)?Error"),
         [UNIT] = PATTERN("^Units?$"),
     };

@@ -15,7 +15,7 @@ typedef struct {
 static const Unit TIME_UNITS[] = {
     {" ps picosecond picoseconds ", 1e-12},
     {" ns nsec nanos nanosecond nanoseconds ", 1e-9},
-    {" us µs μs usec micros microsecond microseconds ", 1e-6},
+    {" us µs μs " TEXT_LOST "s usec micros microsecond microseconds ", 1e-6},
     {" ms msec millis millisecond milliseconds ", 1e-3},
     {" s sec secs second seconds ", 1},
     {" m min mins minute minutes ", 60},

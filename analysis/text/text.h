@@ -4,16 +4,17 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// The name of the wide encoding ("UTF-16LE", "UTF-32BE"...) that a file with this beginning is in, with or
-// without a byte-order mark. NULL for UTF-8 and other 8-bit text. `mark` gets the size of the mark, or 0.
-const char *text_wide_encoding(const void *data, size_t size, size_t *mark);
+#define TEXT_LOST "\uFFFD" // stands for a byte that was not UTF-8, such as Windows' "±" or "µ"
 
-// Appends text in such an encoding as UTF-8. Returns the bytes used: all but a character that is cut short.
-size_t text_append_wide(GString *out, const void *data, size_t size, const char *encoding);
+// Whether it begins with UTF-16's byte-order mark.
+bool text_is_utf16(const void *data, size_t size);
 
-// Valid UTF-8 with no byte-order mark and no NUL, and with LF for CRLF and CR. Bytes that are not UTF-8 are taken as
-// Windows-1252. Never fails; the caller frees the result.
+// Valid UTF-8 with no byte-order mark, and with LF for CRLF and CR. A NUL or a byte that is not UTF-8 becomes
+// TEXT_LOST. Never fails; the caller frees the result.
 char *text_decode(const void *data, size_t size);
+
+// The same for a file, which may also be such UTF-16. Fails with ANALYSIS_ERROR_INPUT if that is damaged.
+char *text_decode_file(const void *data, size_t size, GError **err);
 
 // Removes a terminal's colour and cursor codes, in place. Returns `text`.
 char *text_drop_escapes(char *text);

@@ -4,39 +4,23 @@
 #include "cloud/http.h"
 #include "cloud/pace.h"
 
-#include <openssl/hmac.h>
-#include <openssl/sha.h>
-
 enum { URL_LIFETIME = 3600 };
 
-typedef struct {
-    unsigned char bytes[SHA256_DIGEST_LENGTH];
-} Digest;
-
-static Digest hmac(const void *key, size_t key_size, const char *text) {
-    Digest digest;
-    HMAC(EVP_sha256(), key, (int)key_size, (const unsigned char *)text, strlen(text), digest.bytes, NULL);
-    return digest;
-}
-
-static void append_hex(GString *text, Digest digest) {
-    for (size_t i = 0; i < sizeof digest.bytes; i++)
-        g_string_append_printf(text, "%02x", digest.bytes[i]);
-}
-
-static Digest sign(const S3Account *account, const char *stamp, const char *scope, const char *request) {
-    Digest digest;
-    SHA256((const unsigned char *)request, strlen(request), digest.bytes);
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "AWS4-HMAC-SHA256\n%s\n%s\n", stamp, scope);
-    append_hex(text, digest);
-
+static char *sign(const S3Account *account, const char *stamp, const char *scope, const char *request) {
     g_autofree char *secret = g_strconcat("AWS4", account->secret_key, NULL);
+    g_autoptr(GHmac) hmac = g_hmac_new(G_CHECKSUM_SHA256, (const guchar *)secret, strlen(secret));
     g_auto(GStrv) parts = g_strsplit(scope, "/", -1);
-    digest = hmac(secret, strlen(secret), parts[0]);
-    for (char **part = parts + 1; *part; part++)
-        digest = hmac(digest.bytes, sizeof digest.bytes, *part);
-    return hmac(digest.bytes, sizeof digest.bytes, text->str);
+    for (char **part = parts; *part; part++) { // each part's digest is the key for the next
+        guint8 key[32];
+        g_hmac_update(hmac, (const guchar *)*part, -1);
+        g_hmac_get_digest(hmac, key, &(gsize){sizeof key});
+        g_hmac_unref(hmac);
+        hmac = g_hmac_new(G_CHECKSUM_SHA256, key, sizeof key);
+    }
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, request, -1);
+    g_autofree char *text = g_strjoin("\n", "AWS4-HMAC-SHA256", stamp, scope, digest, NULL);
+    g_hmac_update(hmac, (const guchar *)text, -1);
+    return g_strdup(g_hmac_get_string(hmac));
 }
 
 // As a client writes it in the Host header: without the scheme's default port.
@@ -68,8 +52,8 @@ char *s3_presign(const S3Account *account, const char *bucket, const char *key, 
     const char *prefix = strchrnul(strstr(account->endpoint, "://") + 3, '/');
     g_autofree char *request =
         g_strdup_printf("GET\n%s/%s\n%s\nhost:%s\n\nhost\nUNSIGNED-PAYLOAD", prefix, path, query->str, host);
-    append_hex(g_string_append(query, "&X-Amz-Signature="), sign(account, stamp, scope, request));
-    return g_strdup_printf("%s/%s?%s", account->endpoint, path, query->str);
+    g_autofree char *signature = sign(account, stamp, scope, request);
+    return g_strdup_printf("%s/%s?%s&X-Amz-Signature=%s", account->endpoint, path, query->str, signature);
 }
 
 // The value of the first of two variables that is set.

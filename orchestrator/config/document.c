@@ -72,6 +72,10 @@ static Node *build_scalar(Builder *builder, const yaml_event_t *event, size_t li
         document_fail(line, err, "a value holds a NUL character");
         return NULL;
     }
+    if (strstr(text, TEXT_LOST)) {
+        document_fail(line, err, "`%.60s` holds a byte that is not UTF-8; save the file as UTF-8", text);
+        return NULL;
+    }
     bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && g_strv_contains(NULLS, text);
     Node *node = node_new(builder, is_null ? NODE_NULL : NODE_SCALAR, line);
     node->text = g_strdup(text);
@@ -183,7 +187,11 @@ Document *document_parse(const char *text, size_t size, GError **err) {
         document_fail(1, err, "the file is over %d MB, which no configuration needs", MAX_BYTES >> 20);
         return NULL;
     }
-    g_autofree char *decoded = text_decode(size ? text : "", size);
+    g_autofree char *decoded = text_decode_file(text, size, NULL);
+    if (!decoded) {
+        document_fail(1, err, "the file is marked as UTF-16, but is damaged; save it again, as UTF-8");
+        return NULL;
+    }
     g_auto(yaml_parser_t) parser = {0};
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)decoded, strlen(decoded));

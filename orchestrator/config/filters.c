@@ -6,8 +6,9 @@
 enum { MAX_BYTES = 1 << 20 };
 
 Filters *filters_decode(GBytes *content, const char *origin, const GPtrArray *background, GError **err) {
-    g_autofree char *text = content ? text_decode(g_bytes_get_data(content, NULL), g_bytes_get_size(content)) : NULL;
-    Filters *filters = filters_new(text, background, err);
+    g_autofree char *text =
+        content ? text_decode_file(g_bytes_get_data(content, NULL), g_bytes_get_size(content), err) : NULL;
+    Filters *filters = text || !content ? filters_new(text, background, err) : NULL;
     if (!filters)
         g_prefix_error(err, "%s: ", origin);
     return filters;

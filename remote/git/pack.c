@@ -6,7 +6,6 @@
 #include "remote/git/contents.h"
 #include "remote/git/objects.h"
 
-#include <openssl/evp.h>
 #include <zstd.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -28,7 +27,7 @@ struct Pack {
 typedef struct {
     GString *out;
     ZSTD_CCtx *zstd; // NULL for PACK_DEFLATE
-    EVP_MD_CTX *checksum;
+    GChecksum *checksum;
     z_stream zlib;
 } Writer;
 
@@ -50,7 +49,7 @@ static void emit(Writer *writer, const void *data, size_t size, ZSTD_EndDirectiv
 }
 
 static void write_bytes(Writer *writer, const void *data, size_t size) {
-    EVP_DigestUpdate(writer->checksum, data, size);
+    g_checksum_update(writer->checksum, data, (gssize)size);
     emit(writer, data, size, ZSTD_e_continue);
 }
 
@@ -98,15 +97,14 @@ static bool write_objects(Pack *pack, Writer *writer) {
                      g_mapped_file_get_length(file));
     }
     guint8 digest[GIT_OID_RAWSZ];
-    EVP_DigestFinal_ex(writer->checksum, digest, NULL);
+    g_checksum_get_digest(writer->checksum, digest, &(gsize){sizeof digest});
     emit(writer, digest, sizeof digest, ZSTD_e_end);
     return true;
 }
 
 static void *write_pack(void *data) {
     Pack *pack = data;
-    Writer writer = {.out = g_string_new(NULL), .checksum = EVP_MD_CTX_new()};
-    EVP_DigestInit_ex(writer.checksum, EVP_sha1(), NULL);
+    Writer writer = {.out = g_string_new(NULL), .checksum = g_checksum_new(G_CHECKSUM_SHA1)};
     deflateInit(&writer.zlib, pack->format == PACK_ZSTD ? Z_NO_COMPRESSION : Z_BEST_SPEED);
     if (pack->format == PACK_ZSTD) {
         writer.zstd = ZSTD_createCCtx();
@@ -120,7 +118,7 @@ static void *write_pack(void *data) {
         g_string_free(writer.out, true);
     deflateEnd(&writer.zlib);
     ZSTD_freeCCtx(writer.zstd);
-    EVP_MD_CTX_free(writer.checksum);
+    g_checksum_free(writer.checksum);
     return NULL;
 }
 

@@ -190,3 +190,42 @@ def test_a_refusal_names_the_file_and_the_reason(jmhwhy, text, status, words):
     refusal = show_text(jmhwhy, text, code=2)
     assert refusal["status"] == status
     assert "input" in refusal["error"]["message"] and words in refusal["error"]["message"]
+
+
+WINDOWS = {
+    "jmh": "Before\nB.pack  avgt  5  100.0 ± 1.0  us/op\nB.scan  avgt  5  100.0 ± 40.0  us/op\n"
+    "After\nB.pack  avgt  5  130.0 ± 1.0  us/op\nB.scan  avgt  5  130.0 ± 40.0  us/op\n",
+    "cells": "| Benchmark | Base | Head |\n|-|-|-|\n"
+    "| B.pack | 1000 ± 9 µs | 1.3 ms |\n| B.scan | 100 ± 40 µs | 130 ± 40 µs |",
+    "headings": "| Benchmark | Base (µs) | ± | Head (ms) | ± |\n|-|-|-|-|-|\n"
+    "| B.pack | 1000 | ±1% | 1.3 | ±1% |\n| B.scan | 1000 | ±40% | 1.3 | ±40% |",
+}
+
+
+@pytest.mark.parametrize("name", WINDOWS)
+def test_the_plus_minus_and_micro_signs_of_windows(jmhwhy, name):
+    (jmhwhy.cwd / "saved").write_bytes(WINDOWS[name].encode("cp1252"))
+    assert flagged(jmhwhy.json("show", "saved")) == [("B.pack", None, {}, 0.3)]
+
+
+STACKS = "".join(f"run;step{i} {i + 1}\n" for i in range(30_000)).encode()
+
+
+def test_joined_gzip_files_are_one(jmhwhy):
+    (jmhwhy.cwd / "saved").write_bytes(gzip.compress(STACKS) + gzip.compress(b"run;pack 5\n"))
+    assert jmhwhy.json("show", "saved")["total"] == 30_000 * 30_001 / 2 + 5
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (gzip.compress(STACKS)[:-2000], "cut short"),
+        (gzip.compress(STACKS, compresslevel=0).replace(b"step7 8", b"step7 9"), "checksum"),
+        (SAVINGS["zstd"](STACKS.decode())[:-2000], "cut short"),
+        ("run;pack 1\n".encode("utf-16")[:-1], "UTF-16"),
+    ],
+    ids=["cut gzip", "flipped bit", "cut zstd", "cut utf-16"],
+)
+def test_a_damaged_file_is_refused(jmhwhy, content, words):
+    (jmhwhy.cwd / "saved").write_bytes(content)
+    assert words in jmhwhy.json("show", "saved", code=2)["error"]["message"]
