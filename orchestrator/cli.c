@@ -1,6 +1,6 @@
 #include "orchestrator/cli.h"
 
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 // dropped. Line ends and invalid UTF-8 are left to the parsers.
 #pragma once
 
-#include "analysis/sniff.h"
+#include "analysis/text/sniff.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 #include "orchestrator/status.h"
 
 #include "analysis/error.h"
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 #include "cloud/error.h"
 #include "orchestrator/error.h"
 #include "remote/error.h"

@@ -1,7 +1,7 @@
 // Costs that grew where the score cannot see them: in fixtures, and on threads that nothing waits for.
 #pragma once
 
-#include "analysis/cause/dossier.h"
+#include "analysis/cause/comparison.h"
 
-// Fills the dossier's concerns from its CPU profiles, if it has any.
-void concerns_find(Dossier *dossier);
+// Fills the comparison's concerns from its CPU profiles, if it has any.
+void concerns_find(Comparison *comparison);

@@ -1,4 +1,4 @@
-// From two sides of one benchmark to its verdict, its accounts and its causes. docs/diagnosis.md gives the rules.
+// From two sides of one benchmark to its verdict, its figures and its causes. docs/diagnosis.md gives the rules.
 #pragma once
 
 #include "analysis/cause/side.h"

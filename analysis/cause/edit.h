@@ -2,7 +2,7 @@
 // with all that happens below it, so growth alone proves nothing: it must lie where the edit could have put it.
 #pragma once
 
-#include "analysis/cause/dossier.h"
+#include "analysis/cause/comparison.h"
 
 typedef struct {
     const Symbol *owner;
@@ -23,8 +23,8 @@ typedef struct {
     bool only_regroups;   // the same loops, branches and outside calls, spread over other methods
 } Edit;
 
-// `owner` must be a changed method. The result borrows the dossier.
-Edit edit_of(const Dossier *dossier, const Symbol *owner);
+// `owner` must be a changed method. The result borrows the comparison.
+Edit edit_of(const Comparison *comparison, const Symbol *owner);
 
 // Whether that part holds most of the growth.
 bool edit_lies_in(const Edit *edit, Growth part);

@@ -48,19 +48,19 @@ static bool does_work(const Cell *cell, const void *work) {
     return cell->work == work;
 }
 
-static void transfer(Charges *charges, Shift *from, Shift *to) {
+static void transfer(Attribution *attribution, Shift *from, Shift *to) {
     double amount = fmin(from->amount, to->amount), part = amount / from->base;
-    Selection gained = {charges, .owner = to->owner, .test = does_work, .data = to->work};
+    Selection gained = {attribution, .owner = to->owner, .test = does_work, .data = to->work};
     const Symbol *via = selection_top(gained, BY_VIA), *hot = selection_top(gained, BY_HOT);
-    const Account *account = g_hash_table_lookup(charges->by_owner, from->owner);
-    for (guint i = 0; i < account->cells->len; i++) {
-        Cell *cell = account->cells->pdata[i];
+    const OwnerCost *owner_cost = g_hash_table_lookup(attribution->by_owner, from->owner);
+    for (guint i = 0; i < owner_cost->cells->len; i++) {
+        Cell *cell = owner_cost->cells->pdata[i];
         if (cell->work != from->work)
             continue;
         bool own_code = cell->hot == from->owner || !from->work;
-        Cell *target = charges_cell(
-            charges, &(Cell){to->owner, via, to->work, own_code && hot ? hot : cell->hot, cell->traits, false});
-        for (guint fork = 0; fork < charges->ledger->base_count; fork++) {
+        Cell *target = attribution_cell(
+            attribution, &(Cell){to->owner, via, to->work, own_code && hot ? hot : cell->hot, cell->traits, false});
+        for (guint fork = 0; fork < attribution->table->base_count; fork++) {
             target->row[fork] += part * cell->row[fork];
             cell->row[fork] *= 1 - part;
         }
@@ -70,21 +70,21 @@ static void transfer(Charges *charges, Shift *from, Shift *to) {
     to->amount -= amount;
 }
 
-void moves_settle(Charges *charges, const CodeDiff *code) {
+void moves_settle(Attribution *attribution, const CodeDiff *code) {
     g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(Shift));
     g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(Shift));
-    Survey survey = {NULL, 0.005 * selection_growth((Selection){.charges = charges}).base, gains, losses};
-    for (guint i = 0; i < charges->accounts->len; i++) {
-        survey.owner = ((const Account *)charges->accounts->pdata[i])->owner;
+    Survey survey = {NULL, 0.005 * selection_growth((Selection){.attribution = attribution}).base, gains, losses};
+    for (guint i = 0; i < attribution->owner_costs->len; i++) {
+        survey.owner = ((const OwnerCost *)attribution->owner_costs->pdata[i])->owner;
         if (survey.owner->change)
-            selection_visit((Selection){charges, .owner = survey.owner}, BY_WORK, note_shift, &survey);
+            selection_visit((Selection){attribution, .owner = survey.owner}, BY_WORK, note_shift, &survey);
     }
     for (guint i = 0; i < losses->len; i++) {
         Shift *from = &g_array_index(losses, Shift, i);
         for (guint j = 0; j < gains->len && from->amount > survey.least; j++) {
             Shift *to = &g_array_index(gains, Shift, j);
             if (to->amount > 0 && could_move(code, from, to))
-                transfer(charges, from, to);
+                transfer(attribution, from, to);
         }
     }
 }

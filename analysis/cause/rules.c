@@ -28,14 +28,14 @@ static const struct {
      "Take the wait off the measured path: make it conditional or asynchronous, or share one wait between operations."},
 };
 
-enum { ACCOUNTS_TRIED = 12 }; // by growth, in each profile; a cause is too large to rank lower
+enum { OWNERS_TRIED = 12 }; // by growth, in each profile; a cause is too large to rank lower
 
-bool cost_is_telling(const Dossier *d, Growth cost) {
-    return cost.grew && dossier_most_part(d, cost) >= 0.15 && dossier_least_part(d, cost) >= 0.05;
+bool cost_is_telling(const Comparison *c, Growth cost) {
+    return cost.grew && comparison_most_part(c, cost) >= 0.15 && comparison_least_part(c, cost) >= 0.05;
 }
 
-bool cost_is_dominant(const Dossier *d, Growth cost) {
-    return cost.grew && dossier_least_part(d, cost) >= 0.35 && !d->incomparable;
+bool cost_is_dominant(const Comparison *c, Growth cost) {
+    return cost.grew && comparison_least_part(c, cost) >= 0.35 && !c->incomparable;
 }
 
 bool bytes_matter(double bytes, double nanoseconds) {
@@ -49,14 +49,14 @@ const CodePlace *place_of_call(const Symbol *edited, const Symbol *callee) {
 
 // The owners that grew the most in any profile, and as many more of the modified ones: a method that is no longer
 // inlined may leave its cost in its callers.
-static GPtrArray *candidates(const Dossier *d) {
+static GPtrArray *owners_to_try(const Comparison *c) {
     GPtrArray *owners = g_ptr_array_new();
     for (Event event = 0; event < EVENT_NONE; event++) {
-        const GPtrArray *accounts = d->charges[event] ? d->charges[event]->accounts : NULL;
+        const GPtrArray *owner_costs = c->attribution[event] ? c->attribution[event]->owner_costs : NULL;
         guint modified = 0;
-        for (guint i = 0; accounts && i < accounts->len; i++) {
-            const Symbol *owner = ((const Account *)accounts->pdata[i])->owner;
-            bool tried = i < ACCOUNTS_TRIED || (symbol_is_modified(owner) && modified++ < ACCOUNTS_TRIED);
+        for (guint i = 0; owner_costs && i < owner_costs->len; i++) {
+            const Symbol *owner = ((const OwnerCost *)owner_costs->pdata[i])->owner;
+            bool tried = i < OWNERS_TRIED || (symbol_is_modified(owner) && modified++ < OWNERS_TRIED);
             if (tried && !g_ptr_array_find(owners, owner, NULL))
                 g_ptr_array_add(owners, (void *)owner);
         }
@@ -64,74 +64,77 @@ static GPtrArray *candidates(const Dossier *d) {
     return owners;
 }
 
-static void add_shared_evidence(const Dossier *d, Lead *lead) {
-    Pool *pool = d->pool;
-    const char *unit = d->main->unit;
-    if (isfinite(lead->cost.margin))
-        lead_add_evidence(lead, "Its cost went %s; the noise floor is ±%s.", say_sides(d, lead->cost, unit),
-                          phrase_amount(pool, lead->cost.margin, unit));
-    const CodeMethod *method = lead->edit ? lead->edit->change : NULL;
+static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
+    Pool *pool = c->pool;
+    const char *unit = c->main->unit;
+    if (isfinite(candidate->cost.margin))
+        candidate_add_evidence(candidate, "Its cost went %s; the noise floor is ±%s.",
+                               say_sides(c, candidate->cost, unit), phrase_amount(pool, candidate->cost.margin, unit));
+    const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     if (!method)
         return;
     if (method->constant)
-        lead_add_evidence(lead, "The constant %s changed, and is compiled into it.",
-                          phrase_method(pool, method->constant));
+        candidate_add_evidence(candidate, "The constant %s changed, and is compiled into it.",
+                               phrase_method(pool, method->constant));
     else if (method->base.size != method->head.size)
-        lead_add_evidence(lead, "The bytecode of %s went from %u to %u bytes.", say_method(d, lead->edit),
-                          method->base.size, method->head.size);
+        candidate_add_evidence(candidate, "The bytecode of %s went from %u to %u bytes.",
+                               say_method(c, candidate->edit), method->base.size, method->head.size);
     const CodeDependency *dependency = method->dependency;
     if (dependency) {
         const char *base = dependency->base ? dependency->base : "none";
-        lead->what = phrase(pool, "%s, since %s went from %s to %s", lead->what, phrase_name(pool, dependency->name),
-                            base, dependency->head ? dependency->head : "none");
-        lead->fix = phrase(pool,
-                           "Go back to the earlier version of %s, or look in its release notes for a later version or "
-                           "another API that avoids this cost.",
-                           phrase_name(pool, dependency->name));
+        candidate->what =
+            phrase(pool, "%s, since %s went from %s to %s", candidate->what, phrase_name(pool, dependency->name), base,
+                   dependency->head ? dependency->head : "none");
+        candidate->fix =
+            phrase(pool,
+                   "Go back to the earlier version of %s, or look in its release notes for a later version or "
+                   "another API that avoids this cost.",
+                   phrase_name(pool, dependency->name));
     }
 }
 
-static void try_rule(Dossier *d, size_t rule, const Symbol *owner) {
+static void try_rule(Comparison *c, size_t rule, const Symbol *owner) {
     if (RULES[rule].needs_edit && !owner->change)
         return;
-    Edit edit = owner->change ? edit_of(d, owner) : (Edit){0};
-    Lead lead = {.category = RULES[rule].category, .edit = owner->change ? owner : NULL, .fix = RULES[rule].fix};
-    if (!RULES[rule].holds(d, owner, owner->change ? &edit : NULL, &lead))
+    Edit edit = owner->change ? edit_of(c, owner) : (Edit){0};
+    Candidate candidate = {
+        .category = RULES[rule].category, .edit = owner->change ? owner : NULL, .fix = RULES[rule].fix};
+    if (!RULES[rule].holds(c, owner, owner->change ? &edit : NULL, &candidate))
         return;
-    add_shared_evidence(d, &lead);
-    g_array_append_val(d->causes, lead);
+    add_shared_evidence(c, &candidate);
+    g_array_append_val(c->causes, candidate);
 }
 
 // One edit is one cause, under the category that explains the most; what else it does is evidence.
-static void merge_by_edit(Dossier *d) {
-    for (guint i = d->causes->len; i-- > 1;) {
-        Lead *lesser = &g_array_index(d->causes, Lead, i);
+static void merge_by_edit(Comparison *c) {
+    for (guint i = c->causes->len; i-- > 1;) {
+        Candidate *lesser = &g_array_index(c->causes, Candidate, i);
         for (guint j = 0; j < i && lesser->edit; j++) {
-            Lead *greater = &g_array_index(d->causes, Lead, j);
+            Candidate *greater = &g_array_index(c->causes, Candidate, j);
             if (greater->edit != lesser->edit)
                 continue;
-            lead_add_evidence(greater, "It also %s: %s.", lesser->what,
-                              say_amount(d, lesser->cost.amount, d->main->unit));
+            candidate_add_evidence(greater, "It also %s: %s.", lesser->what,
+                                   say_amount(c, lesser->cost.amount, c->main->unit));
             greater->cost.amount += lesser->cost.amount;
             greater->cost.of_triage += lesser->cost.of_triage;
             greater->cost.margin = hypot(greater->cost.margin, lesser->cost.margin);
-            g_array_remove_index(d->causes, i);
+            g_array_remove_index(c->causes, i);
             break;
         }
     }
 }
 
 static int costliest_first(const void *left, const void *right) {
-    double a = ((const Lead *)left)->cost.amount, b = ((const Lead *)right)->cost.amount;
+    double a = ((const Candidate *)left)->cost.amount, b = ((const Candidate *)right)->cost.amount;
     return (a < b) - (a > b);
 }
 
-void rules_find_causes(Dossier *d) {
-    g_autoptr(GPtrArray) owners = candidates(d);
+void rules_find_causes(Comparison *c) {
+    g_autoptr(GPtrArray) owners = owners_to_try(c);
     for (size_t rule = 0; rule < G_N_ELEMENTS(RULES); rule++)
         for (guint i = 0; i < owners->len; i++)
-            try_rule(d, rule, owners->pdata[i]);
-    g_array_sort(d->causes, costliest_first);
-    merge_by_edit(d);
-    g_array_sort(d->causes, costliest_first);
+            try_rule(c, rule, owners->pdata[i]);
+    g_array_sort(c->causes, costliest_first);
+    merge_by_edit(c);
+    g_array_sort(c->causes, costliest_first);
 }

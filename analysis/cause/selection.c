@@ -8,31 +8,31 @@ static bool selects(const Selection *s, const Cell *cell) {
            (!s->test || s->test(cell, s->data));
 }
 
-static void select_from(const Selection *selection, const Account *account, GPtrArray *cells) {
-    for (guint i = 0; account && i < account->cells->len; i++)
-        if (selects(selection, account->cells->pdata[i]))
-            g_ptr_array_add(cells, account->cells->pdata[i]);
+static void select_from(const Selection *selection, const OwnerCost *owner_cost, GPtrArray *cells) {
+    for (guint i = 0; owner_cost && i < owner_cost->cells->len; i++)
+        if (selects(selection, owner_cost->cells->pdata[i]))
+            g_ptr_array_add(cells, owner_cost->cells->pdata[i]);
 }
 
 static GPtrArray *select_cells(const Selection *selection) {
     GPtrArray *cells = g_ptr_array_new();
-    const Charges *charges = selection->charges;
-    if (charges && selection->owner)
-        select_from(selection, g_hash_table_lookup(charges->by_owner, selection->owner), cells);
-    for (guint i = 0; charges && !selection->owner && i < charges->accounts->len; i++)
-        select_from(selection, charges->accounts->pdata[i], cells);
+    const Attribution *attribution = selection->attribution;
+    if (attribution && selection->owner)
+        select_from(selection, g_hash_table_lookup(attribution->by_owner, selection->owner), cells);
+    for (guint i = 0; attribution && !selection->owner && i < attribution->owner_costs->len; i++)
+        select_from(selection, attribution->owner_costs->pdata[i], cells);
     return cells;
 }
 
 Growth selection_growth(Selection selection) {
-    if (!selection.charges)
+    if (!selection.attribution)
         return (Growth){0};
-    const Ledger *ledger = selection.charges->ledger;
+    const CostTable *table = selection.attribution->table;
     g_autoptr(GPtrArray) cells = select_cells(&selection);
-    g_autofree double *sum = ledger_row(ledger);
+    g_autofree double *sum = cost_table_row(table);
     for (guint i = 0; i < cells->len; i++)
-        ledger_add(ledger, sum, ((const Cell *)cells->pdata[i])->row, 1);
-    return ledger_growth(ledger, sum);
+        cost_table_add(table, sum, ((const Cell *)cells->pdata[i])->row, 1);
+    return cost_table_growth(table, sum);
 }
 
 void selection_claim(Selection selection) {
@@ -59,8 +59,8 @@ void selection_visit(Selection selection, Grouping grouping,
             place = g_array_append_vals(groups, &(Group){.symbol = symbol}, 1)->len;
             g_hash_table_insert(places, (void *)symbol, GUINT_TO_POINTER(place));
         }
-        g_array_index(groups, Group, place - 1).base += ledger_mean(selection.charges->ledger, cell->row, false);
-        g_array_index(groups, Group, place - 1).head += ledger_mean(selection.charges->ledger, cell->row, true);
+        g_array_index(groups, Group, place - 1).base += cost_table_mean(selection.attribution->table, cell->row, false);
+        g_array_index(groups, Group, place - 1).head += cost_table_mean(selection.attribution->table, cell->row, true);
     }
     for (guint i = 0; i < groups->len; i++) {
         const Group *group = &g_array_index(groups, Group, i);

@@ -1,11 +1,11 @@
-// Questions about the charges: what some cells cost, and who gains the most among them.
+// Questions about the attribution: what some cells cost, and who gains the most among them.
 #pragma once
 
-#include "analysis/cause/charges.h"
+#include "analysis/cause/attribution.h"
 
 // Some of the unclaimed cells. A field left zero does not narrow them.
 typedef struct {
-    const Charges *charges; // NULL selects nothing
+    const Attribution *attribution; // NULL selects nothing
     const Symbol *owner, *via, *work, *hot;
     Traits with, without; // any of; none of
     bool (*test)(const Cell *cell, const void *data);

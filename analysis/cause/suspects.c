@@ -30,17 +30,17 @@ static char *package_of(const char *method) {
     return class_of(class);
 }
 
-static Suspect suspect_of(Dossier *d, const Costs *costs, const CodeMethod *method, const char *hot_package) {
-    const Symbol *symbol = symbols_of_method(d->symbols, method);
+static Suspect suspect_of(Comparison *c, const MethodCosts *costs, const CodeMethod *method, const char *hot_package) {
+    const Symbol *symbol = symbols_of_method(c->symbols, method);
     g_autofree char *package = package_of(method->name);
     Suspect suspect = {class_of(method->name), method->name, G_MAXINT, .near = g_strcmp0(package, hot_package) == 0};
-    for (guint i = d->causes->len; i-- > 0;)
-        if (g_array_index(d->causes, Lead, i).edit == symbol)
+    for (guint i = c->causes->len; i-- > 0;)
+        if (g_array_index(c->causes, Candidate, i).edit == symbol)
             suspect.cause = (int)i;
     if (costs) {
-        Growth inclusive = costs_inclusive(costs, symbol);
+        Growth inclusive = method_costs_inclusive(costs, symbol);
         suspect.sampled = inclusive.base > 0 || inclusive.head > 0;
-        suspect.gain = fmax(selection_growth(dossier_select(d, symbol)).amount, 0);
+        suspect.gain = fmax(selection_growth(comparison_select(c, symbol)).amount, 0);
     }
     return suspect;
 }
@@ -65,19 +65,19 @@ static void add_other_classes(const CodeDiff *code, json_t *suspects, GHashTable
     }
 }
 
-json_t *suspects_rank(Dossier *d, const Costs *costs) {
+json_t *suspects_rank(Comparison *c, const MethodCosts *costs) {
     json_t *suspects = json_array();
-    if (!d->code)
+    if (!c->code)
         return suspects;
-    const Symbol *hot = costs ? selection_top(dossier_select(d, NULL), BY_HOT) : NULL;
+    const Symbol *hot = costs ? selection_top(comparison_select(c, NULL), BY_HOT) : NULL;
     g_autofree char *hot_package = hot ? package_of(hot->name) : NULL;
-    const GPtrArray *methods = code_methods(d->code);
+    const GPtrArray *methods = code_methods(c->code);
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Suspect));
     for (guint i = 0; i < methods->len; i++) {
         const CodeMethod *method = methods->pdata[i];
         if (method->origin == CODE_GENERATED)
             continue;
-        Suspect suspect = suspect_of(d, costs, method, hot_package);
+        Suspect suspect = suspect_of(c, costs, method, hot_package);
         g_array_append_val(order, suspect);
     }
     g_array_sort(order, most_suspect_first);
@@ -86,6 +86,6 @@ json_t *suspects_rank(Dossier *d, const Costs *costs) {
         add_suspect(suspects, listed, &g_array_index(order, Suspect, i));
         g_free(g_array_index(order, Suspect, i).class);
     }
-    add_other_classes(d->code, suspects, listed);
+    add_other_classes(c->code, suspects, listed);
     return suspects;
 }

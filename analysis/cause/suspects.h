@@ -1,8 +1,8 @@
 // Where to look next: the order in which experiments should try the changed classes.
 #pragma once
 
-#include "analysis/cause/costs.h"
-#include "analysis/cause/dossier.h"
+#include "analysis/cause/comparison.h"
+#include "analysis/cause/method_costs.h"
 
-// Diagnosis.suspects. `costs` is of the main ledger, or NULL.
-json_t *suspects_rank(Dossier *dossier, const Costs *costs);
+// Diagnosis.suspects. `costs` is of the main cost table, or NULL.
+json_t *suspects_rank(Comparison *comparison, const MethodCosts *costs);

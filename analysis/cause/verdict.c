@@ -27,46 +27,46 @@ Triage verdict_of_sides(const Side *base, const Side *head, const TriageRule *ru
     return triage_stored(rule, forks_of(base, event, old), forks_of(head, event, new));
 }
 
-static const char *reason_not_measured(const Dossier *d) {
-    const JmhResult *base = side_result(d->base), *head = side_result(d->head);
+static const char *reason_not_measured(const Comparison *c) {
+    const JmhResult *base = side_result(c->base), *head = side_result(c->head);
     if (!base && !head)
-        return d->head->benchmark ? "No fork has ended." : "Profiles without results have no score to compare.";
+        return c->head->benchmark ? "No fork has ended." : "Profiles without results have no score to compare.";
     if (!base || !head)
-        return phrase(d->pool, "Only %s has a result for it.", base ? "base" : "head");
+        return phrase(c->pool, "Only %s has a result for it.", base ? "base" : "head");
     if (base->coarse || head->coarse)
         return "JMH printed the score as a power of ten, which is too coarse to compare; use `-rf json`.";
     return "A side has no triage fork with a score in a unit of time or throughput.";
 }
 
-static const char *reason_inconclusive(const Dossier *d) {
-    const Triage *triage = &d->triage;
+static const char *reason_inconclusive(const Comparison *c) {
+    const Triage *triage = &c->triage;
     const char *text = "Under two forks a side cannot show how much forks differ, which is most of the noise.";
     if (isfinite(triage->high))
-        text = phrase(d->pool,
+        text = phrase(c->pool,
                       "The forks are too noisy to tell: the change lies between %s and %s, and the threshold is %s.",
-                      phrase_change(d->pool, triage->low), phrase_change(d->pool, triage->high),
-                      phrase_percent(d->pool, d->threshold));
-    const Lead *cause = d->causes->len ? &g_array_index(d->causes, Lead, 0) : NULL;
-    double part = cause && cause->edit ? cause->cost.amount / d->time.base : NAN;
+                      phrase_change(c->pool, triage->low), phrase_change(c->pool, triage->high),
+                      phrase_percent(c->pool, c->threshold));
+    const Candidate *cause = c->causes->len ? &g_array_index(c->causes, Candidate, 0) : NULL;
+    double part = cause && cause->edit ? cause->cost.amount / c->time.base : NAN;
     return isfinite(part)
-               ? phrase(d->pool, "%s By the profile, the new code costs about %s.", text, phrase_percent(d->pool, part))
+               ? phrase(c->pool, "%s By the profile, the new code costs about %s.", text, phrase_percent(c->pool, part))
                : text;
 }
 
-const char *verdict_reason(const Dossier *d) {
-    const Triage *triage = &d->triage;
-    const char *threshold = phrase_percent(d->pool, d->threshold);
+const char *verdict_reason(const Comparison *c) {
+    const Triage *triage = &c->triage;
+    const char *threshold = phrase_percent(c->pool, c->threshold);
     if (triage->verdict == VERDICT_NOT_MEASURED)
-        return reason_not_measured(d);
+        return reason_not_measured(c);
     if (triage->verdict == VERDICT_INCONCLUSIVE)
-        return reason_inconclusive(d);
+        return reason_inconclusive(c);
     if (triage->verdict == VERDICT_REGRESSION)
-        return phrase(d->pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.",
+        return phrase(c->pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.",
                       threshold);
-    if (d->code && code_identical(d->code) && !d->incomparable)
+    if (c->code && code_identical(c->code) && !c->incomparable)
         return "The two builds are identical, so any difference is measurement noise.";
     if (triage->high < 0)
-        return phrase(d->pool, "Head is faster: its time per operation is %s.",
-                      phrase_change(d->pool, triage->slowdown));
-    return phrase(d->pool, "Any difference is measurement noise, or under the threshold of %s.", threshold);
+        return phrase(c->pool, "Head is faster: its time per operation is %s.",
+                      phrase_change(c->pool, triage->slowdown));
+    return phrase(c->pool, "Any difference is measurement noise, or under the threshold of %s.", threshold);
 }

@@ -1,10 +1,10 @@
 // A benchmark's verdict from its stored forks, and the sentence that gives the reason.
 #pragma once
 
-#include "analysis/cause/dossier.h"
+#include "analysis/cause/comparison.h"
 
 // By the triage forks; where neither side has one, by the profiled forks' scores.
 Triage verdict_of_sides(const Side *base, const Side *head, const TriageRule *rule);
 
-// For a dossier whose causes have been sought.
-const char *verdict_reason(const Dossier *dossier);
+// For a comparison whose causes have been sought.
+const char *verdict_reason(const Comparison *comparison);

@@ -1,7 +1,7 @@
 // A benchmark comparison in a pull request's comment or review, in any bot's layout.
 #pragma once
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 #define COMMENT_MAX_BYTES ((size_t)1 << 20)
 

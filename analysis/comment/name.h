@@ -1,7 +1,7 @@
 // A benchmark's name as bots and people write it, with its parameters.
 #pragma once
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 // Reads `pack [size=64, kind=flat]`, `pack ( {"size":"64"} )`, `pack(size = 64)`, `pack size=64`, `pack (avgt)` and
 // the like. Bare values, as in `pack[64]`, stay in the name. NULL for a blank name, a total or a secondary metric.

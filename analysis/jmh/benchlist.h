@@ -1,7 +1,7 @@
 // META-INF/BenchmarkList: the benchmarks in a jar, with their annotations as JMH resolved them.
 #pragma once
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 #define BENCHLIST_MAX_CASES 100000
 #define JMH_THREADS_MAX (-1)      // Threads.MAX: one for each core

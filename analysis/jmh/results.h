@@ -2,7 +2,7 @@
 // What a format does not hold is NaN, NULL, 0 or an empty array.
 #pragma once
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 #define JMH_RESULTS_MAX_BYTES ((size_t)256 << 20)
 enum { JMH_RESULTS_MAX = 200000, JMH_PARAMS_MAX = 256 };

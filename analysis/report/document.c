@@ -1,6 +1,6 @@
 #include "analysis/report/document.h"
 
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
+#include "analysis/report/outline.h"
 #include "analysis/report/report.h"
-#include "analysis/report/story.h"
 #include "analysis/templates.h"
 
 // In the order in which they need each other.
@@ -9,52 +9,54 @@ static const char *const SCRIPTS[] = {"report/dom.js",     "report/format.js",  
 static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css",
                                      "report/profile.css"};
 
-static json_t *tell_cause(const Story *story, const Finding *finding, const json_t *cause) {
-    return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b, s:b}", "standing", story_standing(finding, cause),
-                     "category", story_category(story, cause), "place", story_place(story, cause), "url",
-                     story_line_url(story, cause), "commit_url",
-                     story_commit_url(story, json_get_text(cause, "commit")), "proof", story_proof(story, cause),
-                     "refuted", cause_is_refuted(cause), "named", !cause_is_unexplained(cause));
+static json_t *tell_cause(const Outline *outline, const Finding *finding, const json_t *cause) {
+    return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b, s:b}", "standing", outline_standing(finding, cause),
+                     "category", outline_category(outline, cause), "place", outline_place(outline, cause), "url",
+                     outline_line_url(outline, cause), "commit_url",
+                     outline_commit_url(outline, json_get_text(cause, "commit")), "proof",
+                     outline_proof(outline, cause), "refuted", cause_is_refuted(cause), "named",
+                     !cause_is_unexplained(cause));
 }
 
 // What `tell` says of each element of an array.
-static json_t *tell_each(const Story *story, const json_t *array, const char *(*tell)(const Story *, const json_t *)) {
+static json_t *tell_each(const Outline *outline, const json_t *array,
+                         const char *(*tell)(const Outline *, const json_t *)) {
     json_t *told = json_array(), *element;
     size_t i;
     json_array_foreach(array, i, element)
-        json_array_append_new(told, json_text(tell(story, element)));
+        json_array_append_new(told, json_text(tell(outline, element)));
     return told;
 }
 
-static json_t *tell_finding(const Story *story, const Finding *finding) {
+static json_t *tell_finding(const Outline *outline, const Finding *finding) {
     const json_t *benchmark = finding->benchmark, *cause;
     json_t *causes = json_array();
     size_t i;
     json_array_foreach(json_object_get(benchmark, "causes"), i, cause)
-        json_array_append_new(causes, tell_cause(story, finding, cause));
+        json_array_append_new(causes, tell_cause(outline, finding, cause));
     return json_pack("{s:I, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "index", (json_int_t)finding->index,
                      "label", finding->label, "verdict", finding_verdict(finding->kind), "slowdown",
-                     phrase_estimate(story->pool, benchmark, "slowdown", phrase_change), "why",
-                     story_why(story, finding), "triage", story_triage(story, benchmark), "profiled",
-                     story_profiled(story, benchmark), "samples", story_samples(story, benchmark), "causes", causes,
-                     "concerns", tell_each(story, json_object_get(benchmark, "concerns"), story_category),
-                     "experiments", tell_each(story, json_object_get(benchmark, "experiments"), story_experiment));
+                     phrase_estimate(outline->pool, benchmark, "slowdown", phrase_change), "why",
+                     outline_why(outline, finding), "triage", outline_triage(outline, benchmark), "profiled",
+                     outline_profiled(outline, benchmark), "samples", outline_samples(outline, benchmark), "causes",
+                     causes, "concerns", tell_each(outline, json_object_get(benchmark, "concerns"), outline_category),
+                     "experiments", tell_each(outline, json_object_get(benchmark, "experiments"), outline_experiment));
 }
 
-// The story's sentences, so that the page words things as the comment does. templates/report/types.d.ts has the form.
-static json_t *tell_story(const Story *story) {
-    const json_t *report = story->report;
+// The outline's sentences, so that the page words things as the comment does. templates/report/types.d.ts has the form.
+static json_t *tell_outline(const Outline *outline) {
+    const json_t *report = outline->report;
     json_t *findings = json_array();
-    for (size_t i = 0; i < story->count; i++)
-        json_array_append_new(findings, tell_finding(story, &story->findings[i]));
-    return json_pack("{s:s, s:[s, s], s:s, s:b, s:s?, s:s?, s:o, s:o, s:o, s:o}", "headline", story_headline(story),
-                     "alerts", story_stopped(story), story_missing_shards(story), "spent", story_spent(story),
-                     "profiles_only", story->profiles_only, "base_url",
-                     story_commit_url(story, json_get_text(json_object_get(report, "base"), "commit")), "head_url",
-                     story_commit_url(story, json_get_text(json_object_get(report, "head"), "commit")), "earlier",
-                     tell_each(story, json_object_get(report, "earlier"), story_earlier), "sources",
-                     tell_each(story, json_object_get(report, "bytecode"), story_line_url), "provenance",
-                     story_provenance(story), "findings", findings);
+    for (size_t i = 0; i < outline->count; i++)
+        json_array_append_new(findings, tell_finding(outline, &outline->findings[i]));
+    return json_pack("{s:s, s:[s, s], s:s, s:b, s:s?, s:s?, s:o, s:o, s:o, s:o}", "headline", outline_headline(outline),
+                     "alerts", outline_stopped(outline), outline_missing_shards(outline), "spent",
+                     outline_spent(outline), "profiles_only", outline->profiles_only, "base_url",
+                     outline_commit_url(outline, json_get_text(json_object_get(report, "base"), "commit")), "head_url",
+                     outline_commit_url(outline, json_get_text(json_object_get(report, "head"), "commit")), "earlier",
+                     tell_each(outline, json_object_get(report, "earlier"), outline_earlier), "sources",
+                     tell_each(outline, json_object_get(report, "bytecode"), outline_line_url), "provenance",
+                     outline_provenance(outline), "findings", findings);
 }
 
 // The files as one. Scripts then share a module, and need no imports from each other.
@@ -84,9 +86,9 @@ static char *embeddable(const json_t *value) {
 }
 
 char *report_html(const json_t *report, const json_t *graphs) {
-    g_autoptr(Story) story = story_new(report);
+    g_autoptr(Outline) outline = outline_new(report);
     g_autoptr(json_t) page =
-        json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "story", tell_story(story));
+        json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "outline", tell_outline(outline));
     g_autofree char *data = embeddable(page);
     g_autofree char *script = bundle(SCRIPTS, G_N_ELEMENTS(SCRIPTS)), *styles = bundle(STYLES, G_N_ELEMENTS(STYLES));
     g_autofree char *script_digest = digest_of(script), *styles_digest = digest_of(styles);

@@ -132,9 +132,9 @@ static char *without_bot_signs(const char *text) {
 }
 
 static char *render(const json_t *report, const Detail *detail) {
-    g_autoptr(Story) story = story_new(report);
+    g_autoptr(Outline) outline = outline_new(report);
     g_autoptr(GString) text = g_string_new(REPORT_MARKER "\n");
-    summary_write(&(Document){.medium = &MARKDOWN, .pool = story->pool, .text = text}, story, detail);
+    summary_write(&(Document){.medium = &MARKDOWN, .pool = outline->pool, .text = text}, outline, detail);
     if (g_str_has_suffix(text->str, "\n\n"))
         g_string_truncate(text, text->len - 1);
     return without_bot_signs(text->str);

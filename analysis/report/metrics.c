@@ -1,5 +1,5 @@
+#include "analysis/report/outline.h"
 #include "analysis/report/report.h"
-#include "analysis/report/story.h"
 
 #include <math.h>
 
@@ -32,16 +32,16 @@ static const char *labelled(Pool *pool, const char *labels, const char *name, co
     return phrase_join(pool, labels, ",", phrase(pool, "%s=\"%s\"", name, escaped->str));
 }
 
-static void write_run(GString *text, const Story *story) {
-    Pool *pool = story->pool;
-    const json_t *run = story->run, *cost = json_object_get(run, "cost");
-    const char *labels = labelled(pool, "", "status", json_get_text(story->report, "status"));
+static void write_run(GString *text, const Outline *outline) {
+    Pool *pool = outline->pool;
+    const json_t *run = outline->run, *cost = json_object_get(run, "cost");
+    const char *labels = labelled(pool, "", "status", json_get_text(outline->report, "status"));
     labels = labelled(pool, labels, "run", json_get_text(run, "id"));
     labels = labelled(pool, labels, "repository", json_get_text(run, "repository"));
-    labels = labelled(pool, labels, "base", json_get_text(json_object_get(story->report, "base"), "commit"));
-    labels = labelled(pool, labels, "head", json_get_text(json_object_get(story->report, "head"), "commit"));
+    labels = labelled(pool, labels, "base", json_get_text(json_object_get(outline->report, "base"), "commit"));
+    labels = labelled(pool, labels, "head", json_get_text(json_object_get(outline->report, "head"), "commit"));
     gauge_set(&(Gauge){text, "run_info", "The run that these figures come from.", false}, labels, 1);
-    gauge_set(&(Gauge){text, "run_complete", "1 if the run did all its work.", false}, "", !*story_stopped(story));
+    gauge_set(&(Gauge){text, "run_complete", "1 if the run did all its work.", false}, "", !*outline_stopped(outline));
 
     const char *started = json_get_text(run, "started");
     g_autoptr(GDateTime) start = started ? g_date_time_new_from_iso8601(started, NULL) : NULL;
@@ -56,11 +56,11 @@ static void write_run(GString *text, const Story *story) {
 }
 
 // A resumed or merged run has taken some steps more than once, and a series may stand only once.
-static void write_steps(GString *text, const Story *story) {
+static void write_steps(GString *text, const Outline *outline) {
     g_autoptr(json_t) totals = json_object();
     size_t i;
     json_t *step, *total;
-    json_array_foreach(json_object_get(story->run, "steps"), i, step) {
+    json_array_foreach(json_object_get(outline->run, "steps"), i, step) {
         const char *name = json_get_text(step, "name");
         if (name)
             json_object_set_new(
@@ -70,7 +70,7 @@ static void write_steps(GString *text, const Story *story) {
     Gauge gauge = {text, "step_duration_seconds", "How long each step took.", false};
     const char *name;
     json_object_foreach(totals, name, total)
-        gauge_set(&gauge, labelled(story->pool, "", "step", name), json_get_figure(totals, name));
+        gauge_set(&gauge, labelled(outline->pool, "", "step", name), json_get_figure(totals, name));
 }
 
 static const char *labels_of(Pool *pool, const json_t *benchmark) {
@@ -80,21 +80,21 @@ static const char *labels_of(Pool *pool, const json_t *benchmark) {
     return labelled(pool, labels, "params", json_object_size(params) ? phrase_params(pool, params, G_MAXLONG) : NULL);
 }
 
-static void write_benchmarks(GString *text, const Story *story) {
-    Pool *pool = story->pool;
+static void write_benchmarks(GString *text, const Outline *outline) {
+    Pool *pool = outline->pool;
     Gauge verdicts = {text, "benchmarks", "Benchmarks by verdict.", false};
     for (FindingKind kind = 0; kind < FINDING_KINDS; kind++)
-        gauge_set(&verdicts, labelled(pool, "", "verdict", finding_verdict_key(kind)), (double)story->of_kind[kind]);
+        gauge_set(&verdicts, labelled(pool, "", "verdict", finding_verdict_key(kind)), (double)outline->of_kind[kind]);
 
     Gauge slowdowns = {text, "benchmark_slowdown_ratio", "Growth in time per operation from base to head.", false};
-    for (const Finding *finding = story->findings; finding < story->findings + story->count; finding++)
+    for (const Finding *finding = outline->findings; finding < outline->findings + outline->count; finding++)
         gauge_set(&slowdowns,
                   labelled(pool, labels_of(pool, finding->benchmark), "verdict", finding_verdict_key(finding->kind)),
                   json_get_figure(finding->benchmark, "slowdown"));
 
     size_t forks = 0, disturbed = 0, i;
     const json_t *fork;
-    for (const Finding *finding = story->findings; finding < story->findings + story->count; finding++)
+    for (const Finding *finding = outline->findings; finding < outline->findings + outline->count; finding++)
         json_array_foreach(json_object_get(finding->benchmark, "forks"), i, fork) {
             forks++;
             disturbed += json_get_flag(fork, "disturbed");
@@ -105,10 +105,10 @@ static void write_benchmarks(GString *text, const Story *story) {
 }
 
 char *report_metrics(const json_t *report) {
-    g_autoptr(Story) story = story_new(report);
+    g_autoptr(Outline) outline = outline_new(report);
     GString *text = g_string_new(NULL);
-    write_run(text, story);
-    write_steps(text, story);
-    write_benchmarks(text, story);
+    write_run(text, outline);
+    write_steps(text, outline);
+    write_benchmarks(text, outline);
     return g_string_free(text, FALSE);
 }

@@ -29,15 +29,15 @@ void section_write_items(const Writer *w, const json_t *sentences) {
 }
 
 static Markup place_of(const Writer *w, const json_t *located) {
-    return document_link(w->doc, document_say(w->doc, story_place(w->story, located)),
-                         story_line_url(w->story, located));
+    return document_link(w->doc, document_say(w->doc, outline_place(w->outline, located)),
+                         outline_line_url(w->outline, located));
 }
 
 // "JIT de-inlining in Buf.putInt at Buf.java:41, commit 1f0c9a77be"
 static Markup name_cause(const Writer *w, const json_t *cause, bool with_place) {
     const char *commit = json_get_text(cause, "commit");
     const json_t *dependency = json_object_get(cause, "dependency");
-    const char *what = phrase_join(w->pool, story_category(w->story, cause), " in ",
+    const char *what = phrase_join(w->pool, outline_category(w->outline, cause), " in ",
                                    with_place ? phrase_method(w->pool, json_get_text(cause, "method")) : "");
     if (json_is_object(dependency)) {
         const char *versions =
@@ -47,8 +47,8 @@ static Markup name_cause(const Writer *w, const json_t *cause, bool with_place) 
                         phrase_join(w->pool, phrase_name(w->pool, json_get_text(dependency, "name")), " ", versions));
     }
     Markup text = phrase_join(w->pool, document_say(w->doc, what), " at ", with_place ? place_of(w, cause) : "");
-    Markup blamed =
-        document_link(w->doc, document_say(w->doc, phrase_commit(w->pool, commit)), story_commit_url(w->story, commit));
+    Markup blamed = document_link(w->doc, document_say(w->doc, phrase_commit(w->pool, commit)),
+                                  outline_commit_url(w->outline, commit));
     return phrase_join(w->pool, text, ", commit ", blamed);
 }
 
@@ -66,7 +66,7 @@ static Markup tell_cause(const Writer *w, const json_t *cause) {
 }
 
 static Markup proof_of(const Writer *w, const json_t *cause) {
-    return document_say(w->doc, story_proof(w->story, cause));
+    return document_say(w->doc, outline_proof(w->outline, cause));
 }
 
 static Markup fix_of(const Writer *w, const json_t *cause) {
@@ -78,10 +78,10 @@ static void write_cause(const Writer *w, const Finding *finding, const json_t *c
     bool named = !cause_is_unexplained(cause);
     Markup what = named ? tell_cause(w, cause) : document_say(doc, json_get_text(cause, "summary"));
     document_paragraph(doc,
-                       labelled(w, story_standing(finding, cause), *what ? what : "the evidence points at no edit."));
+                       labelled(w, outline_standing(finding, cause), *what ? what : "the evidence points at no edit."));
     if (cause == finding->cause)
         document_hunk(doc, json_get_text(cause, "hunk"), json_get_integer(cause, "line"), w->detail->hunk_lines);
-    if (named && w->story->run)
+    if (named && w->outline->run)
         document_paragraph(doc, labelled(w, "Proof", proof_of(w, cause)));
     document_paragraph(doc, fix_of(w, cause));
 }
@@ -98,7 +98,7 @@ static void write_causes(const Writer *w, const Finding *finding) {
         const json_t *cause = json_array_get(causes, i);
         if (cause_is_refuted(cause))
             document_paragraph(w->doc,
-                               labelled(w, story_standing(finding, cause),
+                               labelled(w, outline_standing(finding, cause),
                                         phrase_join(w->pool, name_cause(w, cause, true), ". ", proof_of(w, cause))));
     }
 }
@@ -217,15 +217,15 @@ static void write_experiments(const Writer *w, const Finding *finding) {
         const json_t *experiment = json_array_get(experiments, i);
         if (!is_told(finding, json_get_text(experiment, "experiment")))
             document_item(w->doc,
-                          document_say(w->doc, phrase_sentence(w->pool, story_experiment(w->story, experiment))));
+                          document_say(w->doc, phrase_sentence(w->pool, outline_experiment(w->outline, experiment))));
     }
 }
 
 static void write_evidence(const Writer *w, const Finding *finding) {
     Document *doc = w->doc;
     const json_t *benchmark = finding->benchmark, *concern;
-    document_item(doc, document_say(doc, story_triage(w->story, benchmark)));
-    document_item(doc, document_say(doc, story_profiled(w->story, benchmark)));
+    document_item(doc, document_say(doc, outline_triage(w->outline, benchmark)));
+    document_item(doc, document_say(doc, outline_profiled(w->outline, benchmark)));
     section_write_items(w, json_object_get(finding->cause, "evidence"));
     size_t i;
     json_array_foreach(json_object_get(benchmark, "concerns"), i, concern)
@@ -235,27 +235,27 @@ static void write_evidence(const Writer *w, const Finding *finding) {
         phrase_amount(w->pool, json_get_figure(benchmark, "unexplained"), json_get_text(benchmark, "cost_unit"));
     if (*rest && finding->cause)
         document_item(doc, document_say(doc, phrase(w->pool, "Left unexplained: %s.", rest)));
-    document_item(doc, document_say(doc, story_samples(w->story, benchmark)));
+    document_item(doc, document_say(doc, outline_samples(w->outline, benchmark)));
     section_write_items(w, json_object_get(benchmark, "notes"));
     write_methods(w, finding);
     if (!w->detail->brief)
         write_buckets(w, benchmark);
 }
 
-bool section_is_due(const Story *story, const Finding *finding) {
+bool section_is_due(const Outline *outline, const Finding *finding) {
     const json_t *benchmark = finding->benchmark;
     if (json_array_size(json_object_get(benchmark, "causes")) ||
         json_array_size(json_object_get(benchmark, "concerns")))
         return true;
     // Whoever compares two profiles by hand wants to see them, whatever the verdict.
     if (json_array_size(json_object_get(benchmark, "methods")))
-        return finding->kind != FINDING_CLEAR || !story->run;
-    return finding->kind == FINDING_REGRESSION && story->run;
+        return finding->kind != FINDING_CLEAR || !outline->run;
+    return finding->kind == FINDING_REGRESSION && outline->run;
 }
 
 void section_write(const Writer *w, const Finding *finding, bool with_evidence) {
     Document *doc = w->doc;
-    if (w->story->profiles_only) {
+    if (w->outline->profiles_only) {
         write_causes(w, finding);
         write_concerns(w, json_object_get(finding->benchmark, "concerns"));
         write_evidence(w, finding);
@@ -292,8 +292,8 @@ static const char *calls_of(const Writer *w, const json_t *change, const char *k
 void section_write_bytecode(const Writer *w) {
     static const Column COLUMNS[] = {
         {"Method", false}, {"Change", false}, {"Bytes", true}, {"Source", false}, {"Calls", false}};
-    const json_t *changes = json_object_get(w->story->report, "bytecode");
-    size_t limit = w->story->count ? w->detail->items : G_MAXSIZE; // between two jars, this is the whole answer
+    const json_t *changes = json_object_get(w->outline->report, "bytecode");
+    size_t limit = w->outline->count ? w->detail->items : G_MAXSIZE; // between two jars, this is the whole answer
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     for (size_t i = 0; i < MIN(json_array_size(changes), limit); i++) {
         const json_t *change = json_array_get(changes, i);

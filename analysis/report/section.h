@@ -6,12 +6,12 @@
 typedef struct {
     Document *doc;
     Pool *pool;
-    const Story *story;
+    const Outline *outline;
     const Detail *detail;
 } Writer;
 
 // Whether there is more to say about the finding than its row in the table does.
-bool section_is_due(const Story *story, const Finding *finding);
+bool section_is_due(const Outline *outline, const Finding *finding);
 
 void section_write(const Writer *w, const Finding *finding, bool with_evidence);
 void section_write_bytecode(const Writer *w);

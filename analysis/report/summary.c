@@ -14,12 +14,12 @@ static void write_table(const Writer *w) {
                                      {"Why", false}};
     // Causes and scores side by side would make the table too wide; with causes, the scores follow further down.
     bool with_scores = true;
-    for (size_t i = 0; i < w->story->count; i++)
-        with_scores &= !*story_why(w->story, &w->story->findings[i]);
+    for (size_t i = 0; i < w->outline->count; i++)
+        with_scores &= !*outline_why(w->outline, &w->outline->findings[i]);
 
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
-    for (size_t i = 0; i < w->story->count; i++) {
-        const Finding *finding = &w->story->findings[i];
+    for (size_t i = 0; i < w->outline->count; i++) {
+        const Finding *finding = &w->outline->findings[i];
         const json_t *score = with_scores ? json_object_get(finding->benchmark, "score") : NULL;
         const char *unit = json_get_text(finding->benchmark, "unit");
         Markup row[G_N_ELEMENTS(COLUMNS)] = {
@@ -29,7 +29,7 @@ static void write_table(const Writer *w) {
             document_say(w->doc, phrase_amount(w->pool, json_get_figure(score, "base"), unit)),
             document_say(w->doc, phrase_amount(w->pool, json_get_figure(score, "head"), unit)),
             phrase_estimate(w->pool, finding->benchmark, "slowdown", phrase_change),
-            document_say(w->doc, story_why(w->story, finding)),
+            document_say(w->doc, outline_why(w->outline, finding)),
         };
         for (size_t column = 0; column < G_N_ELEMENTS(row); column++)
             g_ptr_array_add(cells, (char *)row[column]);
@@ -39,14 +39,14 @@ static void write_table(const Writer *w) {
 
 static void write_names(const Writer *w) {
     size_t first = 0;
-    for (FindingKind kind = 0; kind < FINDING_KINDS; first += w->story->of_kind[kind++]) {
-        size_t count = w->story->of_kind[kind], end = MIN(first + count, MAX(w->detail->verdicts, first));
+    for (FindingKind kind = 0; kind < FINDING_KINDS; first += w->outline->of_kind[kind++]) {
+        size_t count = w->outline->of_kind[kind], end = MIN(first + count, MAX(w->detail->verdicts, first));
         if (count == 0)
             continue;
         g_autoptr(GString) line = g_string_new(phrase(w->pool, "%s (%zu):", verdict_of(w, kind), count));
         for (size_t i = first; i < end; i++)
             g_string_append_printf(line, " %s",
-                                   document_say(w->doc, phrase_name(w->pool, w->story->findings[i].label)));
+                                   document_say(w->doc, phrase_name(w->pool, w->outline->findings[i].label)));
         if (end < first + count)
             g_string_append_printf(line, " %zu not named here", first + count - end);
         document_paragraph(w->doc, line->str);
@@ -54,41 +54,41 @@ static void write_names(const Writer *w) {
 }
 
 static void write_alerts(const Writer *w) {
-    const json_t *warnings = json_object_get(w->story->report, "warnings");
-    document_alert(w->doc, document_say(w->doc, story_stopped(w->story)));
-    document_alert(w->doc, document_say(w->doc, story_missing_shards(w->story)));
+    const json_t *warnings = json_object_get(w->outline->report, "warnings");
+    document_alert(w->doc, document_say(w->doc, outline_stopped(w->outline)));
+    document_alert(w->doc, document_say(w->doc, outline_missing_shards(w->outline)));
     for (size_t i = 0; i < MIN(json_array_size(warnings), w->detail->items); i++)
         document_alert(w->doc, document_say(w->doc, json_string_value(json_array_get(warnings, i))));
     section_write_rest(w, json_array_size(warnings), w->detail->items);
 }
 
 static void write_earlier(const Writer *w) {
-    const json_t *earlier = json_object_get(w->story->report, "earlier");
+    const json_t *earlier = json_object_get(w->outline->report, "earlier");
     for (size_t i = 0; i < MIN(json_array_size(earlier), w->detail->items); i++)
-        document_item(w->doc, document_say(w->doc, story_earlier(w->story, json_array_get(earlier, i))));
+        document_item(w->doc, document_say(w->doc, outline_earlier(w->outline, json_array_get(earlier, i))));
     section_write_rest(w, json_array_size(earlier), w->detail->items);
 }
 
 static void write_sections(const Writer *w) {
     size_t written = 0;
-    for (size_t i = 0; i < w->story->count && written < w->detail->explained; i++)
-        if (section_is_due(w->story, &w->story->findings[i]))
-            section_write(w, &w->story->findings[i], written++ < w->detail->evidenced);
+    for (size_t i = 0; i < w->outline->count && written < w->detail->explained; i++)
+        if (section_is_due(w->outline, &w->outline->findings[i]))
+            section_write(w, &w->outline->findings[i], written++ < w->detail->evidenced);
 }
 
 // What is known of the findings that got no section.
 static void write_others(const Writer *w) {
     g_autoptr(json_t) lines = json_array();
-    for (size_t i = 0; i < w->story->count; i++) {
-        const Finding *finding = &w->story->findings[i];
-        if (section_is_due(w->story, finding))
+    for (size_t i = 0; i < w->outline->count; i++) {
+        const Finding *finding = &w->outline->findings[i];
+        if (section_is_due(w->outline, finding))
             continue;
         bool settled = finding->kind == FINDING_CLEAR || finding->kind == FINDING_REGRESSION;
         if (w->detail->brief && settled)
             continue;
         const char *text = json_get_text(finding->benchmark, "reason");
         if (!w->detail->brief)
-            text = phrase_join(w->pool, text, " ", story_triage(w->story, finding->benchmark));
+            text = phrase_join(w->pool, text, " ", outline_triage(w->outline, finding->benchmark));
         size_t n;
         const json_t *note;
         json_array_foreach(json_object_get(finding->benchmark, "notes"), n, note)
@@ -104,10 +104,10 @@ static void write_others(const Writer *w) {
 }
 
 static void write_bytecode(const Writer *w) {
-    size_t changed = json_array_size(json_object_get(w->story->report, "bytecode"));
-    if (w->story->count == 0 && !w->story->run && !w->detail->abridged) {
+    size_t changed = json_array_size(json_object_get(w->outline->report, "bytecode"));
+    if (w->outline->count == 0 && !w->outline->run && !w->detail->abridged) {
         section_write_bytecode(w);
-    } else if (changed > 0 && !(w->detail->brief && w->story->run)) {
+    } else if (changed > 0 && !(w->detail->brief && w->outline->run)) {
         w->doc->medium->fold(w->doc, phrase(w->pool, "Bytecode: %s changed", phrase_count(w->pool, changed, "method")));
         section_write_bytecode(w);
         w->doc->medium->fold(w->doc, NULL);
@@ -115,32 +115,32 @@ static void write_bytecode(const Writer *w) {
 }
 
 static Markup commit_of(const Writer *w, const char *side) {
-    const char *commit = json_get_text(json_object_get(w->story->report, side), "commit");
+    const char *commit = json_get_text(json_object_get(w->outline->report, side), "commit");
     Markup id = document_say(w->doc, phrase_commit(w->pool, commit));
-    return *id ? phrase(w->pool, "%s %s", side, document_link(w->doc, id, story_commit_url(w->story, commit))) : "";
+    return *id ? phrase(w->pool, "%s %s", side, document_link(w->doc, id, outline_commit_url(w->outline, commit))) : "";
 }
 
 // "Compared head 2222 with base 1111 · 4 benchmarks, each judged alone · 3 min 20 s"
 static void write_scope(const Writer *w) {
-    const Story *story = w->story;
-    const json_t *shard = json_object_get(story->run, "shard");
+    const Outline *outline = w->outline;
+    const json_t *shard = json_object_get(outline->run, "shard");
     Markup head = phrase_join(w->pool, commit_of(w, "head"), " ",
-                              json_get_flag(story->run, "dirty") ? "with uncommitted edits" : NULL);
+                              json_get_flag(outline->run, "dirty") ? "with uncommitted edits" : NULL);
     Markup text = phrase_join(w->pool, head, " against ", commit_of(w, "base"));
     text = *text ? phrase(w->pool, "Measured %s", text) : "";
-    size_t judged = story->count - story->of_kind[FINDING_NOT_MEASURED];
+    size_t judged = outline->count - outline->of_kind[FINDING_NOT_MEASURED];
     if (judged > 1)
         text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu benchmarks, each judged alone", judged));
     if (json_is_object(shard))
         text = phrase_join(w->pool, text, " · ",
                            phrase(w->pool, "shard %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT,
                                   json_get_integer(shard, "index"), json_get_integer(shard, "count")));
-    document_paragraph(w->doc, phrase_join(w->pool, text, " · ", document_say(w->doc, story_spent(story))));
+    document_paragraph(w->doc, phrase_join(w->pool, text, " · ", document_say(w->doc, outline_spent(outline))));
 }
 
 static void write_provenance(const Writer *w) {
     const json_t *fact;
-    g_autoptr(json_t) facts = story_provenance(w->story);
+    g_autoptr(json_t) facts = outline_provenance(w->outline);
     if (w->detail->brief || json_array_size(facts) == 0)
         return;
     w->doc->medium->fold(w->doc, "How it was measured");
@@ -152,20 +152,20 @@ static void write_provenance(const Writer *w) {
 }
 
 static void write_review(const Writer *w) {
-    const json_t *review = json_object_get(w->story->report, "review");
+    const json_t *review = json_object_get(w->outline->report, "review");
     if (json_array_size(review) > 0) {
         w->doc->medium->heading(w->doc, 2, "Review of the configuration");
         section_write_items(w, review);
-    } else if (w->story->run && w->story->count > 0 && !*story_stopped(w->story)) {
+    } else if (w->outline->run && w->outline->count > 0 && !*outline_stopped(w->outline)) {
         document_paragraph(w->doc, "Review: the configuration and the benchmarks are in step.");
     }
 }
 
-void summary_write(Document *doc, const Story *story, const Detail *detail) {
-    const Writer *w = &(Writer){doc, story->pool, story, detail};
-    doc->medium->heading(doc, 1, document_say(doc, story_headline(story)));
+void summary_write(Document *doc, const Outline *outline, const Detail *detail) {
+    const Writer *w = &(Writer){doc, outline->pool, outline, detail};
+    doc->medium->heading(doc, 1, document_say(doc, outline_headline(outline)));
     write_alerts(w);
-    if (!story->profiles_only)
+    if (!outline->profiles_only)
         (detail->table ? write_table : write_names)(w);
     write_earlier(w);
     write_sections(w);
@@ -173,7 +173,7 @@ void summary_write(Document *doc, const Story *story, const Detail *detail) {
     write_bytecode(w);
     write_provenance(w);
     document_gap(doc);
-    section_write_items(w, json_object_get(story->report, "notes"));
+    section_write_items(w, json_object_get(outline->report, "notes"));
     document_gap(doc);
     write_scope(w);
     if (detail->abridged)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/report/document.h"
-#include "analysis/report/story.h"
+#include "analysis/report/outline.h"
 
 // How much to say.
 typedef struct {
@@ -17,4 +17,4 @@ typedef struct {
     bool abridged; // says that detail was dropped
 } Detail;
 
-void summary_write(Document *doc, const Story *story, const Detail *detail);
+void summary_write(Document *doc, const Outline *outline, const Detail *detail);

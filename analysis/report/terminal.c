@@ -1,6 +1,6 @@
-#include "analysis/plain.h"
 #include "analysis/report/report.h"
 #include "analysis/report/summary.h"
+#include "analysis/text/plain.h"
 
 #include <string.h>
 
@@ -107,16 +107,16 @@ static const Medium TERMINAL = {write_prose, write_name, stress,      link_to,  
                                 write_alert, write_item, write_table, write_hunk, write_fold};
 
 char *report_terminal(const json_t *report, bool colour) {
-    g_autoptr(Story) story = story_new(report);
+    g_autoptr(Outline) outline = outline_new(report);
     g_autoptr(GString) text = g_string_new(NULL);
     const Detail detail = {.table = true,
-                           .explained = story->count,
+                           .explained = outline->count,
                            .evidenced = 3,
-                           .methods = story->profiles_only ? 20 : 6,
+                           .methods = outline->profiles_only ? 20 : 6,
                            .items = 20,
                            .hunk_lines = 12,
-                           .brief = !story->profiles_only};
-    summary_write(&(Document){&TERMINAL, story->pool, text, colour}, story, &detail);
+                           .brief = !outline->profiles_only};
+    summary_write(&(Document){&TERMINAL, outline->pool, text, colour}, outline, &detail);
     if (g_str_has_suffix(text->str, "\n\n"))
         g_string_truncate(text, text->len - 1);
     // Pieces that are harmless alone could still join into a command to a CI runner, which is never a terminal.

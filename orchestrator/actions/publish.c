@@ -1,7 +1,7 @@
 #include "orchestrator/actions/publish.h"
 
-#include "analysis/plain.h"
 #include "analysis/report/report.h"
+#include "analysis/text/plain.h"
 #include "orchestrator/actions/event.h"
 #include "orchestrator/error.h"
 

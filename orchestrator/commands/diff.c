@@ -7,7 +7,7 @@
 #include "orchestrator/config/filters.h"
 #include "orchestrator/files.h"
 #include "orchestrator/jfr.h"
-#include "orchestrator/load/examine.h"
+#include "orchestrator/load/analyse.h"
 #include "orchestrator/report/files.h"
 #include "remote/git/repo.h"
 
@@ -64,40 +64,40 @@ static GStrv parse_options(char **argv, Options *o, GError **err) {
     return NULL;
 }
 
-static const char *contents_of(const Evidence *evidence) {
-    for (guint i = 0; i < evidence->sides->len; i++) {
-        const Side *side = evidence->sides->pdata[i];
+static const char *contents_of(const SideFiles *loaded) {
+    for (guint i = 0; i < loaded->sides->len; i++) {
+        const Side *side = loaded->sides->pdata[i];
         if (side->forks->len > 0)
             return side_result(side) ? "JMH results" : "a profile";
     }
-    return evidence->classes->len ? "classes" : "no readable result, profile or jar";
+    return loaded->classes->len ? "classes" : "no readable result, profile or jar";
 }
 
-static bool has_a_pair(const Examination *examination, bool with_event, Event event) {
-    for (guint i = 0; i < examination->benchmarks->len; i++) {
-        const Examined *examined = examination->benchmarks->pdata[i];
+static bool has_a_pair(const Analysis *analysis, bool with_event, Event event) {
+    for (guint i = 0; i < analysis->benchmarks->len; i++) {
+        const Analysed *analysed = analysis->benchmarks->pdata[i];
         bool profiled = false;
         for (Event each = 0; each < EVENT_NONE; each++)
-            profiled |= (!with_event || each == event) && sides_cost_unit(examined->base, examined->head, each);
-        if (profiled || (!with_event && side_result(examined->base) && side_result(examined->head)))
+            profiled |= (!with_event || each == event) && sides_cost_unit(analysed->base, analysed->head, each);
+        if (profiled || (!with_event && side_result(analysed->base) && side_result(analysed->head)))
             return true;
     }
     return false;
 }
 
-static bool check_comparable(const Examination *examination, char **paths, const Options *options, GError **err) {
-    if (options->event && !has_a_pair(examination, true, event_parse(options->event))) {
+static bool check_comparable(const Analysis *analysis, char **paths, const Options *options, GError **err) {
+    if (options->event && !has_a_pair(analysis, true, event_parse(options->event))) {
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "no benchmark has a %s profile on both sides",
                     options->event);
         return false;
     }
-    if (examination->code || has_a_pair(examination, false, EVENT_NONE))
+    if (analysis->code || has_a_pair(analysis, false, EVENT_NONE))
         return true;
-    const char *base = contents_of(examination->base), *head = contents_of(examination->head);
-    if (examination->warnings->len > 0 && examination->benchmarks->len == 0)
+    const char *base = contents_of(analysis->base), *head = contents_of(analysis->head);
+    if (analysis->warnings->len > 0 && analysis->benchmarks->len == 0)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "nothing is left to compare: %s",
-                    (const char *)examination->warnings->pdata[0]);
-    else if (base == head && examination->benchmarks->len > 0)
+                    (const char *)analysis->warnings->pdata[0]);
+    else if (base == head && analysis->benchmarks->len > 0)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark or event in common",
                     paths[0], paths[1]);
     else
@@ -106,7 +106,7 @@ static bool check_comparable(const Examination *examination, char **paths, const
     return false;
 }
 
-static Examination *compare(char **paths, const Options *options, GError **err) {
+static Analysis *compare(char **paths, const Options *options, GError **err) {
     bool here = options->config || g_file_test(CONFIG_FILE, G_FILE_TEST_EXISTS);
     g_autoptr(Repo) repo = here ? NULL : repo_open(".", NULL);
     const char *root = repo ? repo_root(repo) : ".";
@@ -117,34 +117,34 @@ static Examination *compare(char **paths, const Options *options, GError **err) 
                                                   : config_filters(config, root, err);
     if (!filters)
         return NULL;
-    ExamineOptions wanted = {.diagnosis = {.rule = config->triage.rule,
+    AnalyseOptions wanted = {.diagnosis = {.rule = config->triage.rule,
                                            .watch = config->profile.watch,
                                            .top = options->top,
                                            .event = options->event ? event_parse(options->event) : EVENT_CPU,
                                            .root_at_project = options->root_at_project},
                              .filters = filters};
-    g_autoptr(Examination) examination = examine(paths[0], paths[1], &wanted, err);
-    return examination && check_comparable(examination, paths, options, err) ? g_steal_pointer(&examination) : NULL;
+    g_autoptr(Analysis) analysis = analyse(paths[0], paths[1], &wanted, err);
+    return analysis && check_comparable(analysis, paths, options, err) ? g_steal_pointer(&analysis) : NULL;
 }
 
-static json_t *report_of(const Examination *examination) {
-    const CodeDiff *code = examination->code;
+static json_t *report_of(const Analysis *analysis) {
+    const CodeDiff *code = analysis->code;
     json_t *benchmarks = json_array();
-    for (guint i = 0; i < examination->benchmarks->len; i++)
-        json_array_append(benchmarks, ((const Examined *)examination->benchmarks->pdata[i])->diagnosis->report);
+    for (guint i = 0; i < analysis->benchmarks->len; i++)
+        json_array_append(benchmarks, ((const Analysed *)analysis->benchmarks->pdata[i])->diagnosis->report);
     json_t *report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[], s:o, s:o, s:o}", "schema", 1, "status", "complete",
                                "base", "commit", "head", "commit", "review", "benchmarks", benchmarks, "bytecode",
-                               code ? code_to_json(code) : json_array(), "warnings", json_texts(examination->warnings));
-    if (code && code_identical(code) && examination->benchmarks->len == 0)
+                               code ? code_to_json(code) : json_array(), "warnings", json_texts(analysis->warnings));
+    if (code && code_identical(code) && analysis->benchmarks->len == 0)
         json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
     return report;
 }
 
 // A heat map is an extra, so one that cannot be made is only a warning.
-static void add_heat_maps(json_t *maps, const char *side, const Evidence *evidence, const char *folder) {
+static void add_heat_maps(json_t *maps, const char *side, const SideFiles *loaded, const char *folder) {
     size_t i;
     const json_t *recording;
-    json_array_foreach(evidence->recordings, i, recording) {
+    json_array_foreach(loaded->recordings, i, recording) {
         const char *source = json_get_text(recording, "path"), *event = json_get_text(recording, "event");
         if (!event || !g_file_test(source, G_FILE_TEST_IS_REGULAR)) // a pipe cannot be read again
             continue;
@@ -159,15 +159,15 @@ static void add_heat_maps(json_t *maps, const char *side, const Evidence *eviden
     }
 }
 
-static bool write_files(const char *folder, const Examination *examination, json_t *report, GError **err) {
+static bool write_files(const char *folder, const Analysis *analysis, json_t *report, GError **err) {
     g_autoptr(json_t) graphs = json_array();
-    for (guint i = 0; i < examination->benchmarks->len; i++) {
-        const Examined *examined = examination->benchmarks->pdata[i];
-        json_array_append_new(graphs, flame_build(examined->base, examined->head));
+    for (guint i = 0; i < analysis->benchmarks->len; i++) {
+        const Analysed *analysed = analysis->benchmarks->pdata[i];
+        json_array_append_new(graphs, flame_build(analysed->base, analysed->head));
     }
     json_t *maps = json_array();
-    add_heat_maps(maps, "base", examination->base, folder);
-    add_heat_maps(maps, "head", examination->head, folder);
+    add_heat_maps(maps, "base", analysis->base, folder);
+    add_heat_maps(maps, "head", analysis->head, folder);
     json_object_set_new(report, "heat_maps", maps);
     return report_files_write(folder, report, graphs, err);
 }
@@ -176,14 +176,14 @@ int command_diff(char **argv) {
     g_autoptr(GError) error = NULL;
     g_auto(Options) options = {.top = (int)DIAGNOSIS_OPTIONS_DEFAULT.top};
     g_auto(GStrv) paths = parse_options(argv, &options, &error);
-    g_autoptr(Examination) examination = paths ? compare(paths, &options, &error) : NULL;
-    if (!examination)
+    g_autoptr(Analysis) analysis = paths ? compare(paths, &options, &error) : NULL;
+    if (!analysis)
         return cli_fail(error);
 
-    g_autoptr(json_t) report = report_of(examination);
-    for (guint i = 0; i < examination->warnings->len; i++)
-        cli_warn("%s", (const char *)examination->warnings->pdata[i]);
-    if (options.out && !write_files(options.out, examination, report, &error))
+    g_autoptr(json_t) report = report_of(analysis);
+    for (guint i = 0; i < analysis->warnings->len; i++)
+        cli_warn("%s", (const char *)analysis->warnings->pdata[i]);
+    if (options.out && !write_files(options.out, analysis, report, &error))
         return cli_fail(error);
     if (cli_wants_json()) {
         cli_print_json(report);

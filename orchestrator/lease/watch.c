@@ -1,7 +1,7 @@
 // The watchdog's end of the socket: the process itself.
 #include "orchestrator/lease/watchdog.h"
 
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 #include "cloud/pace.h"
 #include "orchestrator/lease/kept.h"
 #include "orchestrator/lease/sweep.h"

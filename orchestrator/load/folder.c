@@ -31,7 +31,7 @@ void folder_files_free(FolderFiles *folder) {
     g_free(folder);
 }
 
-Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err) {
+Profile *load_profile(Input *input, const Filters *filters, GError **err) {
     g_autoptr(CollapsedReader) reader = collapsed_reader_new();
     const char *data = NULL;
     size_t size = 0;
@@ -74,8 +74,8 @@ static Input *convert_recording(Input *recording, Event wanted, Event *event, GE
     return converted;
 }
 
-static bool read_profile(FolderFiles *folder, Evidence *evidence, const char *path, Input *input,
-                         const EvidenceOptions *options, GError **err) {
+static bool read_profile(FolderFiles *folder, SideFiles *loaded, const char *path, Input *input,
+                         const LoadOptions *options, GError **err) {
     FoundProfile *found = add_profile(folder, path);
     // A fork that never allocates or never contends has an empty profile, and that is evidence too.
     if (input_kind(input) == INPUT_EMPTY && (found->event == EVENT_ALLOC || found->event == EVENT_LOCK))
@@ -84,16 +84,16 @@ static bool read_profile(FolderFiles *folder, Evidence *evidence, const char *pa
     if (input_kind(input) == INPUT_JFR && !(converted = convert_recording(input, options->event, &found->event, err)))
         return false;
     if (converted)
-        json_array_append_new(evidence->recordings,
+        json_array_append_new(loaded->recordings,
                               json_pack("{s:o, s:s?}", "path", json_text(path), "event", event_name(found->event)));
-    found->profile = evidence_read_profile(converted ? converted : input, options->filters, err);
+    found->profile = load_profile(converted ? converted : input, options->filters, err);
     g_autofree char *skipped = found->profile ? profile_describe_skipped(found->profile) : NULL;
     if (skipped)
-        g_ptr_array_add(evidence->warnings, g_strdup_printf("%s: %s", input_name(input), skipped));
+        g_ptr_array_add(loaded->warnings, g_strdup_printf("%s: %s", input_name(input), skipped));
     return found->profile != NULL;
 }
 
-static bool add_results(GPtrArray *found, Evidence *evidence, const Input *input, GBytes *bytes, GError **err) {
+static bool add_results(GPtrArray *found, SideFiles *loaded, const Input *input, GBytes *bytes, GError **err) {
     size_t size = 0;
     const char *text = g_bytes_get_data(bytes, &size);
     GPtrArray *results = jmh_results_parse(size ? text : "", size, err);
@@ -102,7 +102,7 @@ static bool add_results(GPtrArray *found, Evidence *evidence, const Input *input
         return false;
     }
     g_ptr_array_extend(found, results, NULL, NULL);
-    g_ptr_array_add(evidence->results, results);
+    g_ptr_array_add(loaded->results, results);
     return true;
 }
 
@@ -113,19 +113,19 @@ static bool keep_first(json_t **place, json_t *document) {
 }
 
 // Puts a JSON document of ours where it belongs, going by its keys; false if it is none of ours.
-static bool adopt_document(FolderFiles *folder, Evidence *evidence, json_t *document) {
+static bool adopt_document(FolderFiles *folder, SideFiles *loaded, json_t *document) {
     if (json_object_get(document, "interval_ns") || json_get_text(document, "event"))
         return keep_first(&folder->sampling, document);
     if (json_object_get(document, "vm_name"))
-        return keep_first(&evidence->jvm, document);
+        return keep_first(&loaded->jvm, document);
     if (json_object_get(document, "disturbed") || json_get_text(document, "command"))
         return keep_first(&folder->record, document);
-    return json_object_get(document, "files") && keep_first(&evidence->changes, document);
+    return json_object_get(document, "files") && keep_first(&loaded->changes, document);
 }
 
 // Results in any format, or a JSON document of ours, which may quote a command line or source code and so look like
 // one.
-static bool read_text(FolderFiles *folder, Evidence *evidence, Input *input, GError **err) {
+static bool read_text(FolderFiles *folder, SideFiles *loaded, Input *input, GError **err) {
     g_autoptr(GBytes) bytes = input_read_all(input, JMH_RESULTS_MAX_BYTES, err);
     if (!bytes)
         return false;
@@ -134,10 +134,10 @@ static bool read_text(FolderFiles *folder, Evidence *evidence, Input *input, GEr
     while (start < size && g_ascii_isspace(text[start]))
         start++;
     g_autoptr(json_t) document = start < size && text[start] == '{' ? json_loadb(text, size, 0, NULL) : NULL;
-    if (adopt_document(folder, evidence, document) || (document && input_kind(input) != INPUT_RESULTS))
+    if (adopt_document(folder, loaded, document) || (document && input_kind(input) != INPUT_RESULTS))
         return true;
     bool is_json = size > 0 && memmem(text, size, "\"primaryMetric\"", strlen("\"primaryMetric\""));
-    return add_results(is_json ? folder->results : folder->text_results, evidence, input, bytes, err);
+    return add_results(is_json ? folder->results : folder->text_results, loaded, input, bytes, err);
 }
 
 // What a file's name says that it is. This decides only for content that is of no known kind.
@@ -149,19 +149,19 @@ static InputKind kind_by_name(const char *path) {
     return INPUT_UNKNOWN;
 }
 
-static bool read_input(FolderFiles *folder, Evidence *evidence, const char *path, Input *input, bool required,
-                       const EvidenceOptions *options, GError **err) {
+static bool read_input(FolderFiles *folder, SideFiles *loaded, const char *path, Input *input, bool required,
+                       const LoadOptions *options, GError **err) {
     InputKind kind = input_kind(input);
     if (kind == INPUT_RESULTS || (!required && name_matches(PATTERN("\\.json(\\.gz|\\.zst)?$"), path)))
-        return read_text(folder, evidence, input, err);
+        return read_text(folder, loaded, input, err);
     if (kind == INPUT_UNKNOWN || kind == INPUT_EMPTY)
         kind = kind == INPUT_EMPTY && required ? INPUT_PROFILE : kind_by_name(path);
     if (kind == INPUT_PROFILE || kind == INPUT_JFR)
-        return read_profile(folder, evidence, path, input, options, err);
+        return read_profile(folder, loaded, path, input, options, err);
     if (kind == INPUT_JAR || kind == INPUT_CLASS) {
-        g_ptr_array_add(evidence->classes, g_strdup(input_name(input)));
+        g_ptr_array_add(loaded->classes, g_strdup(input_name(input)));
         bool piped = required && (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR));
-        return !piped || (evidence->piped = input_read_all(input, EVIDENCE_MAX_JAR_BYTES, err));
+        return !piped || (loaded->piped = input_read_all(input, LOAD_MAX_JAR_BYTES, err));
     }
     if (required)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s is %s; expected JMH results, a profile or a jar",
@@ -169,12 +169,12 @@ static bool read_input(FolderFiles *folder, Evidence *evidence, const char *path
     return !required;
 }
 
-bool folder_files_read(FolderFiles *folder, Evidence *evidence, const char *path, bool required,
-                       const EvidenceOptions *options, GError **err) {
+bool folder_files_read(FolderFiles *folder, SideFiles *loaded, const char *path, bool required,
+                       const LoadOptions *options, GError **err) {
     g_autoptr(Input) input = input_open(path, err);
     if (!input && kind_by_name(path) == INPUT_PROFILE)
         add_profile(folder, path);
-    bool read = input && read_input(folder, evidence, path, input, required, options, err);
+    bool read = input && read_input(folder, loaded, path, input, required, options, err);
     folder->damaged |= !read && kind_by_name(path) == INPUT_UNKNOWN;
     return read;
 }

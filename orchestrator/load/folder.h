@@ -1,7 +1,7 @@
-// The files of one folder, each read and told apart by its content. evidence.c makes forks of them.
+// The files of one folder, each read and told apart by its content. side_files.c makes forks of them.
 #pragma once
 
-#include "orchestrator/load/evidence.h"
+#include "orchestrator/load/side_files.h"
 
 typedef struct {
     char *path;
@@ -10,7 +10,7 @@ typedef struct {
 } FoundProfile;
 
 typedef struct {
-    GPtrArray *results;      // JmhResult, owned by the evidence: from JSON
+    GPtrArray *results;      // JmhResult, owned by the side's files: from JSON
     GPtrArray *text_results; // the same, from logs and tables
     GPtrArray *profiles;     // FoundProfile
     json_t *sampling, *record;
@@ -21,7 +21,7 @@ FolderFiles *folder_files_new(void);
 void folder_files_free(FolderFiles *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderFiles, folder_files_free)
 
-// Reads one file into the folder, or into the evidence if it belongs to the whole side. A file that is of no kind of
-// ours fails only if `required`, or if its name says that it should have been.
-bool folder_files_read(FolderFiles *folder, Evidence *evidence, const char *path, bool required,
-                       const EvidenceOptions *options, GError **err);
+// Reads one file into the folder, or into the side's files if it belongs to the whole side. A file that is of no kind
+// of ours fails only if `required`, or if its name says that it should have been.
+bool folder_files_read(FolderFiles *folder, SideFiles *loaded, const char *path, bool required,
+                       const LoadOptions *options, GError **err);

@@ -4,7 +4,7 @@
 #include "analysis/stats/schedule.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
-#include "orchestrator/load/evidence.h"
+#include "orchestrator/load/side_files.h"
 #include "orchestrator/store/runs.h"
 #include "orchestrator/store/stored.h"
 
@@ -13,7 +13,7 @@
 
 // One benchmark's profiled forks of one event.
 typedef struct {
-    Evidence *evidence[2];
+    SideFiles *evidence[2];
     GPtrArray *forks[2];
     const char *unit;
     StackView view;
@@ -23,7 +23,7 @@ typedef struct {
 static void profiles_clear(Profiles *profiles) {
     for (int side = 0; side < 2; side++) {
         g_clear_pointer(&profiles->forks[side], g_ptr_array_unref);
-        g_clear_pointer(&profiles->evidence[side], evidence_free);
+        g_clear_pointer(&profiles->evidence[side], side_files_free);
     }
     json_decref(profiles->answer);
 }
@@ -40,7 +40,7 @@ static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *
     g_autoptr(Filters) filters = filters_load(patterns, NULL, err);
     for (int side = 0; filters && side < 2; side++) {
         g_autofree char *path = g_build_filename(run->folder, folder, arm_name(side), NULL);
-        if (!(profiles->evidence[side] = evidence_load(path, &(EvidenceOptions){filters, event}, err)))
+        if (!(profiles->evidence[side] = side_files_load(path, &(LoadOptions){filters, event}, err)))
             return false;
     }
     return filters != NULL;
@@ -53,7 +53,8 @@ static bool profiles_load(Profiles *profiles, Query *query, GError **err) {
     Event event = asked ? event_parse(asked) : EVENT_CPU;
     if (!finding || !read_sides(profiles, run, finding, event, err))
         return false;
-    const Side *base = evidence_side(profiles->evidence[0], NULL), *head = evidence_side(profiles->evidence[1], NULL);
+    const Side *base = side_files_side(profiles->evidence[0], NULL),
+               *head = side_files_side(profiles->evidence[1], NULL);
     profiles->unit = base && head ? sides_cost_unit(base, head, event) : NULL;
     if (!profiles->unit) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "run %s took no %s profile of `%s` on both sides", run->id,

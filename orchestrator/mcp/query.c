@@ -47,7 +47,7 @@ Query *query_new(const char *const *folders, const json_t *arguments) {
 void query_free(Query *query) {
     for (guint i = 0; i < query->runs->len; i++) {
         ServedRun *run = &g_array_index(query->runs, ServedRun, i);
-        g_clear_pointer(&run->story, story_free);
+        g_clear_pointer(&run->outline, outline_free);
         json_decref(run->report);
     }
     g_array_unref(query->runs);
@@ -56,7 +56,7 @@ void query_free(Query *query) {
 }
 
 bool query_open(ServedRun *run, GError **err) {
-    if (run->story)
+    if (run->outline)
         return true;
     g_autofree char *path = g_build_filename(run->folder, "report.json", NULL);
     g_autoptr(json_t) report = file_read_json(path, err);
@@ -67,7 +67,7 @@ bool query_open(ServedRun *run, GError **err) {
         return false;
     }
     run->report = g_steal_pointer(&report);
-    run->story = story_new(run->report);
+    run->outline = outline_new(run->report);
     return true;
 }
 
@@ -83,34 +83,34 @@ const ServedRun *query_run(Query *query, const char *key, GError **err) {
     return run && query_open(run, err) ? run : NULL;
 }
 
-static bool is_meant(const Story *story, const Finding *finding, const char *wanted) {
+static bool is_meant(const Outline *outline, const Finding *finding, const char *wanted) {
     if (!wanted)
-        return story->count == 1 || finding->kind == FINDING_REGRESSION;
+        return outline->count == 1 || finding->kind == FINDING_REGRESSION;
     const char *name = json_get_text(finding->benchmark, "name");
     return strstr(finding->label, wanted) || (name && strstr(name, wanted));
 }
 
 const Finding *query_finding(const Query *query, const ServedRun *run, GError **err) {
-    const Story *story = run->story;
+    const Outline *outline = run->outline;
     const char *wanted = json_get_text(query->arguments, "benchmark"), *labels = "";
     const Finding *found = NULL;
     size_t matches = 0;
-    for (const Finding *finding = story->findings; finding < story->findings + story->count; finding++) {
+    for (const Finding *finding = outline->findings; finding < outline->findings + outline->count; finding++) {
         if (g_strcmp0(finding->label, wanted) == 0)
             return finding;
-        if (is_meant(story, finding, wanted)) {
+        if (is_meant(outline, finding, wanted)) {
             found = finding;
             matches++;
         }
     }
     if (matches == 1)
         return found;
-    for (size_t i = 0, listed = 0; i < story->count && listed < LABELS_SUGGESTED; i++)
-        if (matches == 0 || is_meant(story, &story->findings[i], wanted)) {
-            labels = phrase_join(query->pool, labels, ", ", phrase_name(query->pool, story->findings[i].label));
+    for (size_t i = 0, listed = 0; i < outline->count && listed < LABELS_SUGGESTED; i++)
+        if (matches == 0 || is_meant(outline, &outline->findings[i], wanted)) {
+            labels = phrase_join(query->pool, labels, ", ", phrase_name(query->pool, outline->findings[i].label));
             listed++;
         }
-    if (story->count == 0)
+    if (outline->count == 0)
         g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "run %s has no benchmarks", run->id);
     else
         g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "`benchmark` must name one benchmark of run %s, such as %s",

@@ -2,14 +2,14 @@
 // that ends while the server is up is seen at once.
 #pragma once
 
-#include "analysis/report/story.h"
+#include "analysis/report/outline.h"
 
 // A folder with a report.json: that of a run, or of `diff --out`.
 typedef struct {
     const char *id, *folder;
     gint64 written;
     json_t *report; // NULL until it is opened
-    Story *story;
+    Outline *outline;
 } ServedRun;
 
 typedef struct {

@@ -14,9 +14,9 @@ static json_t *with_members(json_t *to, const json_t *from, const char *const *k
 
 static json_t *describe_run(const ServedRun *run) {
     json_t *about = json_pack("{s:o, s:o, s:s}", "id", json_text(run->id), "folder", json_text(run->folder), "headline",
-                              story_headline(run->story));
+                              outline_headline(run->outline));
     with_members(about, run->report, KEYS("status", "base", "head"));
-    return with_members(about, run->story->run, KEYS("repository", "pr", "selection", "started", "seconds", "cost"));
+    return with_members(about, run->outline->run, KEYS("repository", "pr", "selection", "started", "seconds", "cost"));
 }
 
 static json_t *describe_finding(const Finding *finding) {
@@ -64,8 +64,8 @@ json_t *answer_diagnosis(Query *query, GError **err) {
     if (json_get_text(query->arguments, "benchmark"))
         return diagnosis_of_one(query, run, err);
     g_autoptr(json_t) findings = json_array();
-    for (size_t i = 0; i < run->story->count; i++)
-        json_array_append_new(findings, describe_finding(&run->story->findings[i]));
+    for (size_t i = 0; i < run->outline->count; i++)
+        json_array_append_new(findings, describe_finding(&run->outline->findings[i]));
     json_t *answer = describe_run(run);
     query_set_page(query, answer, "benchmarks", findings);
     return with_members(answer, run->report, KEYS("error", "host", "earlier", "warnings", "notes", "review"));
@@ -95,8 +95,8 @@ json_t *answer_bytecode(Query *query, GError **err) {
     return answer;
 }
 
-static const Finding *counterpart(const Story *story, const Finding *finding) {
-    for (const Finding *other = story->findings; other < story->findings + story->count; other++) {
+static const Finding *counterpart(const Outline *outline, const Finding *finding) {
+    for (const Finding *other = outline->findings; other < outline->findings + outline->count; other++) {
         bool same = true;
         for (const char *const *key = KEYS("name", "mode", "params"); *key && same; key++) {
             const json_t *a = json_object_get(finding->benchmark, *key), *b = json_object_get(other->benchmark, *key);
@@ -122,16 +122,16 @@ json_t *answer_comparison(Query *query, GError **err) {
         return NULL;
     }
     g_autoptr(json_t) differing = json_array(), alike = json_array(), unpaired = json_array();
-    for (size_t i = 0; i < run->story->count; i++) {
-        const Finding *finding = &run->story->findings[i], *twin = counterpart(other->story, finding);
+    for (size_t i = 0; i < run->outline->count; i++) {
+        const Finding *finding = &run->outline->findings[i], *twin = counterpart(other->outline, finding);
         json_array_append_new(!twin                         ? unpaired
                               : twin->kind == finding->kind ? alike
                                                             : differing,
                               compare_findings(finding, twin));
     }
-    for (size_t i = 0; i < other->story->count; i++)
-        if (!counterpart(run->story, &other->story->findings[i]))
-            json_array_append_new(unpaired, compare_findings(NULL, &other->story->findings[i]));
+    for (size_t i = 0; i < other->outline->count; i++)
+        if (!counterpart(run->outline, &other->outline->findings[i]))
+            json_array_append_new(unpaired, compare_findings(NULL, &other->outline->findings[i]));
 
     json_t *answer = json_pack("{s:o, s:o, s:I}", "run", describe_run(run), "other", describe_run(other),
                                "verdicts_that_differ", (json_int_t)json_array_size(differing));

@@ -1,6 +1,6 @@
 #include "orchestrator/report/earlier.h"
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 #include "orchestrator/files.h"
 #include "orchestrator/store/journal.h"
 #include "orchestrator/store/runs.h"

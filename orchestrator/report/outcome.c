@@ -4,9 +4,9 @@
 #include "analysis/report/report.h"
 #include "orchestrator/actions/publish.h"
 #include "orchestrator/cli.h"
+#include "orchestrator/report/advice.h"
 #include "orchestrator/report/causes.h"
 #include "orchestrator/report/earlier.h"
-#include "orchestrator/report/review.h"
 #include "orchestrator/store/journal.h"
 #include "orchestrator/store/runs.h"
 
@@ -133,25 +133,25 @@ static void note_jmh(json_t *report, const Side *side) {
 static void add_benchmark(Outcome *outcome, const Stored *stored, const json_t *entry, Review *review) {
     const char *place = json_get_text(entry, "folder"), *reason = json_get_text(entry, "reason");
     g_autoptr(GError) problem = NULL;
-    g_autoptr(Examination) examination = runs_place_is_inside(place) ? stored_examine(stored, place, &problem) : NULL;
-    const Examined *examined = examination && examination->benchmarks->len ? examination->benchmarks->pdata[0] : NULL;
+    g_autoptr(Analysis) analysis = runs_place_is_inside(place) ? stored_analyse(stored, place, &problem) : NULL;
+    const Analysed *analysed = analysis && analysis->benchmarks->len ? analysis->benchmarks->pdata[0] : NULL;
     if (problem && problem->domain != RUN_ERROR) // its folders are not there before its first fork
         reason = problem->message;
-    json_t *benchmark = examined ? json_incref(examined->diagnosis->report)
+    json_t *benchmark = analysed ? json_incref(analysed->diagnosis->report)
                                  : not_measured(entry, reason ? reason : "The run ended before its first fork.");
     static const char *const COPIED[] = {"suite", "tier", "flagged_slowdown", "folder"};
     for (size_t i = 0; i < G_N_ELEMENTS(COPIED); i++)
         json_object_set(benchmark, COPIED[i], json_object_get(entry, COPIED[i]));
     if (place && current(stored, "failure", place))
         note_failure(benchmark, current(stored, "failure", place));
-    if (examined) {
-        causes_apply_experiments(benchmark, examined->diagnosis->suspects, stored, place);
-        review_benchmark(review, benchmark, examined);
-        add_warnings(outcome->report, examination->warnings);
-        note_jmh(outcome->report, examined->head);
+    if (analysed) {
+        causes_apply_experiments(benchmark, analysed->diagnosis->suspects, stored, place);
+        review_benchmark(review, benchmark, analysed);
+        add_warnings(outcome->report, analysis->warnings);
+        note_jmh(outcome->report, analysed->head);
     }
     json_array_append_new(json_object_get(outcome->report, "benchmarks"), benchmark);
-    json_array_append_new(outcome->graphs, examined ? flame_build(examined->base, examined->head) : json_null());
+    json_array_append_new(outcome->graphs, analysed ? flame_build(analysed->base, analysed->head) : json_null());
 }
 
 // Before the build, the flagged rows are all that is known. They are not yet split among shards.

@@ -1,6 +1,6 @@
 #include "orchestrator/run/inquiry.h"
 
-#include "analysis/stats/search.h"
+#include "analysis/proof/search.h"
 #include "analysis/text/phrase.h"
 
 #include <math.h>

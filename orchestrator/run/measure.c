@@ -142,11 +142,10 @@ static Event unfinished_event(const Run *run, const Item *item) {
 }
 
 static bool wanted_event(const Run *run, const Item *item, Event *event, GError **err) {
-    g_autoptr(Examination) examination = stored_examine(run->stored, item->place, err);
-    if (!examination)
+    g_autoptr(Analysis) analysis = stored_analyse(run->stored, item->place, err);
+    if (!analysis)
         return false;
-    *event =
-        examination->benchmarks->len ? ((Examined *)examination->benchmarks->pdata[0])->diagnosis->wanted : EVENT_NONE;
+    *event = analysis->benchmarks->len ? ((Analysed *)analysis->benchmarks->pdata[0])->diagnosis->wanted : EVENT_NONE;
     if (*event != EVENT_NONE && (item->abandoned[*event] || series_count(&item->profiles[*event][ARM_BASE]) >=
                                                                 (*event == EVENT_CPU ? DIAGNOSIS_MOST_FORKS : 1)))
         *event = EVENT_NONE;

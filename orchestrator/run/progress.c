@@ -1,6 +1,6 @@
 #include "orchestrator/run/progress.h"
 
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 
 #include <stdbool.h>
 #include <stdio.h>

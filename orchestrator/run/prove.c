@@ -13,7 +13,7 @@ typedef struct {
     Run *run;
     Item *item;
     Experiment *experiment;
-    const Examined *examined;
+    const Analysed *analysed;
     ForkWish patched;
     GStrv class_path, flags;
     Build commit;
@@ -59,11 +59,11 @@ static CheckLog *check_fork(Bench *bench, ForkWish wish, Series *series, GError 
 
 static char *vanished_work(const Bench *bench, const Series *check) {
     g_autofree char *folder = series_fork(check, 0);
-    g_autoptr(Evidence) evidence =
-        evidence_load(folder, &(EvidenceOptions){bench->run->stored->filters, EVENT_CPU}, NULL);
-    const Side *patched = evidence ? evidence_side(evidence, NULL) : NULL;
+    g_autoptr(SideFiles) evidence =
+        side_files_load(folder, &(LoadOptions){bench->run->stored->filters, EVENT_CPU}, NULL);
+    const Side *patched = evidence ? side_files_side(evidence, NULL) : NULL;
     g_autofree char *method =
-        patched ? diagnosis_vanished_work(bench->examined->base, bench->examined->head, patched) : NULL;
+        patched ? diagnosis_vanished_work(bench->analysed->base, bench->analysed->head, patched) : NULL;
     return method ? g_strdup_printf("the patched build skips `%s`, which both base and head run", method) : NULL;
 }
 
@@ -212,17 +212,17 @@ static size_t count_stale(const Run *run, char **commits) {
 }
 
 bool prove_all(Run *run, Item *item, GError **err) {
-    g_autoptr(Examination) examination = stored_examine(run->stored, item->place, err);
-    GStrv commits = examination ? repo_commits(run->repo, run->commits[ARM_BASE], run->commits[ARM_HEAD], err) : NULL;
+    g_autoptr(Analysis) analysis = stored_analyse(run->stored, item->place, err);
+    GStrv commits = analysis ? repo_commits(run->repo, run->commits[ARM_BASE], run->commits[ARM_HEAD], err) : NULL;
     if (!commits)
         return false;
-    const Examined *examined = examination->benchmarks->pdata[0];
+    const Analysed *analysed = analysis->benchmarks->pdata[0];
     g_autoptr(Inquiry) inquiry =
-        inquiry_new(examined->diagnosis, run->stored->code, commits, count_stale(run, commits));
+        inquiry_new(analysed->diagnosis, run->stored->code, commits, count_stale(run, commits));
     while (!item->proved) {
         g_autoptr(GPtrArray) experiments = experiments_load(run->stored, journal_entries(run->journal), item->place);
         Experiment *last = experiments->len ? experiments->pdata[experiments->len - 1] : NULL;
-        g_auto(Bench) bench = {run, item, last, examined, .class_path = NULL};
+        g_auto(Bench) bench = {run, item, last, analysed, .class_path = NULL};
         if (!(last && !last->proof.final ? carry_out(&bench, err) : plan_next(run, item, inquiry, experiments, err)))
             return false;
     }

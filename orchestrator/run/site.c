@@ -118,8 +118,8 @@ bool site_leave(Run *run, GError **err) {
 }
 
 bool site_sync(Run *run, GError **err) {
-    TreeWish wishes[] = {{"base", run->commits[ARM_BASE]}, {"head", run->commits[ARM_HEAD]}};
-    return workspace_sync(run->workspace, run->repo, wishes, G_N_ELEMENTS(wishes), run->pack, err);
+    TreeSpec specs[] = {{"base", run->commits[ARM_BASE]}, {"head", run->commits[ARM_HEAD]}};
+    return workspace_sync(run->workspace, run->repo, specs, G_N_ELEMENTS(specs), run->pack, err);
 }
 
 static bool read_build(Run *run, const char *name, Build *build, GError **err) {
@@ -197,7 +197,7 @@ bool site_load(Run *run, GError **err) {
 
 bool site_add_commit(Run *run, const char *commit, Build *build, GError **err) {
     g_autofree char *name = g_strdup_printf("commit-%.10s", commit);
-    bool built = workspace_sync(run->workspace, run->repo, &(TreeWish){name, commit}, 1, NULL, err) &&
+    bool built = workspace_sync(run->workspace, run->repo, &(TreeSpec){name, commit}, 1, NULL, err) &&
                  workspace_build(run->workspace, err) && read_build(run, name, build, err) && load(run, build, 1, err);
     // Forks of other commits follow a failed build too.
     return workspace_settle(run->workspace, built ? err : NULL) && built;

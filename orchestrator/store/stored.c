@@ -16,7 +16,7 @@ Stored *stored_open(const char *folder, GError **err) {
     g_autofree char *base = g_build_filename(folder, "code", "base", NULL);
     g_autofree char *head = g_build_filename(folder, "code", "head", NULL);
     if (g_file_test(base, G_FILE_TEST_IS_DIR) && g_file_test(head, G_FILE_TEST_IS_DIR))
-        stored->code = examine_code(base, head, stored->warnings);
+        stored->code = analyse_code(base, head, stored->warnings);
     return g_steal_pointer(&stored);
 }
 
@@ -36,18 +36,18 @@ Series stored_series(const Stored *stored, const char *place, Arm arm, const cha
     return series_load(g_build_filename(stored->folder, place, arm_name(arm), NULL), kind);
 }
 
-Examination *stored_examine(const Stored *stored, const char *place, GError **err) {
+Analysis *stored_analyse(const Stored *stored, const char *place, GError **err) {
     Series sides[] = {stored_series(stored, place, ARM_BASE, "triage"),
                       stored_series(stored, place, ARM_HEAD, "triage")};
     Triage triage = series_triage(&stored->config->triage.rule, sides);
-    ExamineOptions options = {DIAGNOSIS_OPTIONS_DEFAULT, stored->filters, stored->code};
+    AnalyseOptions options = {DIAGNOSIS_OPTIONS_DEFAULT, stored->filters, stored->code};
     options.diagnosis.rule = stored->config->triage.rule;
     options.diagnosis.triage = &triage;
     options.diagnosis.watch = stored->config->profile.watch;
-    Examination *examination = examine(sides[ARM_BASE].folder, sides[ARM_HEAD].folder, &options, err);
+    Analysis *analysis = analyse(sides[ARM_BASE].folder, sides[ARM_HEAD].folder, &options, err);
     series_clear(&sides[ARM_BASE]);
     series_clear(&sides[ARM_HEAD]);
-    return examination;
+    return analysis;
 }
 
 const json_t *stored_subject(const Stored *stored, GError **err) {

@@ -4,7 +4,7 @@
 #include "analysis/bytecode/code.h"
 #include "analysis/stats/schedule.h"
 #include "orchestrator/config/config.h"
-#include "orchestrator/load/examine.h"
+#include "orchestrator/load/analyse.h"
 #include "orchestrator/store/series.h"
 
 #define STORED_SETTINGS "settings.json"
@@ -27,7 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stored, stored_free)
 Series stored_series(const Stored *stored, const char *place, Arm arm, const char *kind);
 
 // The diagnosis of the benchmark in `place`, under the run's own settings and its sequential verdict.
-Examination *stored_examine(const Stored *stored, const char *place, GError **err);
+Analysis *stored_analyse(const Stored *stored, const char *place, GError **err);
 
 // The journal's entry that says what the run compares. Fails with RUN_ERROR_FOLDER if it is missing or damaged.
 const json_t *stored_subject(const Stored *stored, GError **err);

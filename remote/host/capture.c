@@ -1,6 +1,6 @@
 #include "remote/host/capture.h"
 
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 #include "remote/error.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 // path, links are passed over, and every size is bounded.
 #pragma once
 
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 typedef struct {
     char *record, *log, *result; // valid UTF-8; empty if there was no such file

@@ -1,7 +1,7 @@
 #include "remote/workspace/job.h"
 
-#include "analysis/plain.h"
 #include "analysis/text/pattern.h"
+#include "analysis/text/plain.h"
 #include "analysis/text/quantity.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "remote/workspace/jvm.h"
 
 #include "analysis/cause/comparable.h"
-#include "analysis/plain.h"
 #include "analysis/text/pattern.h"
+#include "analysis/text/plain.h"
 #include "remote/workspace/fork.h"
 #include "remote/workspace/state.h"
 

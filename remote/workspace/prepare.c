@@ -1,5 +1,5 @@
 // Setting the host up, and learning what it and its JVM are.
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 #include "remote/workspace/job.h"
 #include "remote/workspace/jvm.h"
 

@@ -25,18 +25,18 @@ static char *slot_of(const Workspace *workspace, const Tree *tree) {
     return g_build_filename(workspace->store, "trees", digest, NULL);
 }
 
-static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeWish *wish, GError **err) {
-    TreeState *state = (TreeState *)workspace_tree(workspace, wish->name);
-    if (state && g_str_equal(state->tree.commit, wish->commit))
+static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeSpec *spec, GError **err) {
+    TreeState *state = (TreeState *)workspace_tree(workspace, spec->name);
+    if (state && g_str_equal(state->tree.commit, spec->commit))
         return state;
-    if (!repo_check_complete(repo, wish->commit, err))
+    if (!repo_check_complete(repo, spec->commit, err))
         return NULL;
     const char *configured = workspace->options.build;
-    char *build = configured ? g_strdup(configured) : repo_detect_build(repo, wish->commit, err);
+    char *build = configured ? g_strdup(configured) : repo_detect_build(repo, spec->commit, err);
     if (!build)
         return NULL;
     state = g_new0(TreeState, 1);
-    state->tree = (Tree){.name = g_strdup(wish->name), .commit = g_strdup(wish->commit), .build = build};
+    state->tree = (Tree){.name = g_strdup(spec->name), .commit = g_strdup(spec->commit), .build = build};
     state->slot = slot_of(workspace, &state->tree);
     state->tree.path = g_build_filename(state->slot, "src", NULL);
     g_ptr_array_add(workspace->trees, state);
@@ -119,12 +119,12 @@ static bool check_out(Workspace *workspace, Repo *repo, const GPtrArray *trees, 
     return output != NULL;
 }
 
-bool workspace_sync(Workspace *workspace, Repo *repo, const TreeWish *wishes, size_t count, Pack *pack, GError **err) {
+bool workspace_sync(Workspace *workspace, Repo *repo, const TreeSpec *specs, size_t count, Pack *pack, GError **err) {
     g_ptr_array_set_size(workspace->synced, 0);
     if (!data_identify(workspace, err))
         return false;
     for (size_t i = 0; i < count; i++) {
-        TreeState *state = add_tree(workspace, repo, &wishes[i], err);
+        TreeState *state = add_tree(workspace, repo, &specs[i], err);
         if (!state)
             return false;
         g_ptr_array_add(workspace->synced, state);

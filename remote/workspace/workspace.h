@@ -65,7 +65,7 @@ typedef struct {
 typedef struct {
     const char *name; // letters, digits and hyphens
     const char *commit;
-} TreeWish;
+} TreeSpec;
 
 typedef struct Workspace Workspace;
 
@@ -94,7 +94,7 @@ const HostFacts *workspace_facts(const Workspace *workspace);
 
 // Sends what the host lacks of the commits, and checks each out with its true id. `pack` is NULL, or one of
 // PACK_ZSTD that was started early; it is used if it fits. Fails as repo_check_complete and repo_detect_build do.
-bool workspace_sync(Workspace *workspace, Repo *repo, const TreeWish *wishes, size_t count, Pack *pack, GError **err);
+bool workspace_sync(Workspace *workspace, Repo *repo, const TreeSpec *specs, size_t count, Pack *pack, GError **err);
 
 // NULL if no tree of that name was synced.
 const Tree *workspace_tree(const Workspace *workspace, const char *name);

@@ -91,7 +91,7 @@ function headingOf(benchmark, told) {
 export function findingView(page, told, benchmark) {
   const wasRun = Boolean(page.report.run);
   return [
-    !page.story.profiles_only && headingOf(benchmark, told),
+    !page.outline.profiles_only && headingOf(benchmark, told),
     benchmark.causes?.map((cause, i) => causeCard(cause, told.causes[i], wasRun)),
     benchmark.concerns?.map((concern, i) =>
       causeCard(concern, { standing: "Concern", category: told.concerns[i] }, false),

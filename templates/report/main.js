@@ -6,7 +6,7 @@ import { counted, isKnown, number, percent, signed, unqualified } from "./format
 
 /** @type {Page} */
 const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
-const { report, story } = page;
+const { report, outline } = page;
 const benchmarks = report.benchmarks ?? [];
 const CHANGES_UNFOLDED = 12;
 
@@ -21,30 +21,30 @@ function masthead() {
     report[side]?.commit && [`${side} `, link(url, h("code", {}, report[side].commit.slice(0, 10)))];
   const scope = [
     [report.run?.repository, report.run?.pr].filter(Boolean).join(" #"),
-    commit("base", story.base_url),
-    commit("head", story.head_url),
+    commit("base", outline.base_url),
+    commit("head", outline.head_url),
     report.run?.dirty && "with uncommitted edits",
-    story.spent,
+    outline.spent,
   ].filter(Boolean);
   const theme = h("button", { type: "button", id: "theme", click: switchTheme }, "◐ Light / dark");
   return h(
     "header",
     { class: "masthead" },
     h("div", {}, h("span", { class: "brand" }, "jmh", h("b", {}, "why")), theme),
-    h("h1", {}, story.headline),
+    h("h1", {}, outline.headline),
     h(
       "p",
       { class: "scope faint" },
       scope.map((part) => h("span", {}, part)),
     ),
-    [...story.alerts, ...(report.warnings ?? [])].map((alert) => alert && h("p", { class: "alert" }, say(alert))),
+    [...outline.alerts, ...(report.warnings ?? [])].map((alert) => alert && h("p", { class: "alert" }, say(alert))),
   );
 }
 
 function verdicts() {
-  if (story.findings.length < 2) return null;
+  if (outline.findings.length < 2) return null;
   const plot = intervalPlotter(benchmarks);
-  const rows = story.findings.map((told) => {
+  const rows = outline.findings.map((told) => {
     const benchmark = benchmarks[told.index];
     const flagged =
       isKnown(benchmark.flagged_slowdown) && `× flagged at ${signed(percent(benchmark.flagged_slowdown))}`;
@@ -65,7 +65,7 @@ function bytecode() {
     h("code", { title: `${name}${descriptor ?? ""}` }, unqualified(name)),
     change,
     size && `${number(size.base) || "none"} → ${number(size.head) || "none"}`,
-    file && link(story.sources[i], h("code", {}, [file.split("/").pop(), line].filter(Boolean).join(":"))),
+    file && link(outline.sources[i], h("code", {}, [file.split("/").pop(), line].filter(Boolean).join(":"))),
   ]);
   if (rows.length === 0) return null;
   const changes = table("Changed methods", ["Method", "Change", "Bytes", "Source"], rows);
@@ -85,7 +85,7 @@ const chosen = h("section", { class: "finding" });
 
 // The address names the benchmark, so that a link to it can be shared and Back works.
 function showChosen() {
-  const told = story.findings.find(({ index }) => location.hash === `#benchmark-${index}`) ?? story.findings[0];
+  const told = outline.findings.find(({ index }) => location.hash === `#benchmark-${index}`) ?? outline.findings[0];
   if (!told) return;
   fill(chosen, findingView(page, told, benchmarks[told.index]));
   for (const row of document.querySelectorAll(".verdicts a")) {
@@ -101,20 +101,20 @@ function searchOnSlash(event) {
   search.focus();
 }
 
-document.title = `jmhwhy: ${story.headline}`;
+document.title = `jmhwhy: ${outline.headline}`;
 document.body.append(
   h(
     "main",
     {},
     masthead(),
     verdicts(),
-    panel("Since the last run", bullets(story.earlier)),
+    panel("Since the last run", bullets(outline.earlier)),
     chosen,
     panel("Heat maps of the recordings", heatMaps()),
     panel("Changed bytecode", bytecode()),
     panel("Notes", bullets(report.notes)),
     panel("Review of the configuration", bullets(report.review)),
-    panel("How it was measured", facts(story.provenance.map(({ label, text }) => [label, say(text)]))),
+    panel("How it was measured", facts(outline.provenance.map(({ label, text }) => [label, say(text)]))),
   ),
 );
 showChosen();

@@ -1,4 +1,4 @@
-// What the page is given. docs/report.schema.json describes the report; analysis/report/html.c writes the story, and
+// What the page is given. docs/report.schema.json describes the report; analysis/report/html.c writes the outline, and
 // analysis/report/flame.c the graphs.
 
 type Figure = number | null | undefined;
@@ -104,7 +104,7 @@ interface ToldFinding {
   experiments: string[];
 }
 
-interface Story {
+interface Outline {
   headline: string;
   alerts: string[];
   spent: string;
@@ -138,6 +138,6 @@ interface Graph {
 
 interface Page {
   report: Findings;
-  story: Story;
+  outline: Outline;
   graphs: (Graph | null)[] | null;
 }

@@ -1,6 +1,6 @@
 // Unpacking, decoding and sniffing.
 #include "orchestrator/input.h"
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <sys/mman.h>

@@ -1,4 +1,4 @@
-// The accounts, on random profiles and on small made ones. tests/e2e/test_diff.py has the rules, which need classes.
+// The figures, on random profiles and on small made ones. tests/e2e/test_diff.py has the rules, which need classes.
 #include "analysis/cause/diagnosis.h"
 #include "tests/unit/profiles.h"
 

@@ -1,6 +1,6 @@
 // The renderings of a report. After a change of wording, `UPDATE_GOLDEN=1` rewrites the files in reports/.
+#include "analysis/report/outline.h"
 #include "analysis/report/report.h"
-#include "analysis/report/story.h"
 #include "orchestrator/files.h"
 
 #include <md4c.h>
@@ -65,8 +65,8 @@ static void test_headlines(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autofree char *text = g_strdup_printf("{\"status\": \"%s\", \"benchmarks\": [%s]}", CASES[i][0], CASES[i][1]);
         g_autoptr(json_t) report = json_loads(text, 0, NULL);
-        g_autoptr(Story) story = story_new(report);
-        g_assert_cmpstr(story_headline(story), ==, CASES[i][2]);
+        g_autoptr(Outline) outline = outline_new(report);
+        g_assert_cmpstr(outline_headline(outline), ==, CASES[i][2]);
     }
 }
 

@@ -1,5 +1,5 @@
 // The stopping rule and both searches, against a simulated host. `build/unit/test_search --verbose` prints the rates.
-#include "analysis/stats/search.h"
+#include "analysis/proof/search.h"
 
 #include <math.h>
 
@@ -76,12 +76,12 @@ static char *search(World *world, const char *guess, size_t *trial_count) {
     }
 }
 
-static const struct Story {
+static const struct Search {
     const char *path;
     World world;
     const char *guess, *found;
     size_t most_trials;
-} STORIES[] = {
+} SEARCHES[] = {
     {"/search/right-guess", {.guilty = "00100000"}, "00100000", "00100000", 1},
     {"/search/wrong-guess", {.guilty = "00000010"}, "10000000", "00000010", 6},
     {"/search/no-guess", {.guilty = "00000001"}, NULL, "00000001", 4},
@@ -93,17 +93,17 @@ static const struct Story {
     {"/search/not-in-any-unit", {.guilty = "00000000"}, "10000000", "00000000", 8},
 };
 
-static void check_story(const void *data) {
-    const struct Story *story = data;
+static void check_search(const void *data) {
+    const struct Search *c = data;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    World world = story->world;
+    World world = c->world;
     world.slowdown = 0.8;
     world.noise = 0.02;
     world.random = random;
     size_t trials = 0;
-    g_autofree char *found = search(&world, story->guess, &trials);
-    g_assert_cmpstr(found, ==, story->found);
-    g_assert_cmpuint(trials, <=, story->most_trials);
+    g_autofree char *found = search(&world, c->guess, &trials);
+    g_assert_cmpstr(found, ==, c->found);
+    g_assert_cmpuint(trials, <=, c->most_trials);
 }
 
 // 5-15% between forks, and a slowdown from twice that up to 100%.
@@ -195,8 +195,8 @@ static void check_bisection(void) {
 
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(STORIES); i++)
-        g_test_add_data_func(STORIES[i].path, &STORIES[i], check_story);
+    for (size_t i = 0; i < G_N_ELEMENTS(SEARCHES); i++)
+        g_test_add_data_func(SEARCHES[i].path, &SEARCHES[i], check_search);
     g_test_add_func("/search/rates", check_search_rates);
     g_test_add_func("/search/bisection", check_bisection);
     g_test_add_func("/proof/rates", check_rule_rates);

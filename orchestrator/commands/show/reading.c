@@ -7,7 +7,7 @@
 #include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
 #include "orchestrator/jfr.h"
-#include "orchestrator/load/evidence.h"
+#include "orchestrator/load/side_files.h"
 #include "remote/git/repo.h"
 
 #include <string.h>
@@ -178,7 +178,7 @@ static json_t *show_profile(Input *input, const ShowOptions *options, GError **e
     g_autoptr(Input) converted = NULL;
     if (!filters || (input_kind(input) == INPUT_JFR && !(converted = jfr_convert(input, options->event, &event, err))))
         return NULL;
-    g_autoptr(Profile) profile = evidence_read_profile(converted ? converted : input, filters, err);
+    g_autoptr(Profile) profile = load_profile(converted ? converted : input, filters, err);
     return profile ? profile_json(profile, event, options, err) : NULL;
 }
 

@@ -1,14 +1,14 @@
-// Where one method stands in a ledger's stacks.
+// Where one method stands in a cost table's stacks.
 #pragma once
 
-#include "analysis/cause/ledger.h"
+#include "analysis/cause/cost_table.h"
 
 typedef struct {
     double *all, *inlined, *interpreted, *unmarked; // rows of the samples that hold it
     GHashTable *callers;                            // Symbol
     GHashTable *callees[2];                         // Symbol, on base and on head; with what a lambda's class calls
-} Sightings;
+} CallSites;
 
-Sightings sightings_of(const Ledger *ledger, const Symbol *method);
-void sightings_clear(Sightings *seen);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sightings, sightings_clear)
+CallSites call_sites_of(const CostTable *table, const Symbol *method);
+void call_sites_clear(CallSites *seen);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallSites, call_sites_clear)

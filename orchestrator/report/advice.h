@@ -11,7 +11,7 @@ void review_free(Review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)
 
 // Looks at one benchmark's warm-ups and frames. `benchmark` is its object in the report.
-void review_benchmark(Review *review, const json_t *benchmark, const Examined *examined);
+void review_benchmark(Review *review, const json_t *benchmark, const Analysed *analysed);
 
 // Adds the patterns that matched no frame, the retries and the slow steps. `run` is the report's.
 void review_finish(Review *review, const json_t *run);

@@ -1,4 +1,4 @@
-#include "analysis/jmh/benchmark.h"
+#include "analysis/model/benchmark.h"
 
 #include "analysis/text/phrase.h"
 #include "analysis/text/text.h"

@@ -1,4 +1,4 @@
-#include "orchestrator/load/evidence.h"
+#include "orchestrator/load/side_files.h"
 
 #include "orchestrator/files.h"
 #include "orchestrator/load/folder.h"
@@ -9,8 +9,8 @@
 enum { MAX_FOLDER_DEPTH = 40 }; // links can make folders endless
 
 typedef struct {
-    Evidence *evidence;
-    const EvidenceOptions *options;
+    SideFiles *loaded;
+    const LoadOptions *options;
     GHashTable *sides; // Benchmark to Side
     Side *bare;        // profiles with no result
 } Loader;
@@ -20,7 +20,7 @@ static Fork *add_fork(Loader *loader, const JmhResult *result, double score, jso
     if (result && !side) {
         side = side_new(result->benchmark);
         g_hash_table_insert(loader->sides, side->benchmark, side);
-        g_ptr_array_add(loader->evidence->sides, side);
+        g_ptr_array_add(loader->loaded->sides, side);
     }
     Fork *fork = g_new(Fork, 1);
     *fork = (Fork){result, score, json_incref(record), EVENT_NONE, NULL, NAN};
@@ -123,7 +123,7 @@ static void add_forks(Loader *loader, FolderFiles *files, const char *path) {
     }
     Event event = event_parse(json_get_text(files->sampling, "event"));
     if (files->profiles->len == 0 && (event == EVENT_CPU || event == EVENT_WALL))
-        g_ptr_array_add(loader->evidence->warnings, g_strdup_printf("%s: the profiled fork has no profile", path));
+        g_ptr_array_add(loader->loaded->warnings, g_strdup_printf("%s: the profiled fork has no profile", path));
 }
 
 static bool is_only_profiles(const FolderFiles *files) {
@@ -145,8 +145,8 @@ static void read_folder(Loader *loader, const char *path, FolderFiles *parent, i
         if (g_file_test(child, G_FILE_TEST_IS_DIR) && depth < MAX_FOLDER_DEPTH)
             read_folder(loader, child, files, depth + 1);
         else if (g_file_test(child, G_FILE_TEST_IS_REGULAR) &&
-                 !folder_files_read(files, loader->evidence, child, false, loader->options, &problem))
-            g_ptr_array_add(loader->evidence->warnings, g_strdup_printf("%s; it is left out", problem->message));
+                 !folder_files_read(files, loader->loaded, child, false, loader->options, &problem))
+            g_ptr_array_add(loader->loaded->warnings, g_strdup_printf("%s; it is left out", problem->message));
     }
     if (!parent || !is_only_profiles(files)) {
         add_forks(loader, files, path);
@@ -158,7 +158,7 @@ static void read_folder(Loader *loader, const char *path, FolderFiles *parent, i
 
 // Profiles with no result of their own serve the only benchmark, unless it has profiles with a score.
 static void place_bare_profiles(Loader *loader) {
-    GPtrArray *sides = loader->evidence->sides, *forks = loader->bare->forks;
+    GPtrArray *sides = loader->loaded->sides, *forks = loader->bare->forks;
     if (sides->len != 1) {
         if (forks->len > 0)
             g_ptr_array_add(sides, g_steal_pointer(&loader->bare));
@@ -175,7 +175,7 @@ static void place_bare_profiles(Loader *loader) {
             g_ptr_array_add(only->forks, g_ptr_array_steal_index(forks, i));
     }
     if (forks->len > 0)
-        g_ptr_array_add(loader->evidence->warnings,
+        g_ptr_array_add(loader->loaded->warnings,
                         g_strdup_printf("%u of the profiles had no result beside them, and are left out", forks->len));
 }
 
@@ -185,49 +185,49 @@ static bool read_path(Loader *loader, const char *path, GError **err) {
         return true;
     }
     g_autoptr(FolderFiles) files = folder_files_new();
-    if (!folder_files_read(files, loader->evidence, path, true, loader->options, err))
+    if (!folder_files_read(files, loader->loaded, path, true, loader->options, err))
         return false;
     add_forks(loader, files, path);
     return true;
 }
 
-Evidence *evidence_load(const char *path, const EvidenceOptions *options, GError **err) {
-    g_autoptr(Evidence) evidence = g_new(Evidence, 1);
-    *evidence = (Evidence){.sides = g_ptr_array_new_with_free_func((GDestroyNotify)side_free),
-                           .classes = g_ptr_array_new_with_free_func(g_free),
-                           .recordings = json_array(),
-                           .warnings = g_ptr_array_new_with_free_func(g_free),
-                           .results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+SideFiles *side_files_load(const char *path, const LoadOptions *options, GError **err) {
+    g_autoptr(SideFiles) loaded = g_new(SideFiles, 1);
+    *loaded = (SideFiles){.sides = g_ptr_array_new_with_free_func((GDestroyNotify)side_free),
+                          .classes = g_ptr_array_new_with_free_func(g_free),
+                          .recordings = json_array(),
+                          .warnings = g_ptr_array_new_with_free_func(g_free),
+                          .results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
     g_autoptr(GHashTable) sides = g_hash_table_new(benchmark_hash, benchmark_equal);
-    EvidenceOptions settled = {options->filters, options->event == EVENT_NONE ? EVENT_CPU : options->event};
-    Loader loader = {evidence, &settled, sides, side_new(NULL)};
+    LoadOptions settled = {options->filters, options->event == EVENT_NONE ? EVENT_CPU : options->event};
+    Loader loader = {loaded, &settled, sides, side_new(NULL)};
     bool read = read_path(&loader, path, err);
     place_bare_profiles(&loader);
     side_free(loader.bare);
-    for (guint i = 0; i < evidence->sides->len; i++)
-        ((Side *)evidence->sides->pdata[i])->jvm = json_incref(evidence->jvm);
-    return read ? g_steal_pointer(&evidence) : NULL;
+    for (guint i = 0; i < loaded->sides->len; i++)
+        ((Side *)loaded->sides->pdata[i])->jvm = json_incref(loaded->jvm);
+    return read ? g_steal_pointer(&loaded) : NULL;
 }
 
-void evidence_free(Evidence *evidence) {
-    if (!evidence)
+void side_files_free(SideFiles *loaded) {
+    if (!loaded)
         return;
-    g_ptr_array_unref(evidence->sides);
-    g_ptr_array_unref(evidence->classes);
-    g_ptr_array_unref(evidence->warnings);
-    g_ptr_array_unref(evidence->results);
-    g_bytes_unref(evidence->piped);
-    json_decref(evidence->recordings);
-    json_decref(evidence->changes);
-    json_decref(evidence->jvm);
-    g_free(evidence);
+    g_ptr_array_unref(loaded->sides);
+    g_ptr_array_unref(loaded->classes);
+    g_ptr_array_unref(loaded->warnings);
+    g_ptr_array_unref(loaded->results);
+    g_bytes_unref(loaded->piped);
+    json_decref(loaded->recordings);
+    json_decref(loaded->changes);
+    json_decref(loaded->jvm);
+    g_free(loaded);
 }
 
-const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark) {
+const Side *side_files_side(const SideFiles *loaded, const Benchmark *benchmark) {
     if (!benchmark)
-        return evidence->sides->len == 1 ? evidence->sides->pdata[0] : NULL;
-    for (guint i = 0; i < evidence->sides->len; i++) {
-        const Side *side = evidence->sides->pdata[i];
+        return loaded->sides->len == 1 ? loaded->sides->pdata[0] : NULL;
+    for (guint i = 0; i < loaded->sides->len; i++) {
+        const Side *side = loaded->sides->pdata[i];
         if (side->benchmark && benchmark_equal(side->benchmark, benchmark))
             return side;
     }

@@ -2,33 +2,33 @@
 #pragma once
 
 #include "analysis/cause/diagnosis.h"
-#include "orchestrator/load/evidence.h"
+#include "orchestrator/load/side_files.h"
 
 // The comparison of two sides' classes, joined to head's changes.json: code/base and code/head of a run folder. Load it
 // once, and share it between benchmarks. NULL if a side has no classes; what is damaged is added to `warnings`.
 // A jvm.json among head's files gives the Java release, for multi-release jars; without one it is the newest.
-CodeDiff *examine_code(const char *base_path, const char *head_path, GPtrArray *warnings);
+CodeDiff *analyse_code(const char *base_path, const char *head_path, GPtrArray *warnings);
 
 typedef struct {
     DiagnosisOptions diagnosis;
     const Filters *filters;
     const CodeDiff *code; // NULL: compare the classes among the two sides' own files
-} ExamineOptions;
+} AnalyseOptions;
 
 typedef struct {
     const Side *base, *head; // never NULL, but they may have no forks
     Diagnosis *diagnosis;
-} Examined;
+} Analysed;
 
 typedef struct {
-    GPtrArray *benchmarks; // Examined: at most one for a benchmark's folders in a run, and none before its first fork
+    GPtrArray *benchmarks; // Analysed: at most one for a benchmark's folders in a run, and none before its first fork
     GPtrArray *warnings;   // char *
     const CodeDiff *code;  // the one used, or NULL
-    Evidence *base, *head;
+    SideFiles *base, *head;
     CodeDiff *own_code;
-} Examination;
+} Analysis;
 
-// Fails as evidence_load does, or with ANALYSIS_ERROR_UNSUPPORTED for profiles of a JVM that cannot be analysed.
-Examination *examine(const char *base_path, const char *head_path, const ExamineOptions *options, GError **err);
-void examination_free(Examination *examination);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Examination, examination_free)
+// Fails as side_files_load does, or with ANALYSIS_ERROR_UNSUPPORTED for profiles of a JVM that cannot be analysed.
+Analysis *analyse(const char *base_path, const char *head_path, const AnalyseOptions *options, GError **err);
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)

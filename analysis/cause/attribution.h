@@ -1,8 +1,8 @@
-// A ledger's stacks, each charged to the one method that answers for it: its deepest modified method, else its deepest
-// project frame. An added or removed method answers through the modified one that brought it in.
+// A cost table's stacks, each charged to the one method that answers for it: its deepest modified method, else its
+// deepest project frame. An added or removed method answers through the modified one that brought it in.
 #pragma once
 
-#include "analysis/cause/ledger.h"
+#include "analysis/cause/cost_table.h"
 
 // The stacks of one owner that are alike in these respects.
 typedef struct {
@@ -19,18 +19,18 @@ typedef struct {
 typedef struct {
     const Symbol *owner;
     GPtrArray *cells; // Cell
-} Account;
+} OwnerCost;
 
 typedef struct {
-    const Ledger *ledger;
-    GPtrArray *accounts; // Account, the largest growth first
+    const CostTable *table;
+    GPtrArray *owner_costs; // OwnerCost, the largest growth first
     GHashTable *by_owner, *cells;
-} Charges;
+} Attribution;
 
 // Work that only moved from one modified method to another is charged to the new place on both sides.
-Charges *charges_new(const Ledger *ledger, Buckets buckets, const CodeDiff *code);
-void charges_free(Charges *charges);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Charges, charges_free)
+Attribution *attribution_new(const CostTable *table, Buckets buckets, const CodeDiff *code);
+void attribution_free(Attribution *attribution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 
 // For moves.c: the cell like `key`, made if need be.
-Cell *charges_cell(Charges *charges, const Cell *key);
+Cell *attribution_cell(Attribution *attribution, const Cell *key);

@@ -1,5 +1,5 @@
 // Both sides' profiles of one event, priced in one unit, and the test of whether a cost really moved.
-// A row is an array that holds one cost for each fork of the ledger, base's first.
+// A row is an array that holds one cost for each fork of the cost table, base's first.
 #pragma once
 
 #include "analysis/cause/side.h"
@@ -11,31 +11,31 @@ typedef struct {
     const Symbol **symbols; // by the profile's names
     double price;           // of one sample
     double kept;            // the cost of all stacks that filtering leaves
-} Sheet;
+} ForkCosts;
 
 typedef struct {
     Event event;
     const char *unit;
     bool as_share;
     guint base_count, count;
-    Sheet *sheets;
+    ForkCosts *forks;
     double quantile;
     double least, likely; // triage's slowdown, at its lower bound and as estimated; NaN where it does not apply
     double *buckets[BUCKET_COUNT]; // rows
     double *time;                  // a row: one thread's time for an operation
-} Ledger;
+} CostTable;
 
 // NULL unless both sides have a profile of that event.
-Ledger *ledger_new(const Side *base, const Side *head, Event event, Symbols *symbols, const Triage *triage);
-void ledger_free(Ledger *ledger);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+CostTable *cost_table_new(const Side *base, const Side *head, Event event, Symbols *symbols, const Triage *triage);
+void cost_table_free(CostTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CostTable, cost_table_free)
 
 // A row of zeros. The caller frees it.
-double *ledger_row(const Ledger *ledger);
-void ledger_add(const Ledger *ledger, double *sum, const double *row, double factor);
+double *cost_table_row(const CostTable *table);
+void cost_table_add(const CostTable *table, double *sum, const double *row, double factor);
 
 // The mean of a row over one side's forks.
-double ledger_mean(const Ledger *ledger, const double *row, bool of_head);
+double cost_table_mean(const CostTable *table, const double *row, bool of_head);
 
 typedef struct {
     double base, head; // means over the forks
@@ -48,10 +48,10 @@ typedef struct {
     bool grew;  // upwards beyond the noise, by its cost or by its share, and neither says otherwise
 } Growth;
 
-Growth ledger_growth(const Ledger *ledger, const double *row);
+Growth cost_table_growth(const CostTable *table, const double *row);
 
 // The same for a row that is not made of samples, such as `time`.
-Growth ledger_measured_growth(const Ledger *ledger, const double *row);
+Growth cost_table_measured_growth(const CostTable *table, const double *row);
 
 // {"base", "head"}, and [low, high] of the amount.
 json_t *growth_sides(Growth growth);

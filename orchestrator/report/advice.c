@@ -1,4 +1,4 @@
-#include "orchestrator/report/review.h"
+#include "orchestrator/report/advice.h"
 
 #include "analysis/text/quantity.h"
 #include "orchestrator/input.h"
@@ -88,9 +88,9 @@ static void look_at_warmups(Review *review, const json_t *benchmark) {
                    name, unsettled, forks, 100 * drifts / (double)unsettled, edit));
 }
 
-void review_benchmark(Review *review, const json_t *benchmark, const Examined *examined) {
-    look_at_frames(review, examined->base);
-    look_at_frames(review, examined->head);
+void review_benchmark(Review *review, const json_t *benchmark, const Analysed *analysed) {
+    look_at_frames(review, analysed->base);
+    look_at_frames(review, analysed->head);
     look_at_warmups(review, benchmark);
 }
 

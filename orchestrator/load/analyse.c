@@ -1,4 +1,4 @@
-#include "orchestrator/load/examine.h"
+#include "orchestrator/load/analyse.h"
 
 #include "analysis/cause/comparable.h"
 #include "analysis/stacks/filters.h"
@@ -12,17 +12,17 @@ static GBytes *load_classes(const char *path, GError **err) {
         if (kind == INPUT_JAR || kind == INPUT_CLASS)
             return g_mapped_file_get_bytes(file);
     }
-    return input_load(path, EVIDENCE_MAX_JAR_BYTES, err); // compressed, or damaged
+    return input_load(path, LOAD_MAX_JAR_BYTES, err); // compressed, or damaged
 }
 
 // NULL if nothing of it can be read: all of the other side's methods would seem added or removed.
-static ClassPath *classpath_of(const Evidence *evidence, GPtrArray *warnings) {
+static ClassPath *classpath_of(const SideFiles *loaded, GPtrArray *warnings) {
     g_autoptr(ClassPath) path = classpath_new();
     bool any = false;
-    for (guint i = 0; i < evidence->classes->len; i++) {
-        const char *name = evidence->classes->pdata[i];
+    for (guint i = 0; i < loaded->classes->len; i++) {
+        const char *name = loaded->classes->pdata[i];
         g_autoptr(GError) problem = NULL;
-        g_autoptr(GBytes) bytes = evidence->piped ? g_bytes_ref(evidence->piped) : load_classes(name, &problem);
+        g_autoptr(GBytes) bytes = loaded->piped ? g_bytes_ref(loaded->piped) : load_classes(name, &problem);
         if (bytes && classpath_add(path, name, bytes, &problem))
             any = true;
         else if (problem)
@@ -31,10 +31,10 @@ static ClassPath *classpath_of(const Evidence *evidence, GPtrArray *warnings) {
     return any ? g_steal_pointer(&path) : NULL;
 }
 
-static unsigned release_of(const Evidence *evidence) {
-    const JmhResult *result = evidence->sides->len ? side_result(evidence->sides->pdata[0]) : NULL;
-    if (json_get_integer(evidence->jvm, "release") > 0 || !result || !result->jdk_version)
-        return (unsigned)json_get_integer(evidence->jvm, "release");
+static unsigned release_of(const SideFiles *loaded) {
+    const JmhResult *result = loaded->sides->len ? side_result(loaded->sides->pdata[0]) : NULL;
+    if (json_get_integer(loaded->jvm, "release") > 0 || !result || !result->jdk_version)
+        return (unsigned)json_get_integer(loaded->jvm, "release");
     return (unsigned)strtoul(result->jdk_version, NULL, 10); // 1.8 gives 1, which is as good as 8
 }
 
@@ -43,7 +43,7 @@ static void add_warnings(GPtrArray *warnings, const GPtrArray *more) {
         g_ptr_array_add(warnings, g_strdup(more->pdata[i]));
 }
 
-static CodeDiff *compare_classes(const Evidence *base, const Evidence *head, GPtrArray *warnings) {
+static CodeDiff *compare_classes(const SideFiles *base, const SideFiles *head, GPtrArray *warnings) {
     g_autoptr(ClassPath) old = classpath_of(base, warnings);
     g_autoptr(ClassPath) new = classpath_of(head, warnings);
     if (!old || !new)
@@ -53,11 +53,11 @@ static CodeDiff *compare_classes(const Evidence *base, const Evidence *head, GPt
     return code;
 }
 
-CodeDiff *examine_code(const char *base_path, const char *head_path, GPtrArray *warnings) {
+CodeDiff *analyse_code(const char *base_path, const char *head_path, GPtrArray *warnings) {
     g_autoptr(Filters) filters = filters_new(NULL, NULL, NULL);
-    const EvidenceOptions options = {filters, EVENT_CPU};
-    g_autoptr(Evidence) base = evidence_load(base_path, &options, NULL);
-    g_autoptr(Evidence) head = evidence_load(head_path, &options, NULL);
+    const LoadOptions options = {filters, EVENT_CPU};
+    g_autoptr(SideFiles) base = side_files_load(base_path, &options, NULL);
+    g_autoptr(SideFiles) head = side_files_load(head_path, &options, NULL);
     if (!base || !head)
         return NULL;
     add_warnings(warnings, base->warnings);
@@ -67,23 +67,23 @@ CodeDiff *examine_code(const char *base_path, const char *head_path, GPtrArray *
 
 typedef struct {
     const char *path;
-    EvidenceOptions options;
+    LoadOptions options;
     GError *error;
 } Loading;
 
 static void *load(void *data) {
     Loading *loading = data;
-    return evidence_load(loading->path, &loading->options, &loading->error);
+    return side_files_load(loading->path, &loading->options, &loading->error);
 }
 
 // Reading profiles is most of the work, and the two sides share nothing but the filters.
-static bool load_both(Examination *examination, const char *base_path, const char *head_path,
-                      const ExamineOptions *options, GError **err) {
-    EvidenceOptions shared = {options->filters, options->diagnosis.event};
+static bool load_both(Analysis *analysis, const char *base_path, const char *head_path, const AnalyseOptions *options,
+                      GError **err) {
+    LoadOptions shared = {options->filters, options->diagnosis.event};
     Loading base = {base_path, shared, NULL}, head = {head_path, shared, NULL};
     GThread *thread = g_thread_new("base", load, &base);
-    examination->head = load(&head);
-    examination->base = g_thread_join(thread);
+    analysis->head = load(&head);
+    analysis->base = g_thread_join(thread);
     if (!base.error && !head.error)
         return true;
     g_propagate_error(err, base.error ? base.error : g_steal_pointer(&head.error));
@@ -91,9 +91,9 @@ static bool load_both(Examination *examination, const char *base_path, const cha
     return false;
 }
 
-static bool check_jvms(const Evidence *evidence, GError **err) {
-    for (guint i = 0; i < evidence->sides->len; i++) {
-        const Side *side = evidence->sides->pdata[i];
+static bool check_jvms(const SideFiles *loaded, GError **err) {
+    for (guint i = 0; i < loaded->sides->len; i++) {
+        const Side *side = loaded->sides->pdata[i];
         for (guint j = 0; j < side->forks->len; j++) {
             const Fork *fork = side->forks->pdata[j];
             const JmhResult *result = fork->result;
@@ -125,7 +125,7 @@ static const Side *only_alike(const GPtrArray *sides, const Side *side, Likeness
 }
 
 // Each of head's sides to its partner on base. Those of base that have none are left in `lone_base`.
-static GHashTable *pair_sides(const Evidence *base, const Evidence *head, GPtrArray *lone_base) {
+static GHashTable *pair_sides(const SideFiles *base, const SideFiles *head, GPtrArray *lone_base) {
     GHashTable *partners = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) unpaired = g_hash_table_new(benchmark_hash, benchmark_equal);
     g_autoptr(GPtrArray) lone_head = g_ptr_array_new();
@@ -156,56 +156,56 @@ static GHashTable *pair_sides(const Evidence *base, const Evidence *head, GPtrAr
     return partners;
 }
 
-// The evidence keeps it, like its other sides.
-static const Side *missing_side(Evidence *evidence, const Side *other) {
+// The loaded files keep it, like their other sides.
+static const Side *missing_side(SideFiles *loaded, const Side *other) {
     Side *side = side_new(other->benchmark);
-    g_ptr_array_add(evidence->sides, side);
+    g_ptr_array_add(loaded->sides, side);
     return side;
 }
 
-static void examined_free(void *examined) {
-    diagnosis_free(((Examined *)examined)->diagnosis);
-    g_free(examined);
+static void analysed_free(void *analysed) {
+    diagnosis_free(((Analysed *)analysed)->diagnosis);
+    g_free(analysed);
 }
 
-static void add_examined(Examination *examination, const Side *base, const Side *head, const ExamineOptions *options) {
-    Examined *examined = g_new(Examined, 1);
-    *examined = (Examined){base, head, diagnose(base, head, examination->code, &options->diagnosis)};
-    g_ptr_array_add(examination->benchmarks, examined);
+static void add_analysed(Analysis *analysis, const Side *base, const Side *head, const AnalyseOptions *options) {
+    Analysed *analysed = g_new(Analysed, 1);
+    *analysed = (Analysed){base, head, diagnose(base, head, analysis->code, &options->diagnosis)};
+    g_ptr_array_add(analysis->benchmarks, analysed);
 }
 
-Examination *examine(const char *base_path, const char *head_path, const ExamineOptions *options, GError **err) {
-    g_autoptr(Examination) examination = g_new0(Examination, 1);
-    examination->benchmarks = g_ptr_array_new_with_free_func(examined_free);
-    examination->warnings = g_ptr_array_new_with_free_func(g_free);
-    if (!load_both(examination, base_path, head_path, options, err) || !check_jvms(examination->base, err) ||
-        !check_jvms(examination->head, err))
+Analysis *analyse(const char *base_path, const char *head_path, const AnalyseOptions *options, GError **err) {
+    g_autoptr(Analysis) analysis = g_new0(Analysis, 1);
+    analysis->benchmarks = g_ptr_array_new_with_free_func(analysed_free);
+    analysis->warnings = g_ptr_array_new_with_free_func(g_free);
+    if (!load_both(analysis, base_path, head_path, options, err) || !check_jvms(analysis->base, err) ||
+        !check_jvms(analysis->head, err))
         return NULL;
-    Evidence *base = examination->base, *head = examination->head;
-    add_warnings(examination->warnings, base->warnings);
-    add_warnings(examination->warnings, head->warnings);
+    SideFiles *base = analysis->base, *head = analysis->head;
+    add_warnings(analysis->warnings, base->warnings);
+    add_warnings(analysis->warnings, head->warnings);
     if (!options->code)
-        examination->own_code = compare_classes(base, head, examination->warnings);
-    examination->code = options->code ? options->code : examination->own_code;
+        analysis->own_code = compare_classes(base, head, analysis->warnings);
+    analysis->code = options->code ? options->code : analysis->own_code;
 
     g_autoptr(GPtrArray) lone_base = g_ptr_array_new();
     g_autoptr(GHashTable) partners = pair_sides(base, head, lone_base);
     for (guint i = 0; i < head->sides->len; i++) {
         const Side *side = head->sides->pdata[i], *partner = g_hash_table_lookup(partners, side);
-        add_examined(examination, partner ? partner : missing_side(base, side), side, options);
+        add_analysed(analysis, partner ? partner : missing_side(base, side), side, options);
     }
     for (guint i = 0; i < lone_base->len; i++)
-        add_examined(examination, lone_base->pdata[i], missing_side(head, lone_base->pdata[i]), options);
-    return g_steal_pointer(&examination);
+        add_analysed(analysis, lone_base->pdata[i], missing_side(head, lone_base->pdata[i]), options);
+    return g_steal_pointer(&analysis);
 }
 
-void examination_free(Examination *examination) {
-    if (!examination)
+void analysis_free(Analysis *analysis) {
+    if (!analysis)
         return;
-    g_ptr_array_unref(examination->benchmarks);
-    g_ptr_array_unref(examination->warnings);
-    evidence_free(examination->base);
-    evidence_free(examination->head);
-    g_clear_pointer(&examination->own_code, code_free);
-    g_free(examination);
+    g_ptr_array_unref(analysis->benchmarks);
+    g_ptr_array_unref(analysis->warnings);
+    side_files_free(analysis->base);
+    side_files_free(analysis->head);
+    g_clear_pointer(&analysis->own_code, code_free);
+    g_free(analysis);
 }

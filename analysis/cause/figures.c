@@ -1,4 +1,4 @@
-#include "analysis/cause/accounts.h"
+#include "analysis/cause/figures.h"
 
 #include <math.h>
 
@@ -18,8 +18,8 @@ static double mean_score(const Side *side, Event event, const char *unit) {
     return jmh_ns_per_op(2, unit) < one ? one / time : time / one;
 }
 
-static json_t *scores_of(const Dossier *d, Event event, const char *unit) {
-    return growth_sides((Growth){.base = mean_score(d->base, event, unit), .head = mean_score(d->head, event, unit)});
+static json_t *scores_of(const Comparison *c, Event event, const char *unit) {
+    return growth_sides((Growth){.base = mean_score(c->base, event, unit), .head = mean_score(c->head, event, unit)});
 }
 
 static void add_forks(json_t *forks, const Side *side, const char *name) {
@@ -33,28 +33,28 @@ static void add_forks(json_t *forks, const Side *side, const char *name) {
     }
 }
 
-void accounts_write_scores(const Dossier *d, json_t *report) {
-    const JmhResult *result = side_result(d->head) ? side_result(d->head) : side_result(d->base);
+void figures_write_scores(const Comparison *c, json_t *report) {
+    const JmhResult *result = side_result(c->head) ? side_result(c->head) : side_result(c->base);
     const char *unit = result ? result->unit : NULL;
     json_t *forks = json_array();
-    add_forks(forks, d->base, "base");
-    add_forks(forks, d->head, "head");
+    add_forks(forks, c->base, "base");
+    add_forks(forks, c->head, "head");
     json_object_set_new(report, "unit", json_text(unit));
-    json_object_set_new(report, "score", scores_of(d, EVENT_NONE, unit));
+    json_object_set_new(report, "score", scores_of(c, EVENT_NONE, unit));
     json_object_set_new(report, "forks", forks);
-    const Ledger *main = d->main;
+    const CostTable *main = c->main;
     if (main)
         json_object_set_new(report, "profiled",
                             json_pack("{s:{s:i, s:i}, s:o, s:o}", "forks", "base", main->base_count, "head",
-                                      main->count - main->base_count, "score", scores_of(d, main->event, unit),
-                                      "slowdown", json_figure(d->time.amount / d->time.base)));
+                                      main->count - main->base_count, "score", scores_of(c, main->event, unit),
+                                      "slowdown", json_figure(c->time.amount / c->time.base)));
 }
 
-static json_t *samples_of(const Ledger *ledger, guint first, guint end) {
+static json_t *samples_of(const CostTable *table, guint first, guint end) {
     double before = 0, after = 0;
     for (guint i = first; i < end; i++) {
-        before += ledger->sheets[i].fork->profile->total;
-        after += profile_samples(ledger->sheets[i].fork->profile, BUCKETS_KEPT);
+        before += table->forks[i].fork->profile->total;
+        after += profile_samples(table->forks[i].fork->profile, BUCKETS_KEPT);
     }
     return json_pack("{s:o, s:o}", "before", json_figure(before), "after", json_figure(after));
 }
@@ -66,24 +66,24 @@ static void add_bucket(json_t *buckets, const char *name, Growth growth, bool sc
 }
 
 // The scored buckets, with the time that no sample stands for, add up to each side's time for an operation.
-void accounts_write_buckets(const Dossier *d, const Ledger *ledger, json_t *report) {
-    bool timed = g_str_equal(ledger->unit, "ns/op") && ledger->event != EVENT_LOCK;
+void figures_write_buckets(const Comparison *c, const CostTable *table, json_t *report) {
+    bool timed = g_str_equal(table->unit, "ns/op") && table->event != EVENT_LOCK;
     Buckets scored = BUCKET_BIT(BUCKET_MEASURED);
-    if (ledger->event == EVENT_CPU) // by the wall clock, the benchmark's own threads show the wait for these
-        scored |= BUCKET_BIT(BUCKET_GC) | (d->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);
+    if (table->event == EVENT_CPU) // by the wall clock, the benchmark's own threads show the wait for these
+        scored |= BUCKET_BIT(BUCKET_GC) | (c->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);
     json_t *buckets = json_array();
-    g_autofree double *unsampled = ledger_row(ledger);
-    ledger_add(ledger, unsampled, ledger->time, 1);
+    g_autofree double *unsampled = cost_table_row(table);
+    cost_table_add(table, unsampled, table->time, 1);
     for (Bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
         bool counts = timed && (scored & BUCKET_BIT(bucket));
-        add_bucket(buckets, bucket_name(bucket), ledger_growth(ledger, ledger->buckets[bucket]), counts);
-        ledger_add(ledger, unsampled, ledger->buckets[bucket], counts ? -1 : 0);
+        add_bucket(buckets, bucket_name(bucket), cost_table_growth(table, table->buckets[bucket]), counts);
+        cost_table_add(table, unsampled, table->buckets[bucket], counts ? -1 : 0);
     }
     if (timed)
-        add_bucket(buckets, "unsampled", ledger_measured_growth(ledger, unsampled), true);
-    json_object_set_new(report, "cost_unit", json_string(ledger->unit));
+        add_bucket(buckets, "unsampled", cost_table_measured_growth(table, unsampled), true);
+    json_object_set_new(report, "cost_unit", json_string(table->unit));
     json_object_set_new(report, "buckets", buckets);
     json_object_set_new(report, "samples",
-                        json_pack("{s:o, s:o}", "base", samples_of(ledger, 0, ledger->base_count), "head",
-                                  samples_of(ledger, ledger->base_count, ledger->count)));
+                        json_pack("{s:o, s:o}", "base", samples_of(table, 0, table->base_count), "head",
+                                  samples_of(table, table->base_count, table->count)));
 }

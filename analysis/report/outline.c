@@ -1,4 +1,4 @@
-#include "analysis/report/story.h"
+#include "analysis/report/outline.h"
 
 #include <math.h>
 #include <string.h>
@@ -62,15 +62,15 @@ static const char *label_of(Pool *pool, const json_t *benchmark, LabelLength len
 }
 
 // Lengthens the labels that more than one finding has.
-static void tell_apart(Story *story, LabelLength length) {
+static void tell_apart(Outline *outline, LabelLength length) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < story->count; i++)
-        if (!g_hash_table_add(seen, (char *)story->findings[i].label))
-            g_hash_table_add(shared, (char *)story->findings[i].label);
-    for (size_t i = 0; i < story->count; i++)
-        if (g_hash_table_contains(shared, story->findings[i].label))
-            story->findings[i].label = label_of(story->pool, story->findings[i].benchmark, length);
+    for (size_t i = 0; i < outline->count; i++)
+        if (!g_hash_table_add(seen, (char *)outline->findings[i].label))
+            g_hash_table_add(shared, (char *)outline->findings[i].label);
+    for (size_t i = 0; i < outline->count; i++)
+        if (g_hash_table_contains(shared, outline->findings[i].label))
+            outline->findings[i].label = label_of(outline->pool, outline->findings[i].benchmark, length);
 }
 
 static int in_reading_order(const void *first, const void *second) {
@@ -84,127 +84,128 @@ static int in_reading_order(const void *first, const void *second) {
     return a->index < b->index ? -1 : 1;
 }
 
-Story *story_new(const json_t *report) {
+Outline *outline_new(const json_t *report) {
     const json_t *benchmark, *benchmarks = json_object_get(report, "benchmarks");
-    Story *story = g_new0(Story, 1);
-    story->pool = g_string_chunk_new(1 << 14);
-    story->report = report;
-    story->run = json_is_object(json_object_get(report, "run")) ? json_object_get(report, "run") : NULL;
-    story->count = json_array_size(benchmarks);
-    story->findings = g_new0(Finding, story->count + 1);
+    Outline *outline = g_new0(Outline, 1);
+    outline->pool = g_string_chunk_new(1 << 14);
+    outline->report = report;
+    outline->run = json_is_object(json_object_get(report, "run")) ? json_object_get(report, "run") : NULL;
+    outline->count = json_array_size(benchmarks);
+    outline->findings = g_new0(Finding, outline->count + 1);
     size_t i;
     json_array_foreach(benchmarks, i, benchmark) {
         FindingKind kind = kind_of(benchmark);
-        story->findings[i] =
-            (Finding){benchmark, i, kind, label_of(story->pool, benchmark, LABEL_SHORT), best_cause(benchmark)};
-        story->of_kind[kind]++;
+        outline->findings[i] =
+            (Finding){benchmark, i, kind, label_of(outline->pool, benchmark, LABEL_SHORT), best_cause(benchmark)};
+        outline->of_kind[kind]++;
     }
-    tell_apart(story, LABEL_WITH_MODE);
-    tell_apart(story, LABEL_IN_FULL);
-    qsort(story->findings, story->count, sizeof(Finding), in_reading_order);
-    story->profiles_only = story->count == 1 && json_has_text(story->findings->benchmark, "cost_unit", "share") &&
-                           isnan(json_get_figure(story->findings->benchmark, "slowdown"));
-    return story;
+    tell_apart(outline, LABEL_WITH_MODE);
+    tell_apart(outline, LABEL_IN_FULL);
+    qsort(outline->findings, outline->count, sizeof(Finding), in_reading_order);
+    outline->profiles_only = outline->count == 1 && json_has_text(outline->findings->benchmark, "cost_unit", "share") &&
+                             isnan(json_get_figure(outline->findings->benchmark, "slowdown"));
+    return outline;
 }
 
-void story_free(Story *story) {
-    g_string_chunk_free(story->pool);
-    g_free(story->findings);
-    g_free(story);
+void outline_free(Outline *outline) {
+    g_string_chunk_free(outline->pool);
+    g_free(outline->findings);
+    g_free(outline);
 }
 
-static bool is_stopped(const Story *story) {
-    const char *status = json_get_text(story->report, "status");
+static bool is_stopped(const Outline *outline) {
+    const char *status = json_get_text(outline->report, "status");
     return status && !g_str_equal(status, "complete");
 }
 
-static bool all_flagged(const Story *story) {
-    for (size_t i = 0; i < story->count; i++)
-        if (isnan(json_get_figure(story->findings[i].benchmark, "flagged_slowdown")))
-            return json_has_text(story->run, "selection", "flagged");
+static bool all_flagged(const Outline *outline) {
+    for (size_t i = 0; i < outline->count; i++)
+        if (isnan(json_get_figure(outline->findings[i].benchmark, "flagged_slowdown")))
+            return json_has_text(outline->run, "selection", "flagged");
     return true;
 }
 
-static const char *headline_of_nothing(const Story *story) {
-    size_t changed = json_array_size(json_object_get(story->report, "bytecode"));
-    if (is_stopped(story))
+static const char *headline_of_nothing(const Outline *outline) {
+    size_t changed = json_array_size(json_object_get(outline->report, "bytecode"));
+    if (is_stopped(outline))
         return "The run stopped before it measured anything";
-    if (story->run)
-        return json_has_text(story->run, "selection", "flagged") ? "Nothing is flagged, so nothing was measured"
-                                                                 : "There was nothing to measure";
+    if (outline->run)
+        return json_has_text(outline->run, "selection", "flagged") ? "Nothing is flagged, so nothing was measured"
+                                                                   : "There was nothing to measure";
     if (!changed)
         return "No method's bytecode changed";
-    return phrase(story->pool, "The bytecode of %s changed", phrase_count(story->pool, changed, "method"));
+    return phrase(outline->pool, "The bytecode of %s changed", phrase_count(outline->pool, changed, "method"));
 }
 
-static const char *headline_of_one(const Story *story) {
+static const char *headline_of_one(const Outline *outline) {
     static const char *const FLAGGED[FINDING_KINDS] = {"is real", "is neither confirmed nor ruled out",
                                                        "was not measured", "is not real"};
     static const char *const CHOSEN[FINDING_KINDS] = {"The benchmark is slower", "The comparison is inconclusive",
                                                       "The benchmark was not measured", "No regression"};
-    FindingKind kind = story->findings->kind;
-    return all_flagged(story) ? phrase(story->pool, "The flagged regression %s", FLAGGED[kind]) : CHOSEN[kind];
+    FindingKind kind = outline->findings->kind;
+    return all_flagged(outline) ? phrase(outline->pool, "The flagged regression %s", FLAGGED[kind]) : CHOSEN[kind];
 }
 
-static const char *headline_of_many(const Story *story) {
-    Pool *pool = story->pool;
-    size_t real = story->of_kind[FINDING_REGRESSION];
-    bool flagged = all_flagged(story), settled = story->of_kind[FINDING_CLEAR] == story->count;
-    const char *subject = phrase_count(pool, story->count, flagged ? "flagged regression" : "benchmark");
+static const char *headline_of_many(const Outline *outline) {
+    Pool *pool = outline->pool;
+    size_t real = outline->of_kind[FINDING_REGRESSION];
+    bool flagged = all_flagged(outline), settled = outline->of_kind[FINDING_CLEAR] == outline->count;
+    const char *subject = phrase_count(pool, outline->count, flagged ? "flagged regression" : "benchmark");
     const char *quality = flagged ? "real" : "slower";
     const char *text = real ? phrase(pool, "%zu of %s %s %s", real, subject, real == 1 ? "is" : "are", quality)
                             : phrase(pool, "None of %s is %s%s", subject, settled ? "" : "shown to be ", quality);
     for (FindingKind open = FINDING_INCONCLUSIVE; open <= FINDING_NOT_MEASURED; open++)
-        if (story->of_kind[open])
-            text = phrase(pool, "%s, %zu %s", text, story->of_kind[open], finding_verdict(open));
+        if (outline->of_kind[open])
+            text = phrase(pool, "%s, %zu %s", text, outline->of_kind[open], finding_verdict(open));
     return text;
 }
 
-const char *story_headline(const Story *story) {
-    if (story->count == 0)
-        return headline_of_nothing(story);
-    if (story->profiles_only)
+const char *outline_headline(const Outline *outline) {
+    if (outline->count == 0)
+        return headline_of_nothing(outline);
+    if (outline->profiles_only)
         return "Where the samples moved between two profiles";
-    const char *text = story->count == 1 ? headline_of_one(story) : headline_of_many(story);
-    return is_stopped(story) ? phrase(story->pool, "%s (incomplete run)", text) : text;
+    const char *text = outline->count == 1 ? headline_of_one(outline) : headline_of_many(outline);
+    return is_stopped(outline) ? phrase(outline->pool, "%s (incomplete run)", text) : text;
 }
 
-const char *story_stopped(const Story *story) {
-    if (!is_stopped(story))
+const char *outline_stopped(const Outline *outline) {
+    if (!is_stopped(outline))
         return "";
-    Pool *pool = story->pool;
-    const json_t *error = json_object_get(story->report, "error");
+    Pool *pool = outline->pool;
+    const json_t *error = json_object_get(outline->report, "error");
     const char *what =
-        phrase(pool, "The run is incomplete (%s)", phrase_name(pool, json_get_text(story->report, "status")));
+        phrase(pool, "The run is incomplete (%s)", phrase_name(pool, json_get_text(outline->report, "status")));
     const char *message = json_get_text(error, "message");
     what = phrase_join(pool, what, ": ", message ? phrase_clip(pool, message, 600) : NULL);
     return phrase_join(pool, what, ". Hint: ", json_get_text(error, "hint"));
 }
 
-const char *story_missing_shards(const Story *story) {
+const char *outline_missing_shards(const Outline *outline) {
     size_t i;
-    const json_t *shard, *missing = json_object_get(story->run, "missing_shards");
+    const json_t *shard, *missing = json_object_get(outline->run, "missing_shards");
     const char *list = "";
     json_array_foreach(missing, i, shard)
-        list = phrase_join(story->pool, list, ", ", phrase_number(story->pool, json_number_value(shard)));
+        list = phrase_join(outline->pool, list, ", ", phrase_number(outline->pool, json_number_value(shard)));
     if (!*list)
         return "";
     bool one = json_array_size(missing) == 1;
-    return phrase(story->pool, "%s %s left no results, so %s benchmarks have no verdict.", one ? "Shard" : "Shards",
+    return phrase(outline->pool, "%s %s left no results, so %s benchmarks have no verdict.", one ? "Shard" : "Shards",
                   list, one ? "its" : "their");
 }
 
-const char *story_spent(const Story *story) {
-    const json_t *cost = json_object_get(story->run, "cost");
+const char *outline_spent(const Outline *outline) {
+    const json_t *cost = json_object_get(outline->run, "cost");
     double amount = json_get_figure(cost, "amount");
     const char *money = isnan(amount) ? ""
-                                      : phrase_join(story->pool, phrase(story->pool, "%.2f", amount), " ",
+                                      : phrase_join(outline->pool, phrase(outline->pool, "%.2f", amount), " ",
                                                     json_get_text(cost, "currency"));
-    return phrase_join(story->pool, phrase_duration(story->pool, json_get_figure(story->run, "seconds")), ", ", money);
+    return phrase_join(outline->pool, phrase_duration(outline->pool, json_get_figure(outline->run, "seconds")), ", ",
+                       money);
 }
 
-const char *story_earlier(const Story *story, const json_t *earlier) {
-    Pool *pool = story->pool;
+const char *outline_earlier(const Outline *outline, const json_t *earlier) {
+    Pool *pool = outline->pool;
     const char *commit = json_get_text(earlier, "commit");
     const char *state = json_has_text(earlier, "state", "gone")      ? "is gone"
                         : json_has_text(earlier, "state", "remains") ? "remains"
@@ -221,8 +222,8 @@ static const char *measurement(Pool *pool, const char *label, const char *scores
     return *text ? phrase(pool, "%s: %s.", label, phrase_join(pool, text, ", from ", forks)) : "";
 }
 
-const char *story_triage(const Story *story, const json_t *benchmark) {
-    Pool *pool = story->pool;
+const char *outline_triage(const Outline *outline, const json_t *benchmark) {
+    Pool *pool = outline->pool;
     gint64 pairs = json_get_integer(benchmark, "pairs");
     return measurement(pool, "Triage",
                        phrase_sides(pool, json_object_get(benchmark, "score"), json_get_text(benchmark, "unit")),
@@ -230,8 +231,8 @@ const char *story_triage(const Story *story, const json_t *benchmark) {
                        pairs > 0 ? phrase(pool, "%s of forks", phrase_count(pool, pairs, "pair")) : "");
 }
 
-const char *story_profiled(const Story *story, const json_t *benchmark) {
-    Pool *pool = story->pool;
+const char *outline_profiled(const Outline *outline, const json_t *benchmark) {
+    Pool *pool = outline->pool;
     const json_t *profiled = json_object_get(benchmark, "profiled"), *forks = json_object_get(profiled, "forks");
     gint64 base = json_get_integer(forks, "base"), head = json_get_integer(forks, "head");
     const char *counted = base == head
@@ -242,8 +243,8 @@ const char *story_profiled(const Story *story, const json_t *benchmark) {
                        phrase_change(pool, json_get_figure(profiled, "slowdown")), base > 0 ? counted : "");
 }
 
-const char *story_samples(const Story *story, const json_t *benchmark) {
-    Pool *pool = story->pool;
+const char *outline_samples(const Outline *outline, const json_t *benchmark) {
+    Pool *pool = outline->pool;
     const char *text = "", *side;
     json_t *totals;
     json_object_foreach(json_object_get(benchmark, "samples"), side, totals)
@@ -254,7 +255,7 @@ const char *story_samples(const Story *story, const json_t *benchmark) {
     return *text ? phrase(pool, "Samples left after filtering: %s.", text) : "";
 }
 
-const char *story_standing(const Finding *finding, const json_t *cause) {
+const char *outline_standing(const Finding *finding, const json_t *cause) {
     if (cause_is_refuted(cause))
         return "Ruled out";
     if (cause_is_unexplained(cause))
@@ -264,37 +265,37 @@ const char *story_standing(const Finding *finding, const json_t *cause) {
     return finding->kind == FINDING_REGRESSION && cause == finding->cause ? "Likely cause" : "Possible cause";
 }
 
-const char *story_category(const Story *story, const json_t *cause) {
+const char *outline_category(const Outline *outline, const json_t *cause) {
     // A search can find the edit without learning why it is slow.
     bool only_located = json_has_text(cause, "category", "unexplained") && cause_is_confirmed(cause);
-    return only_located ? "a change" : phrase_key(story->pool, json_get_text(cause, "category"));
+    return only_located ? "a change" : phrase_key(outline->pool, json_get_text(cause, "category"));
 }
 
-const char *story_why(const Story *story, const Finding *finding) {
+const char *outline_why(const Outline *outline, const Finding *finding) {
     const json_t *concern = json_array_get(json_object_get(finding->benchmark, "concerns"), 0);
     if (finding->cause) {
         const char *method = cause_is_unexplained(finding->cause) ? NULL : json_get_text(finding->cause, "method");
-        const char *what =
-            phrase_join(story->pool, story_category(story, finding->cause), " in ", phrase_method(story->pool, method));
-        return phrase_join(story->pool, what, ", ", cause_is_confirmed(finding->cause) ? "confirmed" : NULL);
+        const char *what = phrase_join(outline->pool, outline_category(outline, finding->cause), " in ",
+                                       phrase_method(outline->pool, method));
+        return phrase_join(outline->pool, what, ", ", cause_is_confirmed(finding->cause) ? "confirmed" : NULL);
     }
     if (concern)
-        return phrase(story->pool, "concern: %s", story_category(story, concern));
+        return phrase(outline->pool, "concern: %s", outline_category(outline, concern));
     if (json_array_size(json_object_get(finding->benchmark, "causes")))
         return "unexplained";
     if (finding->kind == FINDING_NOT_MEASURED && json_get_text(finding->benchmark, "reason"))
-        return phrase_clip(story->pool, json_get_text(finding->benchmark, "reason"), 80);
+        return phrase_clip(outline->pool, json_get_text(finding->benchmark, "reason"), 80);
     bool flagged = !isnan(json_get_figure(finding->benchmark, "flagged_slowdown"));
     return flagged && finding->kind == FINDING_CLEAR ? "measurement noise" : "";
 }
 
-const char *story_place(const Story *story, const json_t *located) {
+const char *outline_place(const Outline *outline, const json_t *located) {
     const char *file = json_get_text(located, "file");
-    return file ? phrase_name(story->pool, phrase_place(story->pool, file, json_get_integer(located, "line"))) : "";
+    return file ? phrase_name(outline->pool, phrase_place(outline->pool, file, json_get_integer(located, "line"))) : "";
 }
 
-const char *story_experiment(const Story *story, const json_t *proof) {
-    Pool *pool = story->pool;
+const char *outline_experiment(const Outline *outline, const json_t *proof) {
+    Pool *pool = outline->pool;
     const char *experiment = json_get_text(proof, "experiment"), *outcome = json_get_text(proof, "outcome");
     const char *reason = json_get_text(proof, "reason");
     const char *recovered = phrase_estimate(pool, proof, "recovered", phrase_percent);
@@ -308,12 +309,12 @@ const char *story_experiment(const Story *story, const json_t *proof) {
     return phrase_join(pool, phrase(pool, "%s: %s", tested, outcome), "; ", reason);
 }
 
-const char *story_proof(const Story *story, const json_t *cause) {
-    Pool *pool = story->pool;
+const char *outline_proof(const Outline *outline, const json_t *cause) {
+    Pool *pool = outline->pool;
     const json_t *proof = json_object_get(cause, "proof"), *jit = json_object_get(cause, "jit_proof");
-    const char *text = phrase_sentence(pool, story_experiment(story, proof));
+    const char *text = phrase_sentence(pool, outline_experiment(outline, proof));
     if (json_is_object(jit) && !json_has_text(jit, "experiment", json_get_text(proof, "experiment")))
-        text = phrase_join(pool, text, " ", phrase_sentence(pool, story_experiment(story, jit)));
+        text = phrase_join(pool, text, " ", phrase_sentence(pool, outline_experiment(outline, jit)));
     if (json_has_text(proof, "narrowed_by", "evidence"))
         return phrase(
             pool, "%s Among the edits that were undone, the method is singled out by the profile, not by experiment.",
@@ -321,29 +322,30 @@ const char *story_proof(const Story *story, const json_t *cause) {
     return text;
 }
 
-static const char *repository_page(const Story *story, const char *kind, const char *commit) {
-    const char *url = json_get_text(story->run, "repository_url");
+static const char *repository_page(const Outline *outline, const char *kind, const char *commit) {
+    const char *url = json_get_text(outline->run, "repository_url");
     bool sound =
         url && commit &&
         g_regex_match_simple("^https?://[\\w.:-]+(/[\\w.-]+)+$", url, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0) &&
         g_regex_match_simple("^[0-9a-f]{7,64}$", commit, G_REGEX_DOLLAR_ENDONLY, 0);
-    return sound ? phrase(story->pool, "%s/%s/%s", url, kind, commit) : NULL;
+    return sound ? phrase(outline->pool, "%s/%s/%s", url, kind, commit) : NULL;
 }
 
-const char *story_commit_url(const Story *story, const char *commit) {
-    return repository_page(story, "commit", commit);
+const char *outline_commit_url(const Outline *outline, const char *commit) {
+    return repository_page(outline, "commit", commit);
 }
 
-const char *story_line_url(const Story *story, const json_t *located) {
-    const char *tree = repository_page(story, "blob", json_get_text(json_object_get(story->report, "head"), "commit"));
+const char *outline_line_url(const Outline *outline, const json_t *located) {
+    const char *tree =
+        repository_page(outline, "blob", json_get_text(json_object_get(outline->report, "head"), "commit"));
     const char *file = json_get_text(located, "file");
     // Uncommitted edits are on no web page, and ".." would lead out of the repository.
-    if (!tree || !file || strstr(file, "..") || json_get_flag(story->run, "dirty"))
+    if (!tree || !file || strstr(file, "..") || json_get_flag(outline->run, "dirty"))
         return NULL;
     g_autofree char *path = g_uri_escape_string(file, "/", FALSE);
     gint64 line = json_get_integer(located, "line");
-    return line > 0 ? phrase(story->pool, "%s/%s#L%" G_GINT64_FORMAT, tree, path, line)
-                    : phrase(story->pool, "%s/%s", tree, path);
+    return line > 0 ? phrase(outline->pool, "%s/%s#L%" G_GINT64_FORMAT, tree, path, line)
+                    : phrase(outline->pool, "%s/%s", tree, path);
 }
 
 static void add_fact(json_t *facts, const char *label, const char *text) {
@@ -351,13 +353,13 @@ static void add_fact(json_t *facts, const char *label, const char *text) {
         json_array_append_new(facts, json_pack("{s:s, s:o}", "label", label, "text", json_text(text)));
 }
 
-json_t *story_provenance(const Story *story) {
-    Pool *pool = story->pool;
-    const json_t *host = json_object_get(story->report, "host"), *step;
-    gint64 cores = json_get_integer(host, "cores"), retries = json_get_integer(story->run, "retries");
+json_t *outline_provenance(const Outline *outline) {
+    Pool *pool = outline->pool;
+    const json_t *host = json_object_get(outline->report, "host"), *step;
+    gint64 cores = json_get_integer(host, "cores"), retries = json_get_integer(outline->run, "retries");
     const char *steps = "";
     size_t i;
-    json_array_foreach(json_object_get(story->run, "steps"), i, step)
+    json_array_foreach(json_object_get(outline->run, "steps"), i, step)
         steps = phrase_join(pool, steps, ", ",
                             phrase_join(pool, json_get_text(step, "name"), " ",
                                         phrase_duration(pool, json_get_figure(step, "seconds"))));
@@ -370,13 +372,13 @@ json_t *story_provenance(const Story *story) {
     add_fact(facts, "JDK", json_get_text(host, "jdk"));
     add_fact(facts, "JMH", json_get_text(host, "jmh"));
     add_fact(facts, "Profiler", json_get_text(host, "profiler"));
-    add_fact(facts, "jmhwhy", json_get_text(story->run, "version"));
+    add_fact(facts, "jmhwhy", json_get_text(outline->run, "version"));
     add_fact(facts, "Run",
-             phrase_join(pool, phrase_name(pool, json_get_text(story->run, "id")), ", started ",
-                         json_get_text(story->run, "started")));
+             phrase_join(pool, phrase_name(pool, json_get_text(outline->run, "id")), ", started ",
+                         json_get_text(outline->run, "started")));
     add_fact(facts, "Steps", steps);
     add_fact(facts, "Retries", retries > 0 ? phrase_number(pool, (double)retries) : NULL);
-    const char *command = json_get_text(story->run, "command");
+    const char *command = json_get_text(outline->run, "command");
     add_fact(facts, "To repeat", command ? phrase(pool, "`%s`", command) : NULL);
     return facts;
 }

@@ -1,4 +1,4 @@
-#include "analysis/sniff.h"
+#include "analysis/text/sniff.h"
 
 #include "analysis/text/pattern.h"
 #include "analysis/text/text.h"

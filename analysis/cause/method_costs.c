@@ -1,4 +1,4 @@
-#include "analysis/cause/costs.h"
+#include "analysis/cause/method_costs.h"
 
 #include "analysis/bytecode/units.h"
 #include "analysis/stacks/methods.h"
@@ -8,23 +8,24 @@
 
 enum { HOT_METHODS_OPENED = 10, CHILDREN_LISTED = 12 };
 
-Costs *costs_new(const Ledger *ledger, const Symbols *symbols, bool root_at_project) {
-    size_t size = (size_t)symbols->all->len * ledger->count;
-    Costs *costs = g_new(Costs, 1);
-    *costs = (Costs){ledger, symbols, root_at_project, symbols->all->len, g_new0(double, size), g_new0(double, size)};
-    for (guint fork = 0; fork < ledger->count; fork++) {
-        const Sheet *sheet = &ledger->sheets[fork];
-        g_autoptr(GArray) methods = methods_by_name(sheet->fork->profile, (StackView){BUCKETS_KEPT, root_at_project});
+MethodCosts *method_costs_new(const CostTable *table, const Symbols *symbols, bool root_at_project) {
+    size_t size = (size_t)symbols->all->len * table->count;
+    MethodCosts *costs = g_new(MethodCosts, 1);
+    *costs =
+        (MethodCosts){table, symbols, root_at_project, symbols->all->len, g_new0(double, size), g_new0(double, size)};
+    for (guint fork = 0; fork < table->count; fork++) {
+        const ForkCosts *priced = &table->forks[fork];
+        g_autoptr(GArray) methods = methods_by_name(priced->fork->profile, (StackView){BUCKETS_KEPT, root_at_project});
         for (guint i = 0; i < methods->len; i++) {
-            size_t place = (size_t)sheet->symbols[i]->id * ledger->count + fork;
-            costs->self[place] += g_array_index(methods, MethodSamples, i).self * sheet->price;
-            costs->inclusive[place] += g_array_index(methods, MethodSamples, i).inclusive * sheet->price;
+            size_t place = (size_t)priced->symbols[i]->id * table->count + fork;
+            costs->self[place] += g_array_index(methods, MethodSamples, i).self * priced->price;
+            costs->inclusive[place] += g_array_index(methods, MethodSamples, i).inclusive * priced->price;
         }
     }
     return costs;
 }
 
-void costs_free(Costs *costs) {
+void method_costs_free(MethodCosts *costs) {
     if (!costs)
         return;
     g_free(costs->self);
@@ -32,10 +33,10 @@ void costs_free(Costs *costs) {
     g_free(costs);
 }
 
-Growth costs_inclusive(const Costs *costs, const Symbol *symbol) {
+Growth method_costs_inclusive(const MethodCosts *costs, const Symbol *symbol) {
     if (symbol->id >= costs->count)
         return (Growth){0};
-    return ledger_growth(costs->ledger, costs->inclusive + (size_t)symbol->id * costs->ledger->count);
+    return cost_table_growth(costs->table, costs->inclusive + (size_t)symbol->id * costs->table->count);
 }
 
 typedef struct {
@@ -85,15 +86,15 @@ static GPtrArray *ranked(GArray *rows, double (*rank)(const Row *)) {
     return order;
 }
 
-static GArray *sampled_rows(const Costs *costs, const GPtrArray *watch) {
+static GArray *sampled_rows(const MethodCosts *costs, const GPtrArray *watch) {
     GArray *rows = g_array_sized_new(FALSE, FALSE, sizeof(Row), costs->count);
     const CodeDiff *code = costs->symbols->code;
     for (guint id = 0; id < costs->count; id++) {
         const Symbol *symbol = costs->symbols->all->pdata[id];
-        Row row = {.symbol = symbol, .inclusive = costs_inclusive(costs, symbol)};
+        Row row = {.symbol = symbol, .inclusive = method_costs_inclusive(costs, symbol)};
         if (!(row.inclusive.base > 0 || row.inclusive.head > 0))
             continue;
-        row.self = ledger_growth(costs->ledger, costs->self + (size_t)id * costs->ledger->count);
+        row.self = cost_table_growth(costs->table, costs->self + (size_t)id * costs->table->count);
         row.changed_file = code && symbol->project && code_unit_of(code, symbol->name);
         for (guint i = 0; watch && i < watch->len; i++)
             row.watched |= strstr(symbol->name, watch->pdata[i]) || method_name_matches(symbol->name, watch->pdata[i]);
@@ -135,15 +136,15 @@ static void count_child(GHashTable *children, const Symbol *symbol, const Stack 
 }
 
 // `opened` holds the table of children, or NULL, for each symbol.
-static void count_children(const Costs *costs, guint fork, GHashTable *const *opened) {
-    const Ledger *ledger = costs->ledger;
-    const Sheet *sheet = &ledger->sheets[fork];
-    const Profile *profile = sheet->fork->profile;
-    bool head = fork >= ledger->base_count;
-    double price = sheet->price / (head ? ledger->count - ledger->base_count : ledger->base_count);
+static void count_children(const MethodCosts *costs, guint fork, GHashTable *const *opened) {
+    const CostTable *table = costs->table;
+    const ForkCosts *priced = &table->forks[fork];
+    const Profile *profile = priced->fork->profile;
+    bool head = fork >= table->base_count;
+    double price = priced->price / (head ? table->count - table->base_count : table->base_count);
     g_autofree GHashTable **by_name = g_new(GHashTable *, profile->names->len);
     for (guint i = 0; i < profile->names->len; i++)
-        by_name[i] = opened[sheet->symbols[i]->id];
+        by_name[i] = opened[priced->symbols[i]->id];
     for (guint i = 0; i < profile->stacks->len; i++) {
         const Stack *stack = profile_stack(profile, i);
         if (!(BUCKETS_KEPT & BUCKET_BIT(stack->bucket)))
@@ -151,7 +152,7 @@ static void count_children(const Costs *costs, guint fork, GHashTable *const *op
         const Frame *frames = profile_frames(profile, stack);
         for (guint32 j = costs->root_at_project ? profile_project_root(profile, stack) : 0; j + 1 < stack->depth; j++)
             if (by_name[FRAME_NAME(frames[j])])
-                count_child(by_name[FRAME_NAME(frames[j])], sheet->symbols[FRAME_NAME(frames[j + 1])], stack, head,
+                count_child(by_name[FRAME_NAME(frames[j])], priced->symbols[FRAME_NAME(frames[j + 1])], stack, head,
                             stack->count * price);
     }
 }
@@ -198,16 +199,16 @@ static double by_head_self(const Row *row) {
     return row->listed ? row->self.head + G_MINDOUBLE : 0;
 }
 
-json_t *costs_to_json(const Costs *costs, guint top, const GPtrArray *watch, const GPtrArray *named) {
+json_t *method_costs_to_json(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named) {
     g_autoptr(GArray) rows = sampled_rows(costs, watch);
     choose_rows(rows, top, named);
     g_autofree GHashTable **opened = g_new0(GHashTable *, costs->count);
     for (guint i = 0; i < rows->len; i++)
         opened[g_array_index(rows, Row, i).symbol->id] = g_array_index(rows, Row, i).children;
     double kept = 0;
-    for (guint fork = 0; fork < costs->ledger->count; fork++) {
+    for (guint fork = 0; fork < costs->table->count; fork++) {
         count_children(costs, fork, opened);
-        kept += costs->ledger->sheets[fork].kept / costs->ledger->count;
+        kept += costs->table->forks[fork].kept / costs->table->count;
     }
     json_t *methods = json_array();
     g_autoptr(GPtrArray) order = ranked(rows, by_head_self);

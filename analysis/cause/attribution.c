@@ -1,4 +1,4 @@
-#include "analysis/cause/charges.h"
+#include "analysis/cause/attribution.h"
 
 #include "analysis/cause/moves.h"
 
@@ -18,26 +18,26 @@ static gboolean cell_equal(const void *left, const void *right) {
     return a->owner == b->owner && a->via == b->via && a->work == b->work && a->hot == b->hot && a->traits == b->traits;
 }
 
-static void account_free(void *account) {
-    g_ptr_array_unref(((Account *)account)->cells);
-    g_free(account);
+static void owner_cost_free(void *owner_cost) {
+    g_ptr_array_unref(((OwnerCost *)owner_cost)->cells);
+    g_free(owner_cost);
 }
 
-Cell *charges_cell(Charges *charges, const Cell *key) {
-    Cell *cell = g_hash_table_lookup(charges->cells, key);
+Cell *attribution_cell(Attribution *attribution, const Cell *key) {
+    Cell *cell = g_hash_table_lookup(attribution->cells, key);
     if (cell)
         return cell;
-    cell = g_malloc0(sizeof *cell + charges->ledger->count * sizeof(double));
+    cell = g_malloc0(sizeof *cell + attribution->table->count * sizeof(double));
     *cell = *key;
-    g_hash_table_add(charges->cells, cell);
-    Account *account = g_hash_table_lookup(charges->by_owner, key->owner);
-    if (!account) {
-        account = g_new(Account, 1);
-        *account = (Account){key->owner, g_ptr_array_new_with_free_func(g_free)};
-        g_ptr_array_add(charges->accounts, account);
-        g_hash_table_insert(charges->by_owner, (void *)key->owner, account);
+    g_hash_table_add(attribution->cells, cell);
+    OwnerCost *owner_cost = g_hash_table_lookup(attribution->by_owner, key->owner);
+    if (!owner_cost) {
+        owner_cost = g_new(OwnerCost, 1);
+        *owner_cost = (OwnerCost){key->owner, g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(attribution->owner_costs, owner_cost);
+        g_hash_table_insert(attribution->by_owner, (void *)key->owner, owner_cost);
     }
-    g_ptr_array_add(account->cells, cell);
+    g_ptr_array_add(owner_cost->cells, cell);
     return cell;
 }
 
@@ -118,27 +118,27 @@ static void fill_key(Path path, Cell *key) {
     find_callees(path, changed >= 0 ? charge_to_change(path, changed, key) : own + 1, key);
 }
 
-static void charge_sheet(Charges *charges, guint index, Buckets buckets) {
-    const Sheet *sheet = &charges->ledger->sheets[index];
-    const Profile *profile = sheet->fork->profile;
-    bool class_is_leaf = charges->ledger->event == EVENT_ALLOC || charges->ledger->event == EVENT_LOCK;
+static void charge_fork(Attribution *attribution, guint index, Buckets buckets) {
+    const ForkCosts *priced = &attribution->table->forks[index];
+    const Profile *profile = priced->fork->profile;
+    bool class_is_leaf = attribution->table->event == EVENT_ALLOC || attribution->table->event == EVENT_LOCK;
     for (guint i = 0; i < profile->stacks->len; i++) {
         const Stack *stack = profile_stack(profile, i);
         if (!(buckets & BUCKET_BIT(stack->bucket)))
             continue;
-        Path path = {profile_frames(profile, stack), sheet->symbols, (int)stack->depth};
+        Path path = {profile_frames(profile, stack), priced->symbols, (int)stack->depth};
         const Symbol *class = class_is_leaf && path.depth > 1 ? at(path, --path.depth) : NULL;
         Cell key = {0};
         fill_key(path, &key);
         key.work = class ? class : key.work;
         if (stack->bucket != BUCKET_MEASURED && stack->bucket != BUCKET_FIXTURE)
             key.traits |= TRAIT_ELSEWHERE;
-        charges_cell(charges, &key)->row[index] += stack->count * sheet->price;
+        attribution_cell(attribution, &key)->row[index] += stack->count * priced->price;
     }
 }
 
 typedef struct {
-    Account *account;
+    OwnerCost *owner_cost;
     double gain;
 } Ranked;
 
@@ -146,41 +146,42 @@ static int largest_gain_first(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
     if (a->gain != b->gain)
         return a->gain < b->gain ? 1 : -1;
-    return strcmp(a->account->owner->name, b->account->owner->name);
+    return strcmp(a->owner_cost->owner->name, b->owner_cost->owner->name);
 }
 
-static void rank_accounts(Charges *charges) {
+static void rank_owners(Attribution *attribution) {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(Ranked));
-    for (guint i = 0; i < charges->accounts->len; i++) {
-        Ranked rank = {charges->accounts->pdata[i], 0};
-        for (guint j = 0; j < rank.account->cells->len; j++) {
-            const Cell *cell = rank.account->cells->pdata[j];
-            rank.gain += ledger_mean(charges->ledger, cell->row, true) - ledger_mean(charges->ledger, cell->row, false);
+    for (guint i = 0; i < attribution->owner_costs->len; i++) {
+        Ranked rank = {attribution->owner_costs->pdata[i], 0};
+        for (guint j = 0; j < rank.owner_cost->cells->len; j++) {
+            const Cell *cell = rank.owner_cost->cells->pdata[j];
+            rank.gain += cost_table_mean(attribution->table, cell->row, true) -
+                         cost_table_mean(attribution->table, cell->row, false);
         }
         g_array_append_val(ranks, rank);
     }
     g_array_sort(ranks, largest_gain_first);
     for (guint i = 0; i < ranks->len; i++)
-        charges->accounts->pdata[i] = g_array_index(ranks, Ranked, i).account;
+        attribution->owner_costs->pdata[i] = g_array_index(ranks, Ranked, i).owner_cost;
 }
 
-Charges *charges_new(const Ledger *ledger, Buckets buckets, const CodeDiff *code) {
-    Charges *charges = g_new(Charges, 1);
-    *charges = (Charges){ledger, g_ptr_array_new_with_free_func(account_free), g_hash_table_new(NULL, NULL),
-                         g_hash_table_new(cell_hash, cell_equal)};
-    for (guint i = 0; i < ledger->count; i++)
-        charge_sheet(charges, i, buckets);
+Attribution *attribution_new(const CostTable *table, Buckets buckets, const CodeDiff *code) {
+    Attribution *attribution = g_new(Attribution, 1);
+    *attribution = (Attribution){table, g_ptr_array_new_with_free_func(owner_cost_free), g_hash_table_new(NULL, NULL),
+                                 g_hash_table_new(cell_hash, cell_equal)};
+    for (guint i = 0; i < table->count; i++)
+        charge_fork(attribution, i, buckets);
     if (code)
-        moves_settle(charges, code);
-    rank_accounts(charges);
-    return charges;
+        moves_settle(attribution, code);
+    rank_owners(attribution);
+    return attribution;
 }
 
-void charges_free(Charges *charges) {
-    if (!charges)
+void attribution_free(Attribution *attribution) {
+    if (!attribution)
         return;
-    g_hash_table_unref(charges->cells);
-    g_hash_table_unref(charges->by_owner);
-    g_ptr_array_unref(charges->accounts);
-    g_free(charges);
+    g_hash_table_unref(attribution->cells);
+    g_hash_table_unref(attribution->by_owner);
+    g_ptr_array_unref(attribution->owner_costs);
+    g_free(attribution);
 }

@@ -1,4 +1,4 @@
-#include "analysis/plain.h"
+#include "analysis/text/plain.h"
 
 #include <glib.h>
 #include <stdbool.h>

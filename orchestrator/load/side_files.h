@@ -5,12 +5,12 @@
 #include "analysis/stacks/filters.h"
 #include "orchestrator/input.h"
 
-#define EVIDENCE_MAX_JAR_BYTES ((size_t)4 << 30)
+#define LOAD_MAX_JAR_BYTES ((size_t)4 << 30)
 
 typedef struct {
     const Filters *filters;
     Event event; // what a profile is taken for when nothing says, and what is read from a JFR recording
-} EvidenceOptions;
+} LoadOptions;
 
 typedef struct {
     GPtrArray *sides;    // Side: one for each benchmark, and one without a name for bare profiles
@@ -21,16 +21,16 @@ typedef struct {
     json_t *jvm;         // jvm.json, or NULL
     GPtrArray *warnings; // char *: each names a file that was damaged, and so left out
     GPtrArray *results;  // owns what the forks borrow
-} Evidence;
+} SideFiles;
 
 // Reads a file ("-" is standard input), or a folder with all below it but names that start with a dot. In a folder a
 // damaged file is only a warning, and there may be nothing at all. Fails with RUN_ERROR_FILE or an ANALYSIS_ERROR.
-Evidence *evidence_load(const char *path, const EvidenceOptions *options, GError **err);
-void evidence_free(Evidence *evidence);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
+SideFiles *side_files_load(const char *path, const LoadOptions *options, GError **err);
+void side_files_free(SideFiles *loaded);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SideFiles, side_files_free)
 
 // The side for that benchmark, or for NULL the only side. NULL if there is none.
-const Side *evidence_side(const Evidence *evidence, const Benchmark *benchmark);
+const Side *side_files_side(const SideFiles *loaded, const Benchmark *benchmark);
 
 // The rest of an input that holds collapsed stacks. Errors name the file.
-Profile *evidence_read_profile(Input *input, const Filters *filters, GError **err);
+Profile *load_profile(Input *input, const Filters *filters, GError **err);

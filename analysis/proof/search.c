@@ -1,4 +1,4 @@
-#include "analysis/stats/search.h"
+#include "analysis/proof/search.h"
 
 #include <math.h>
 
