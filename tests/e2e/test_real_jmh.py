@@ -52,6 +52,15 @@ def test_the_whole_job_through_both_fakes_and_sshd(jmhwhy, github, hetzner, web_
     assert len(github.posted()) == 1 and not hetzner.leftovers()
 
 
+def test_a_method_that_is_no_longer_inlined_is_proved(jmhwhy, shop):
+    branch = branches.load("explain-full-buffer")
+    settings = shop(branch.name, {})
+    [benchmark] = jmhwhy.json("run", "--bench", branch.benchmark, "--base", "main", *settings)["benchmarks"]
+    cause = benchmark["causes"][0]
+    assert (cause["category"], cause["method"]) == ("jit_deinlining", branch.causes[0].method)
+    assert (cause["proof"]["outcome"], cause["jit_proof"]["outcome"]) == ("confirmed", "confirmed")
+
+
 def test_every_mode_parameters_groups_and_threads(jmhwhy, shop):
     settings = shop("reject-unnamed-products", {"triage": {"rule": "single-fork"}, "profile": {"forks": 1}})
     (jmhwhy.cwd.parent / "comment.md").write_text(

@@ -83,7 +83,8 @@ static char *collapsed_stacks(const Fork *fork, double interval) {
         long count = lround(samples * stack_cost(fork, stack) / total_cost(fork));
         char *frames = g_strjoinv("_[i];", g_strsplit(stack->frames, ";", -1));
         if (count > 0)
-            g_string_append_printf(text, "%s;%s_[i] %ld\n", root, frames, count);
+            g_string_append_printf(text, "%s;%s%s %ld\n", root, frames, g_str_has_suffix(frames, "]") ? "" : "_[i]",
+                                   count);
     }
     return text->str;
 }

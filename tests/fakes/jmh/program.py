@@ -82,6 +82,14 @@ EDITS = {
     ),
     # 40% slower: double_work in Engine.run
     "twice": (source_path("org.example.Engine"), {" 80;": " 160;", "Buf.put(value)": "Buf.put(Buf.put(value))"}),
+    # 200% slower: jit_deinlining in Buf.put, whose frames are no longer inlined ones
+    "bloat": (
+        source_path("org.example.Buf"),
+        {
+            "public class": f'@Cost({{"cost: {PUT}_[j] 400;"}})\npublic class',
+            "return value": f"if (value < 0) {{{'value = value * 31 + 7;' * 50}}}\n        return value",
+        },
+    ),
     # 60% slower, with no class changed
     "resource": (f"{RESOURCES}engine.properties", {"retries=0\n": f"retries=3\n# cost: {PUT} 120;\n"}),
     # 25% slower in a method of another class, so that the profile does not point at the edit
