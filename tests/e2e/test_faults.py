@@ -1,40 +1,52 @@
 """Each web request and each step on the host fails in turn, and in each way. Nothing may be left, and nothing lost."""
 
 import json
+import os
 import random
 import re
 import signal
 import statistics
 import time
-from collections import Counter
-from pathlib import Path
 
 import pytest
 
+from conftest import ROOT
 from fakes.web import wait_until
 
-# Service, route, and how many such requests a run sends. Of polls, only the first counts.
-CALLS = [
-    ("github", "GET /pulls", 1),
-    ("github", "GET /issues/{n}/comments", 2),
-    ("github", "GET /pulls/{n}/reviews", 1),
-    ("github", "GET /user", 1),
-    ("github", "POST /issues/{n}/comments", 1),
-    ("s3", "GET /{bucket}/{key*}", 1),
-    ("hetzner", "GET /server_types", 1),
-    ("hetzner", "GET /pricing", 1),
-    ("hetzner", "GET /servers", 3),
-    ("hetzner", "GET /ssh_keys", 2),
-    ("hetzner", "GET /firewalls", 2),
-    ("hetzner", "POST /ssh_keys", 1),
-    ("hetzner", "POST /firewalls", 1),
-    ("hetzner", "POST /servers", 1),
-    ("hetzner", "GET /actions/{id}", 1),
-    ("hetzner", "GET /servers/{id}", 2),
-    ("hetzner", "DELETE /servers/{id}", 1),
-    ("hetzner", "DELETE /ssh_keys/{id}", 1),
-    ("hetzner", "DELETE /firewalls/{id}", 1),
+# Each request of a run, in order: its service and route, and the status with which the run ends if it is refused for
+# good. Of polls, only the first counts. A signal stops the run only before the report is made.
+BEFORE_THE_REPORT = [
+    ("github", "GET /pulls", "service_refused"),
+    ("github", "GET /issues/{n}/comments", "service_refused"),
+    ("github", "GET /pulls/{n}/reviews", "service_refused"),
+    ("s3", "GET /{bucket}/{key*}", "data_unavailable"),
+    ("github", "GET /user", "service_refused"),
+    ("hetzner", "GET /server_types", "service_refused"),
+    ("hetzner", "GET /pricing", "service_refused"),
+    ("hetzner", "GET /servers", "complete"),  # the run can do without reaping
+    ("hetzner", "GET /ssh_keys", "complete"),
+    ("hetzner", "GET /firewalls", "complete"),
+    ("hetzner", "POST /ssh_keys", "service_refused"),
+    ("hetzner", "POST /firewalls", "service_refused"),
+    ("hetzner", "POST /servers", "service_refused"),
+    ("hetzner", "GET /actions/{id}", "service_refused"),
+    ("hetzner", "GET /servers/{id}", "service_refused"),
 ]
+AFTER_THE_REPORT = [
+    ("github", "GET /issues/{n}/comments", "post_failed"),
+    ("github", "POST /issues/{n}/comments", "post_failed"),
+    ("hetzner", "GET /servers", "still_billed"),
+    ("hetzner", "DELETE /servers/{id}", "still_billed"),
+    ("hetzner", "GET /servers/{id}", "still_billed"),
+    ("hetzner", "GET /ssh_keys", "still_billed"),
+    ("hetzner", "DELETE /ssh_keys/{id}", "still_billed"),
+    ("hetzner", "GET /servers", "still_billed"),
+    ("hetzner", "GET /firewalls", "still_billed"),
+    ("hetzner", "DELETE /firewalls/{id}", "still_billed"),
+]
+CALLS = BEFORE_THE_REPORT + AFTER_THE_REPORT
+ROUTES = [(service, route) for service, route, _ in CALLS]
+POLLED = ("GET /actions/{id}", "GET /servers/{id}")
 CALL_FAULTS = ["error", "refusal", "lost", "stall", "SIGTERM", "SIGKILL"]
 
 # Words of a command on the host, and how many such commands go by first.
@@ -54,13 +66,13 @@ STEPS = {
 }
 STEP_FAULTS = ["error", "drop", "lost", "stall", "SIGTERM", "SIGKILL"]
 
-# A signal may come too late to matter, and a final error may hit something that the run can do without.
-EXITS = {"refusal": {0, 2, 3, 4}, "SIGTERM": {0, 130}, "SIGKILL": {-signal.SIGKILL}}
+EXITS = {"complete": 0, "data_unavailable": 2, "service_refused": 3, "post_failed": 3, "still_billed": 4}
+EXITS |= {"interrupted": 130, "killed": -signal.SIGKILL}
 
 
 @pytest.fixture(autouse=True)
 def impatient(jmhwhy):
-    jmhwhy.binary = Path(__file__).resolve().parents[2] / "build" / "jmhwhy"  # hundreds of runs: no sanitizers
+    jmhwhy.binary = os.environ.get("JMHWHY_BINARY", ROOT / "build" / "jmhwhy")  # hundreds of runs: no sanitizers
     jmhwhy.env |= {"JMHWHY_HTTP_TIMEOUT": "2", "JMHWHY_SSH_PATIENCE": "2"}
 
 
@@ -80,21 +92,22 @@ def assert_promises_kept(scene, code, forks_cut_short):
 def test_the_table_names_every_call(scene, web_log):
     scene.prepare()
     scene.run()
-    sent = Counter((request.service, request.route) for request in web_log)
-    assert sent.keys() == {(service, route) for service, route, _ in CALLS}
-    for service, route, count in CALLS:
-        assert sent[service, route] == count or route.startswith("GET") and "{" in route, route
+    ours = [request for request in web_log if request.headers["User-Agent"].startswith("jmhwhy/")]  # not the host's
+    sent = [(request.service, request.route) for request in ours]
+    assert [call for i, call in enumerate(sent) if call[1] not in POLLED or call != sent[i - 1]] == ROUTES
 
 
 @pytest.mark.parametrize("fault", CALL_FAULTS)
-@pytest.mark.parametrize(
-    ("service", "route", "skip"), [(service, route, skip) for service, route, count in CALLS for skip in range(count)]
-)
-def test_a_call_fails(scene, service, route, skip, fault):
+@pytest.mark.parametrize("number", range(len(CALLS)), ids=lambda number: f"{number}-{CALLS[number][1]}")
+def test_a_call_fails(scene, number, fault):
+    service, route, if_refused = CALLS[number]
+    if_signalled = "interrupted" if number < len(BEFORE_THE_REPORT) else "complete"
+    status = {"refusal": if_refused, "SIGTERM": if_signalled, "SIGKILL": "killed"}.get(fault, "complete")
     scene.prepare()
-    rule = scene.break_call(service, route, fault, skip=skip)
+    rule = scene.break_call(service, route, fault, skip=ROUTES[:number].count((service, route)))
     scene.start()
-    code = scene.finish(*EXITS.get(fault, {0}))
+    code = scene.finish(EXITS[status])
+    assert code <= 0 or f"[{status}]\nhint: " in scene.output
     assert rule.fired
     if code in (0, 130):  # the run has confirmed the delete, and leaves nothing to its watchdog
         assert len(scene.hetzner.servers) == 2
@@ -132,11 +145,11 @@ def test_soak(scene, seed):
     dice = random.Random(seed)
     scene.prepare(dice.choice(["steady", "steady", "parse"]))
     for _ in range(dice.randint(1, 5)):
-        service, route, count = dice.choice(CALLS)
+        service, route = dice.choice(ROUTES)
         fault = dice.choice(["error", "error", "lost", "lost", "stall", "late", "refusal"])
         if (kind := dice.random()) < 0.55 and (fault, service) != ("late", "github"):
             times = dice.choice([1, 1, 2, 3, 8]) if fault in ("error", "lost", "refusal") else 1
-            scene.break_call(service, route, fault, skip=dice.randrange(count), times=times)
+            scene.break_call(service, route, fault, skip=dice.randrange(ROUTES.count((service, route))), times=times)
         elif kind < 0.85:
             scene.break_command(
                 "host.sh", dice.choice(["error", "drop", "drop", "lost", "lost", "stall"]), dice.randrange(35)

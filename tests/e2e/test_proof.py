@@ -69,7 +69,8 @@ def test_an_unsound_experiment_is_not_run_and_spoils_nothing(jmhwhy, fake_java, 
 def test_a_patched_build_that_beats_base_is_distrusted(jmhwhy, fake_java, tiny_repo):
     tiny_repo(["guard"])
     fake_java.on("scale", 0.4, match=rf"-cp \S*{PATCHED}\S*\.jar")
-    assert prove(jmhwhy)["causes"][0]["proof"]["outcome"] in ("inconclusive", "not_run")
+    proof = prove(jmhwhy)["causes"][0]["proof"]
+    assert proof["outcome"] == "inconclusive" and "clearly faster than base" in proof["reason"]
 
 
 def test_commits_from_before_a_merge_of_base_are_not_blamed(jmhwhy, tiny_repo):
