@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PASSES = {"quick": ["-n", "8", "-m", "not jmh and not slow"], "jmh": ["-m", "jmh and not slow"]}
+PASSES = {"parallel": ["-n", "8", "-m", "not jmh and not slow"], "jmh": ["-m", "jmh and not slow"]}
 
 
 def run_pass(name: str, options: list[str]) -> tuple[int, int]:

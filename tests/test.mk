@@ -2,7 +2,7 @@ C_FILES = $(shell find orchestrator cloud remote analysis tests -name '*.[ch]' !
 SHELL_FILES = .ci/run $(shell find templates tests docs \( -name '*.sh' -o -name '*.bash' \) ! -path '*/node_modules/*' | sort)
 JOBS := $(shell nproc)
 
-.PHONY: setup test lint lint-c lint-scripts format
+.PHONY: setup test quick golden lint lint-c lint-scripts format
 
 setup:
 	@tests/setup.sh build java test
@@ -10,6 +10,19 @@ setup:
 test: setup
 	@$(MAKE) --no-print-directory -s -j$(JOBS) build/jmhwhy build/asan/jmhwhy units
 	@$(PYTHON) tests/run.py
+
+# The unit tests, every rule of the diagnosis, the stored runs, the proof, and one whole job on a rented server.
+QUICK := unit e2e/test_diff.py e2e/test_stored_runs.py e2e/test_diagnosis.py e2e/test_report.py e2e/test_proof.py \
+    e2e/test_faults.py::test_the_table_names_every_call
+SANITIZED_PYTEST = cd tests && JMHWHY_BINARY=$(CURDIR)/build/asan/jmhwhy $(PYTHON) -m pytest -q
+
+quick: setup
+	@$(MAKE) --no-print-directory -s -j$(JOBS) build/asan/jmhwhy units
+	@$(SANITIZED_PYTEST) -n $(JOBS) $(QUICK)
+
+golden: setup
+	@$(MAKE) --no-print-directory -s -j$(JOBS) build/asan/jmhwhy units
+	@export UPDATE_GOLDEN=1 && $(SANITIZED_PYTEST) -k 'report' unit e2e/test_stored_runs.py
 
 lint:
 	@tests/setup.sh build lint
