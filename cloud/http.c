@@ -1,6 +1,7 @@
 #include "cloud/http.h"
 
-#include "cloud/pace.h"
+#include "cloud/clock.h"
+#include "cloud/wait.h"
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
@@ -11,10 +12,8 @@ enum {
     MOST_REDIRECTS = 5,
     LONGEST_WAIT = 120,      // seconds, for a rate limit
     LARGEST_BODY = 32 << 20, // a page of 100 full comments, each escaped, is smaller
-    LARGEST_HEADERS = 256 << 10,
 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CURL, curl_easy_cleanup)
 typedef struct curl_slist HeaderList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeaderList, curl_slist_free_all)
 
@@ -22,13 +21,13 @@ struct HttpClient {
     const HttpService *service;
     const Supervisor *supervisor;
     char *home_origin, *token;
-    double deadline; // on pace_clock
+    double clock_offset;
+    gint64 deadline; // of g_get_monotonic_time
     CURLM *multi;    // holds the open connections
 };
 
 typedef struct {
     HttpReply *reply;
-    size_t header_bytes;
     bool headers_only, too_large;
 } Transfer;
 
@@ -59,7 +58,7 @@ HttpClient *http_client_new(const HttpService *service, const char *home, const 
                             const Supervisor *supervisor) {
     curl_global_init(CURL_GLOBAL_DEFAULT);
     HttpClient *client = g_new(HttpClient, 1);
-    *client = (HttpClient){service, supervisor, origin_of(home), g_strdup(token), INFINITY, curl_multi_init()};
+    *client = (HttpClient){service, supervisor, origin_of(home), g_strdup(token), 0, G_MAXINT64, curl_multi_init()};
     return client;
 }
 
@@ -77,31 +76,29 @@ void http_client_supervise(HttpClient *client, const Supervisor *supervisor) {
 }
 
 void http_client_hurry(HttpClient *client, double seconds) {
-    client->deadline = seconds > 0 ? pace_clock() + seconds : INFINITY;
+    client->deadline = seconds > 0 ? wait_deadline(seconds) : G_MAXINT64;
+}
+
+double http_client_time(const HttpClient *client) {
+    return clock_now() + client->clock_offset;
+}
+
+void http_client_set_time(HttpClient *client, double now) {
+    client->clock_offset = now - clock_now();
 }
 
 void http_reply_free(HttpReply *reply) {
     if (!reply)
         return;
-    g_hash_table_unref(reply->headers);
+    curl_easy_cleanup(reply->curl);
     g_string_free(reply->body, true);
     json_decref(reply->json);
     g_free(reply);
 }
 
-const char *http_reply_header(const HttpReply *reply, const char *lower_case_name) {
-    return g_hash_table_lookup(reply->headers, lower_case_name);
-}
-
-static size_t on_header(char *line, size_t one, size_t size, void *data) {
-    (void)one;
-    Transfer *transfer = data;
-    transfer->too_large = (transfer->header_bytes += size) > LARGEST_HEADERS;
-    const char *colon = memchr(line, ':', size);
-    if (colon)
-        g_hash_table_insert(transfer->reply->headers, g_ascii_strdown(line, colon - line),
-                            g_strstrip(g_strndup(colon + 1, line + size - colon - 1)));
-    return transfer->too_large ? 0 : size;
+const char *http_reply_header(const HttpReply *reply, const char *name) {
+    struct curl_header *header = NULL;
+    return curl_easy_header(reply->curl, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value : NULL;
 }
 
 static size_t on_body(char *bytes, size_t one, size_t size, void *data) {
@@ -134,15 +131,13 @@ static HeaderList *headers_for(const HttpClient *client, const HttpRequest *requ
 
 static CURL *prepare(const HttpClient *client, const HttpRequest *request, const char *url, Transfer *transfer) {
     CURL *curl = curl_easy_init();
-    double seconds = fmin(pace_timeout(), client->deadline - pace_clock());
+    double seconds = fmin(wait_timeout(), (double)(client->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "jmhwhy/" JMHWHY_VERSION);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)fmax(1, seconds * 1000));
-    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
     // When a reused connection dies unanswered, libcurl silently sends the request again, which would double a POST.
@@ -177,6 +172,15 @@ static void fail_transfer(const HttpClient *client, const char *url, CURLcode re
                 client->service->name, origin, too_large ? "it is too large" : curl_easy_strerror(result));
 }
 
+// A header's date has whole seconds, and was written a moment ago, so the service's time is never overestimated.
+static double read_date(HttpClient *client, const HttpReply *reply, const char *url) {
+    const char *text = http_reply_header(reply, "date");
+    time_t date = text ? curl_getdate(text, NULL) : -1;
+    if (date > 0 && is_home(client, url))
+        http_client_set_time(client, (double)date);
+    return http_client_time(client);
+}
+
 static HttpReply *exchange(HttpClient *client, const HttpRequest *request, const char *url, GError **err) {
     if (!http_url_is_private(url)) {
         g_set_error(err, CLOUD_ERROR, CLOUD_ERROR_REFUSED, "%s pointed to a URL that is not HTTPS",
@@ -184,11 +188,10 @@ static HttpReply *exchange(HttpClient *client, const HttpRequest *request, const
         return NULL;
     }
     g_autoptr(HttpReply) reply = g_new0(HttpReply, 1);
-    reply->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     reply->body = g_string_new(NULL);
     Transfer transfer = {.reply = reply, .headers_only = request->headers_only};
     g_autoptr(HeaderList) headers = headers_for(client, request, url);
-    g_autoptr(CURL) curl = prepare(client, request, url, &transfer);
+    CURL *curl = reply->curl = prepare(client, request, url, &transfer);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
 
     CURLcode result = CURLE_OK;
@@ -199,6 +202,7 @@ static HttpReply *exchange(HttpClient *client, const HttpRequest *request, const
         return NULL;
     }
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
+    reply->time = read_date(client, reply, url);
     if (reply->status >= 400 && client->token) // error texts are quoted in logs, and a gateway may echo the request
         g_string_replace(reply->body, client->token, "***", 0);
     reply->json = json_loadb(reply->body->str, reply->body->len, JSON_ALLOW_NUL, NULL);
@@ -245,8 +249,8 @@ bool http_retry(HttpClient *client, int attempt, const HttpReply *reply, GError 
                               : (HttpAdvice){.again = g_error_matches(*err, CLOUD_ERROR, CLOUD_ERROR_NETWORK)};
     if (!advice.again)
         return false;
-    double pause = fmax(0, advice.wait) + pace_backoff(attempt);
-    if (attempt >= MOST_ATTEMPTS || advice.wait > LONGEST_WAIT || pace_clock() + pause >= client->deadline) {
+    double pause = fmax(0, advice.wait) + wait_backoff(attempt);
+    if (attempt >= MOST_ATTEMPTS || advice.wait > LONGEST_WAIT || wait_deadline(pause) >= client->deadline) {
         if (advice.rate_limited && advice.wait > 0)
             g_set_error(err, CLOUD_ERROR, CLOUD_ERROR_RATE_LIMIT, "%s's rate limit holds for another %.0f s", name,
                         advice.wait);
@@ -258,7 +262,7 @@ bool http_retry(HttpClient *client, int attempt, const HttpReply *reply, GError 
         reply ? g_strdup_printf("%s answered HTTP %ld", name, reply->status) : g_strdup((*err)->message);
     supervisor_notice(client->supervisor, NOTICE_RETRY, "%s; trying again in %.0f s", reason, ceil(pause));
     g_clear_error(err);
-    return pace_sleep(client->supervisor, pause, err);
+    return wait_sleep(client->supervisor, pause, err);
 }
 
 HttpReply *http_send(HttpClient *client, const HttpRequest *request, GError **err) {

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     long status;
-    GHashTable *headers; // by lower-case name
+    void *curl;  // the finished transfer, which holds the headers
+    double time; // when the service wrote it, by its own clock
     GString *body;
     json_t *json; // NULL unless the body is JSON
 } HttpReply;
@@ -25,7 +26,7 @@ typedef struct {
 void http_reply_free(HttpReply *reply);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpReply, http_reply_free)
 
-const char *http_reply_header(const HttpReply *reply, const char *lower_case_name); // NULL if absent
+const char *http_reply_header(const HttpReply *reply, const char *name); // NULL if absent
 
 // What a service makes of a reply: whether to try again, and how soon at the earliest.
 typedef struct {
@@ -50,6 +51,10 @@ void http_client_supervise(HttpClient *client, const Supervisor *supervisor);
 
 // Ends every request and retry within that many seconds from now. Zero lifts the limit.
 void http_client_hurry(HttpClient *client, double seconds);
+
+// The service's time in Unix seconds, by the Date of its last reply. Before any, it is this machine's.
+double http_client_time(const HttpClient *client);
+void http_client_set_time(HttpClient *client, double now);
 
 // One attempt. Any status counts as a reply. CLOUD_ERROR_NETWORK means that the outcome is unknown.
 HttpReply *http_send_once(HttpClient *client, const HttpRequest *request, GError **err);

@@ -1,7 +1,7 @@
 #include "cloud/github/api.h"
 
 #include "cloud/environment.h"
-#include "cloud/pace.h"
+#include "cloud/wait.h"
 
 enum { MOST_PAGES = 200 };
 
@@ -16,9 +16,9 @@ static HttpAdvice advise(const HttpReply *reply) {
     if (http_reply_header(reply, "retry-after"))
         return limited;
     if (reset && g_strcmp0(http_reply_header(reply, "x-ratelimit-remaining"), "0") == 0)
-        limited.wait = (double)g_ascii_strtoll(reset, NULL, 10) - pace_unix_time();
+        limited.wait = (double)g_ascii_strtoll(reset, NULL, 10) - reply->time;
     else if (message && strcasestr(message, "secondary rate limit"))
-        limited.wait = 30 * pace_interval();
+        limited.wait = 30 * wait_interval();
     else
         return advice;
     return limited;

@@ -1,7 +1,7 @@
 // Reading a pull request's comments, and keeping one of ours up to date.
 #include "cloud/github/api.h"
 
-#include "cloud/pace.h"
+#include "cloud/wait.h"
 
 static void comment_free(void *data) {
     GitHubComment *comment = data;
@@ -120,7 +120,7 @@ static json_t *put(GitHub *github, int number, const char *marker, const json_t 
 
 char *github_comment_put(GitHub *github, int number, const char *marker, const char *body, GError **err) {
     g_autoptr(json_t) request = request_body(marker, body);
-    http_client_hurry(github->http, 3 * pace_timeout());
+    http_client_hurry(github->http, 3 * wait_timeout());
     g_autoptr(json_t) comment = github_login(github, err) ? put(github, number, marker, request, err) : NULL;
     http_client_hurry(github->http, 0);
     if (comment)

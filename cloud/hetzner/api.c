@@ -43,6 +43,14 @@ void hetzner_supervise(Hetzner *hetzner, const Supervisor *supervisor) {
     http_client_supervise(hetzner->http, supervisor);
 }
 
+double hetzner_time(const Hetzner *hetzner) {
+    return http_client_time(hetzner->http);
+}
+
+void hetzner_set_time(Hetzner *hetzner, double now) {
+    http_client_set_time(hetzner->http, now);
+}
+
 GStrv hetzner_environment(const Hetzner *hetzner) {
     return g_environ_setenv(g_get_environ(), "HCLOUD_TOKEN", hetzner->token, true);
 }

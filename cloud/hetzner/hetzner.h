@@ -18,6 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hetzner, hetzner_free)
 
 void hetzner_supervise(Hetzner *hetzner, const Supervisor *supervisor);
 
+// Hetzner's time in Unix seconds, as its last reply gave it. Expiries and bills go by it, so that all the machines
+// which share a project agree. A client that has sent nothing yet must be told the time.
+double hetzner_time(const Hetzner *hetzner);
+void hetzner_set_time(Hetzner *hetzner, double now);
+
 // A copy of the environment in which a child process of ours reaches the same project.
 GStrv hetzner_environment(const Hetzner *hetzner);
 

@@ -1,8 +1,6 @@
 // What a server type is, and what it costs where.
 #include "cloud/hetzner/api.h"
 
-#include "cloud/pace.h"
-
 #include <math.h>
 
 static void price_free(void *data) {
@@ -33,14 +31,14 @@ static double hourly_in(const json_t *priced, const char *location) {
     return gross ? g_ascii_strtod(gross, NULL) : 0;
 }
 
-static bool is_withdrawn(const json_t *type, const char *location) {
+static bool is_withdrawn(const json_t *type, const char *location, double now) {
     const json_t *there = item_with(json_object_get(type, "locations"), "name", location);
     const char *text = json_get_text(json_object_get(there, "deprecation"), "unavailable_after");
     g_autoptr(GDateTime) end = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-    return end && (double)g_date_time_to_unix(end) < pace_unix_time();
+    return end && (double)g_date_time_to_unix(end) < now;
 }
 
-static HetznerOffer *offer_from(const json_t *type, const json_t *pricing) {
+static HetznerOffer *offer_from(const json_t *type, const json_t *pricing, double now) {
     const char *currency = json_get_text(pricing, "currency");
     const json_t *address = item_with(json_object_get(pricing, "primary_ips"), "type", "ipv4");
     const json_t *prices = json_object_get(type, "prices");
@@ -52,7 +50,7 @@ static HetznerOffer *offer_from(const json_t *type, const json_t *pricing) {
     offer->prices = g_ptr_array_new_with_free_func(price_free);
     for (size_t i = 0; i < json_array_size(prices); i++) {
         const char *location = json_get_text(json_array_get(prices, i), "location");
-        if (!location || is_withdrawn(type, location))
+        if (!location || is_withdrawn(type, location, now))
             continue;
         HetznerPrice price = {g_strdup(location), hourly_in(type, location) + hourly_in(address, location)};
         g_ptr_array_add(offer->prices, g_memdup2(&price, sizeof price));
@@ -71,7 +69,7 @@ HetznerOffer *hetzner_offer(Hetzner *hetzner, const char *type, GError **err) {
     g_autoptr(HttpReply) reply = found ? hetzner_send(hetzner, "GET", NULL, err, "/pricing") : NULL;
     g_autoptr(json_t) result = reply ? hetzner_result(reply, err) : NULL;
     if (result)
-        return offer_from(found, json_object_get(result, "pricing"));
+        return offer_from(found, json_object_get(result, "pricing"), hetzner_time(hetzner));
     g_prefix_error(err, "asking for the price of %s: ", type);
     return NULL;
 }

@@ -1,7 +1,7 @@
 // Creating and destroying servers, firewalls and keys, exactly once each.
 #include "cloud/hetzner/api.h"
 
-#include "cloud/pace.h"
+#include "cloud/wait.h"
 
 // In poll intervals.
 enum { CREATE_PATIENCE = 300, DELETE_PATIENCE = 90 };
@@ -48,16 +48,16 @@ bool hetzner_relabel(Hetzner *hetzner, HetznerKind kind, gint64 id, const json_t
 // Counts both polls and time, so that neither a slow machine nor slow replies cut the wait short.
 typedef struct {
     int polls_left;
-    double deadline;
+    gint64 deadline;
 } Patience;
 
 static Patience patience_of(int polls) {
-    return (Patience){polls / 3, pace_clock() + polls * pace_interval()};
+    return (Patience){polls / 3, wait_deadline(polls * wait_interval())};
 }
 
 static bool wait_a_little(const Hetzner *hetzner, Patience *patience, const char *complaint, GError **err) {
-    if (patience->polls_left-- > 0 || pace_clock() < patience->deadline)
-        return pace_sleep(hetzner->supervisor, pace_interval(), err);
+    if (patience->polls_left-- > 0 || g_get_monotonic_time() < patience->deadline)
+        return wait_sleep(hetzner->supervisor, wait_interval(), err);
     g_set_error_literal(err, CLOUD_ERROR, CLOUD_ERROR_NETWORK, complaint);
     return false;
 }

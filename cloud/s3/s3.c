@@ -1,10 +1,15 @@
 #include "cloud/s3/s3.h"
 
+#include "cloud/clock.h"
 #include "cloud/environment.h"
 #include "cloud/http.h"
-#include "cloud/pace.h"
+#include <math.h>
+#include <stdatomic.h>
 
 enum { URL_LIFETIME = 3600 };
+
+// What the S3 server's clock is ahead of ours, once s3_probe has asked it. The environment names only one server.
+static _Atomic double clock_offset;
 
 static char *sign(const S3Account *account, const char *stamp, const char *scope, const char *request) {
     g_autofree char *secret = g_strconcat("AWS4", account->secret_key, NULL);
@@ -95,7 +100,7 @@ static char *presign_from_environment(const char *bucket, const char *key, GErro
         endpoint = g_strdup_printf("https://%s%ss3.%s.amazonaws.com", bucket_in_host ? bucket : "",
                                    bucket_in_host ? "." : "", region);
     S3Account account = {endpoint, region, access_key, secret_key, session_token, bucket_in_host};
-    return s3_presign(&account, bucket, key, (gint64)pace_unix_time(), URL_LIFETIME);
+    return s3_presign(&account, bucket, key, (gint64)(clock_now() + clock_offset), URL_LIFETIME);
 }
 
 // For messages: a URL's query and user part may be secrets.
@@ -145,22 +150,42 @@ static gint64 size_in(const HttpReply *reply) {
     return text && g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &size, NULL) ? size : -1;
 }
 
-bool s3_probe(const char *source, const Supervisor *supervisor, gint64 *size, GError **err) {
+static HttpReply *ask_first_byte(const char *source, const Supervisor *supervisor, GError **err) {
     static const HttpService SERVICE = {.name = "the data server", .advise = http_advise};
     g_autofree char *url = s3_download_url(source, err);
     if (!url)
-        return false;
+        return NULL;
     g_autoptr(HttpClient) client = http_client_new(&SERVICE, url, NULL, supervisor);
     // The method is signed, so HEAD would be refused.
     HttpRequest request = {.method = "GET", .url = url, .header = "Range: bytes=0-0", .headers_only = true};
-    g_autoptr(HttpReply) reply = http_send(client, &request, err);
-    if (reply && (reply->status == 200 || reply->status == 206 || reply->status == 416)) { // 416: an empty object
+    HttpReply *reply = http_send(client, &request, err);
+    if (!reply) {
+        g_autofree char *name = s3_source_name(source);
+        g_prefix_error(err, "%s: ", name);
+    }
+    return reply;
+}
+
+// Returns whether the last signature had a time that was wrong by enough to be refused for it.
+static bool learn_time(const HttpReply *reply) {
+    double offset = reply->time - clock_now();
+    return fabs(offset - atomic_exchange(&clock_offset, offset)) > 60;
+}
+
+bool s3_probe(const char *source, const Supervisor *supervisor, gint64 *size, GError **err) {
+    g_autoptr(HttpReply) reply = ask_first_byte(source, supervisor, err);
+    if (reply && g_str_has_prefix(source, "s3://") && learn_time(reply) && reply->status >= 400) {
+        http_reply_free(reply);
+        reply = ask_first_byte(source, supervisor, err);
+    }
+    if (!reply)
+        return false;
+    if (reply->status == 200 || reply->status == 206 || reply->status == 416) { // 416: an empty object
         if (size)
             *size = size_in(reply);
         return true;
     }
-    if (reply)
-        fail_probe(reply, err);
+    fail_probe(reply, err);
     g_autofree char *name = s3_source_name(source);
     g_prefix_error(err, "%s: ", name);
     return false;

@@ -23,5 +23,5 @@ char *s3_source_name(const char *source);
 char *s3_download_url(const char *source, GError **err);
 
 // Checks that `source` can be downloaded, by asking for its first byte. `size`, which may be NULL, gets the
-// object's size, or -1 if the server does not say.
+// object's size, or -1 if the server does not say. Later URLs are signed by the clock of the S3 server that answered.
 bool s3_probe(const char *source, const Supervisor *supervisor, gint64 *size, GError **err);

@@ -1,5 +1,5 @@
 #include "analysis/text/quantity.h"
-#include "cloud/pace.h"
+#include "cloud/clock.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/files.h"
@@ -39,20 +39,20 @@ static bool check_options(const Options *options, double *age, GError **err) {
 }
 
 // The folder of a kept server is needed for --resume, so it stays as long as the server may.
-static bool is_old(const char *folder, double age) {
+static bool is_old(const char *folder, double age, double service_time) {
     g_autoptr(json_t) entries = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : journal_read(folder, NULL);
     double last = json_get_figure(json_array_get(entries, json_array_size(entries) - 1), "time");
-    double now = pace_unix_time();
-    return last < now - age && (double)json_get_integer(journal_last(entries, "lease_kept"), "expires") < now;
+    return last < clock_now() - age &&
+           (double)json_get_integer(journal_last(entries, "lease_kept"), "expires") < service_time;
 }
 
-static bool reap_folders(double age, bool dry_run, json_t *found, GError **err) {
+static bool reap_folders(double age, double service_time, bool dry_run, json_t *found, GError **err) {
     g_autofree char *root = runs_root();
     g_auto(GStrv) names = folder_list(root);
     for (char **name = names; *name; name++) {
         g_autofree char *folder = g_build_filename(root, *name, NULL);
-        g_autoptr(Journal) unused = is_old(folder, age) ? journal_open(folder, NULL) : NULL; // a live run holds it
-        if (!unused)
+        g_autoptr(Journal) unused = is_old(folder, age, service_time) ? journal_open(folder, NULL) : NULL;
+        if (!unused) // or a live run holds it
             continue;
         if (!dry_run && !folder_remove(folder, err))
             return false;
@@ -61,13 +61,7 @@ static bool reap_folders(double age, bool dry_run, json_t *found, GError **err) 
     return true;
 }
 
-static bool reap_resources(const Options *options, json_t *found, GError **err) {
-    g_autofree char *token = hetzner_find_token(NULL);
-    if (!token && options->older_than && !options->run) // tidying folders needs no account
-        return true;
-    g_autoptr(Hetzner) hetzner = hetzner_new(NULL, err);
-    if (!hetzner)
-        return false;
+static bool reap_resources(Hetzner *hetzner, const Options *options, json_t *found, GError **err) {
     SweepFilter filter = {.run = options->run, .expired = !options->run};
     if (options->dry_run)
         return sweep_preview(hetzner, &filter, found, err);
@@ -114,8 +108,13 @@ int command_reap(char **argv) {
         return cli_fail(error);
 
     g_autoptr(json_t) resources = json_array(), folders = json_array();
-    if (reap_resources(&options, resources, &error) && options.older_than)
-        reap_folders(age, options.dry_run, folders, &error);
+    g_autofree char *token = hetzner_find_token(NULL);
+    bool folders_only = !token && options.older_than && !options.run; // tidying them needs no account
+    g_autoptr(Hetzner) hetzner = folders_only ? NULL : hetzner_new(NULL, &error);
+    if (hetzner)
+        reap_resources(hetzner, &options, resources, &error);
+    if (!error && options.older_than)
+        reap_folders(age, hetzner ? hetzner_time(hetzner) : clock_now(), options.dry_run, folders, &error);
     bool found_any = json_array_size(resources) + json_array_size(folders) > 0;
     if (cli_wants_json() && (found_any || !error)) {
         g_autoptr(json_t) result = json_pack("{s:i, s:s, s:O, s:O}", "schema", 1, "status", status_of(error)->name,

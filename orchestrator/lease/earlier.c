@@ -1,7 +1,6 @@
 // The leases of a run's earlier attempts: what they cost, and whether the last one can be taken over.
 #include "orchestrator/lease/state.h"
 
-#include "cloud/pace.h"
 #include "orchestrator/error.h"
 #include "orchestrator/lease/kept.h"
 #include "orchestrator/lease/sweep.h"
@@ -11,7 +10,7 @@
 // Seconds. A server this close to its expiry may be deleted by its own watchdog before we have moved the label.
 enum { TAKE_OVER_MARGIN = 60 };
 
-// A lease whose end the journal does not show. Its strings belong to the journal.
+// A lease whose end the journal does not show. Its strings belong to the journal; its times are Hetzner's.
 typedef struct {
     const char *name, *location;
     double hourly, since;
@@ -23,6 +22,7 @@ static Unsettled read_journal(Lease *lease) {
     const json_t *entries = journal_entries(lease->terms.journal);
     Unsettled open = {0};
     bool attempt_goes_on = false;
+    double offset = 0; // of Hetzner's clock from the journal's
     lease->earlier_cost = 0;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
@@ -34,7 +34,8 @@ static Unsettled read_journal(Lease *lease) {
         } else if (json_has_text(entry, "event", "lease_create") && json_get_text(entry, "location")) {
             open.location = json_get_text(entry, "location");
             open.hourly = fmax(0, json_get_figure(entry, "hourly"));
-            open.since = time;
+            open.since = isnan(json_get_figure(entry, "since")) ? time : json_get_figure(entry, "since");
+            offset = open.since - time;
         } else if (json_has_text(entry, "event", "lease_kept")) {
             open.kept_until = json_get_figure(entry, "expires");
         } else if (json_has_text(entry, "event", "lease_ended")) {
@@ -47,7 +48,7 @@ static Unsettled read_journal(Lease *lease) {
             attempt_goes_on = false;
         }
         if (attempt_goes_on)
-            open.last_seen = time;
+            open.last_seen = time + offset;
     }
     return open;
 }
@@ -55,7 +56,7 @@ static Unsettled read_journal(Lease *lease) {
 static bool can_take_over(const Lease *lease, const Unsettled *open, const json_t *server) {
     return open->kept_until > 0 && open->location && json_has_text(server, "status", "running") &&
            json_has_text(json_object_get(server, "server_type"), "name", lease->config->hetzner.type) &&
-           (double)sweep_expiry_of(server) > pace_unix_time() + TAKE_OVER_MARGIN;
+           (double)sweep_expiry_of(server) > hetzner_time(lease->hetzner) + TAKE_OVER_MARGIN;
 }
 
 // If the server is gone, its watchdog deleted it: at the expiry if it was kept, else when its run died.
@@ -63,7 +64,7 @@ static bool settle(Lease *lease, const Unsettled *open, bool still_there, GError
     if (!sweep(lease->hetzner, &(SweepFilter){.lease = open->name}, NULL, err))
         return false;
     kept_keys_remove(open->name);
-    double now = pace_unix_time();
+    double now = hetzner_time(lease->hetzner);
     double end = still_there ? now : open->kept_until > 0 ? fmin(open->kept_until, now) : open->last_seen;
     double cost = lease_bill(open->hourly, end - open->since);
     lease->earlier_cost += cost;

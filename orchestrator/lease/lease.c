@@ -1,7 +1,8 @@
 // Beginning, keeping and ending a lease.
 #include "orchestrator/lease/state.h"
 
-#include "cloud/pace.h"
+#include "cloud/clock.h"
+#include "cloud/wait.h"
 #include "orchestrator/error.h"
 #include "orchestrator/lease/kept.h"
 #include "orchestrator/lease/sweep.h"
@@ -57,13 +58,13 @@ static char *new_name(const char *run_id) {
 }
 
 static bool begin(Lease *lease, GError **err) {
-    lease->expires = (gint64)fmin(lease->terms.deadline, pace_unix_time() + 366.0 * 24 * HOUR) + EXPIRY_GRACE;
+    double left = fmin(lease->terms.deadline - clock_now(), 366.0 * 24 * HOUR);
+    lease->expires = (gint64)(hetzner_time(lease->hetzner) + left) + EXPIRY_GRACE;
     json_t *entry = json_pack("{s:s, s:I}", "name", lease->name, "expires", (json_int_t)lease->expires);
     return journal_add(lease->terms.journal, "lease", entry, err) &&
            watchdog_start(lease->hetzner, lease->name, lease->expires, err);
 }
 
-// Billing follows Hetzner's clock, which may be behind ours.
 static void start_meter(Lease *lease, const json_t *server) {
     const char *text = json_get_text(server, "created");
     g_autoptr(GDateTime) created = text ? g_date_time_new_from_iso8601(text, NULL) : NULL;
@@ -82,7 +83,7 @@ static bool aim_at(Lease *lease, const json_t *server, GError **err) {
     lease->target = (SshTarget){.url = lease->url,
                                 .private_key = lease->private_key,
                                 .host_key = lease->host_key,
-                                .boot_seconds = BOOT_PATIENCE * pace_interval()};
+                                .boot_seconds = BOOT_PATIENCE * wait_interval()};
     json_t *entry =
         json_pack("{s:s, s:O?, s:s}", "name", lease->name, "id", json_object_get(server, "id"), "address", address);
     return journal_add(lease->terms.journal, "lease_server", entry, err);
@@ -118,7 +119,8 @@ static bool hold(Lease *lease, GError **err) {
         lease->expires = (gint64)(paid_until - DELETION);
     if (((shortened || lease->taken_over) && !move_expiry(lease, err)) || (lease->terms.keep && !keep(lease, err)))
         return false;
-    lease->cost_deadline = paid_until - WIND_UP; // only now, since it may stop the run at once
+    // Only now, since it may stop the run at once.
+    lease->cost_deadline = clock_now() + (paid_until - WIND_UP - hetzner_time(lease->hetzner));
     return true;
 }
 
@@ -178,7 +180,7 @@ bool lease_end(Lease *lease, GError **err) {
     }
     lease->ended = true;
     if (gone) {
-        lease->until = pace_unix_time();
+        lease->until = hetzner_time(lease->hetzner);
         kept_keys_remove(lease->name);
         json_t *entry = json_pack("{s:s, s:f}", "name", lease->name, "cost", lease_cost(lease) - lease->earlier_cost);
         journal_add(lease->terms.journal, "lease_ended", entry, NULL); // without it, --resume just looks again

@@ -1,7 +1,7 @@
 // A rented server's whole life. A run calls lease_prepare and lease_reap while nothing is paid for, then lease_rent,
 // and at last lease_end, whatever happened in between. From before the first create until the confirmed delete, a
 // watchdog process stands by to do the deleting if this process cannot.
-// One thread at a time, except where noted. Times are Unix seconds; money is gross, in the account's currency.
+// One thread at a time, except where noted. Times are those of clock_now; money is gross, in the account's currency.
 #pragma once
 
 #include "analysis/supervisor.h"

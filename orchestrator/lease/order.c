@@ -1,7 +1,6 @@
 // Asking Hetzner for a key, a firewall and a server.
 #include "orchestrator/lease/state.h"
 
-#include "cloud/pace.h"
 #include "orchestrator/lease/sweep.h"
 #include "orchestrator/lease/watchdog.h"
 #include "remote/host/keys.h"
@@ -15,7 +14,8 @@ static json_t *create(Lease *lease, HetznerKind kind, json_t *fields, GError **e
     json_object_set_new(request, "labels", labels_new(lease->run_id, lease->name, lease->expires));
     json_t *intent = json_pack("{s:s, s:s}", "name", lease->name, "kind", hetzner_kind_name(kind));
     if (kind == HETZNER_SERVER)
-        json_object_update_new(intent, json_pack("{s:s, s:f}", "location", lease->location, "hourly", lease->hourly));
+        json_object_update_new(intent, json_pack("{s:s, s:f, s:f}", "location", lease->location, "hourly",
+                                                 lease->hourly, "since", lease->since));
     if (!journal_add(lease->terms.journal, "lease_create", intent, err))
         return NULL;
     watchdog_doubt(true);
@@ -53,7 +53,7 @@ static json_t *create_in(Lease *lease, const json_t *fields, const char *locatio
     g_free(lease->location);
     lease->location = g_strdup(location);
     lease->hourly = hetzner_offer_price(lease->offer, location);
-    lease->since = pace_unix_time();
+    lease->since = hetzner_time(lease->hetzner);
     json_t *request = json_deep_copy(fields);
     json_object_set_new(request, "location", json_text(location));
     supervisor_notice(lease->supervisor, NOTICE_PROGRESS, "creating a %s in %s", lease->config->hetzner.type, location);

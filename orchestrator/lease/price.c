@@ -1,7 +1,6 @@
 // What a lease is, and what it costs.
 #include "orchestrator/lease/state.h"
 
-#include "cloud/pace.h"
 #include "orchestrator/error.h"
 
 #include <math.h>
@@ -86,6 +85,6 @@ double lease_cost_deadline(const Lease *lease) {
 }
 
 double lease_cost(const Lease *lease) {
-    double end = lease->until > 0 ? lease->until : pace_unix_time();
+    double end = lease->until > 0 ? lease->until : hetzner_time(lease->hetzner);
     return lease->earlier_cost + lease_bill(lease->hourly, end - lease->since);
 }

@@ -9,6 +9,7 @@
 
 enum { HOUR = 3600 };
 
+// Its times are Hetzner's, but for `terms.deadline` and `cost_deadline`.
 struct Lease {
     const Config *config;
     const Supervisor *supervisor;

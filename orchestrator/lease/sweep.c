@@ -1,6 +1,5 @@
 #include "orchestrator/lease/sweep.h"
 
-#include "cloud/pace.h"
 #include "orchestrator/lease/kept.h"
 
 #define LABEL_RUN "jmhwhy-run"
@@ -27,12 +26,11 @@ gint64 sweep_expiry_of(const json_t *resource) {
 }
 
 // The API has applied a selector already, but a deletion is too final to rest on that alone.
-static bool is_chosen(const json_t *resource, const SweepFilter *filter) {
+static bool is_chosen(const json_t *resource, const SweepFilter *filter, double now) {
     const char *run = label_of(resource, LABEL_RUN), *lease = label_of(resource, LABEL_LEASE);
     gint64 expires = sweep_expiry_of(resource);
     return label_is_valid(run) && label_is_valid(lease) && expires && (!filter->run || g_str_equal(run, filter->run)) &&
-           (!filter->lease || g_str_equal(lease, filter->lease)) &&
-           (!filter->expired || (double)expires <= pace_unix_time());
+           (!filter->lease || g_str_equal(lease, filter->lease)) && (!filter->expired || (double)expires <= now);
 }
 
 json_t *sweep_list(Hetzner *hetzner, HetznerKind kind, const SweepFilter *filter, GError **err) {
@@ -41,7 +39,7 @@ json_t *sweep_list(Hetzner *hetzner, HetznerKind kind, const SweepFilter *filter
                                               : g_strdup(LABEL_RUN);
     json_t *resources = hetzner_list(hetzner, kind, selector, err);
     for (size_t i = json_array_size(resources); i-- > 0;)
-        if (!is_chosen(json_array_get(resources, i), filter))
+        if (!is_chosen(json_array_get(resources, i), filter, hetzner_time(hetzner)))
             json_array_remove(resources, i);
     return resources;
 }

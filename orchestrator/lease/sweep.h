@@ -12,7 +12,7 @@ json_t *labels_new(const char *run, const char *lease, gint64 expires);
 // Each field that is set narrows the choice. What lacks one of our labels is never chosen.
 typedef struct {
     const char *run, *lease;
-    bool expired;
+    bool expired; // by Hetzner's clock
 } SweepFilter;
 
 // The API's objects of that kind which the filter chooses.

@@ -2,7 +2,7 @@
 #include "orchestrator/lease/watchdog.h"
 
 #include "analysis/text/plain.h"
-#include "cloud/pace.h"
+#include "cloud/wait.h"
 #include "orchestrator/lease/kept.h"
 #include "orchestrator/lease/sweep.h"
 
@@ -57,7 +57,7 @@ static void obey(Watch *watch, const char *line) {
     }
 }
 
-// Waits a second at most, so that the wall clock is looked at soon after a suspend. False once the run has ended.
+// Waits a second at most, so that the time is looked at soon after a suspend. False once the run has ended.
 static bool listen_to_run(Watch *watch, GString *unread) {
     if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 1000) <= 0)
         return true;
@@ -70,7 +70,7 @@ static bool listen_to_run(Watch *watch, GString *unread) {
 }
 
 static bool is_expired(const Watch *watch) {
-    return pace_unix_time() >= (double)watch->expires;
+    return hetzner_time(watch->hetzner) >= (double)watch->expires;
 }
 
 static bool destroy(Watch *watch, GError **err) {
@@ -98,31 +98,31 @@ static void follow_run(Watch *watch) {
 static void await_expiry(const Watch *watch) {
     signal(SIGTERM, SIG_DFL); // it must not hold up a shutdown for hours
     bool had_keys = true;
-    while (!is_expired(watch)) {
-        if (had_keys && !(had_keys = kept_keys_exist(watch->lease))) {
+    for (;;) {
+        if (is_expired(watch) || (had_keys && !(had_keys = kept_keys_exist(watch->lease)))) {
             g_autoptr(json_t) servers =
                 sweep_list(watch->hetzner, HETZNER_SERVER, &(SweepFilter){.lease = watch->lease}, NULL);
-            if (servers && json_array_size(servers) == 0)
+            if ((servers && json_array_size(servers) == 0) || is_expired(watch)) // by the time in that reply
                 return;
         }
-        pace_sleep(NULL, MIN(pace_interval(), 2), NULL);
+        wait_sleep(NULL, MIN(wait_interval(), 2), NULL);
     }
 }
 
 static bool insist(Watch *watch, GError **err) {
-    double deadline = pace_clock() + PERSISTENCE;
+    gint64 deadline = wait_deadline(PERSISTENCE);
     for (int attempt = 1;; attempt++) {
         g_autoptr(GError) problem = NULL;
         if (destroy(watch, &problem))
             return true;
         if ((attempt & (attempt - 1)) == 0)
             write_log(watch, problem->message);
-        if (pace_clock() > deadline) {
+        if (g_get_monotonic_time() > deadline) {
             write_log(watch, "giving up; `jmhwhy reap` must delete it");
             g_propagate_error(err, g_steal_pointer(&problem));
             return false;
         }
-        pace_sleep(NULL, pace_backoff(attempt), NULL);
+        wait_sleep(NULL, wait_backoff(attempt), NULL);
     }
 }
 
@@ -134,12 +134,12 @@ static bool take_over(Watch *watch, GError **err) {
             write_log(watch, watch->kept ? "nothing expired is left" : "nothing is left");
             return true;
         }
-        pace_sleep(NULL, DOUBT_PAUSE * pace_interval(), NULL);
+        wait_sleep(NULL, DOUBT_PAUSE * wait_interval(), NULL);
     }
     return false;
 }
 
-bool watchdog_serve(const char *lease, gint64 expires, GError **err) {
+bool watchdog_serve(const char *lease, gint64 expires, gint64 now, GError **err) {
     prctl(PR_SET_NAME, "jmhwhy-watchdog"); // so that `killall jmhwhy` spares it
     // Whatever sends these to all processes ends the run as well, and then there is work to do.
     signal(SIGINT, SIG_IGN);
@@ -148,6 +148,7 @@ bool watchdog_serve(const char *lease, gint64 expires, GError **err) {
     g_autoptr(Hetzner) hetzner = hetzner_new(NULL, err);
     if (!hetzner)
         return false;
+    hetzner_set_time(hetzner, (double)now);
     Watch watch = {.hetzner = hetzner, .lease = lease, .expires = expires};
     if (write(STDIN_FILENO, "\n", 1) == 1)
         follow_run(&watch);

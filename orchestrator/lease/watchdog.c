@@ -20,8 +20,9 @@ static void start_session(G_GNUC_UNUSED void *data) {
 
 static bool spawn(const Hetzner *hetzner, const char *lease, gint64 expires, int socket, GError **err) {
     g_autofree char *expiry = g_strdup_printf("%" G_GINT64_FORMAT, expires);
+    g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, (gint64)hetzner_time(hetzner));
     // This very program, even if an upgrade has replaced its file.
-    const char *argv[] = {"/proc/self/exe", "jmhwhy", "watchdog", lease, expiry, NULL};
+    const char *argv[] = {"/proc/self/exe", "jmhwhy", "watchdog", lease, expiry, now, NULL};
     // By this variable an Actions runner finds the processes to kill at the end of a job.
     g_auto(GStrv) environment = g_environ_unsetenv(hetzner_environment(hetzner), "RUNNER_TRACKING_ID");
     GSpawnFlags flags = G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;

@@ -5,7 +5,7 @@
 
 #include "cloud/hetzner/hetzner.h"
 
-// Returns once the watchdog is ready to act. Even beside a living run, it acts at `expires`.
+// Returns once the watchdog is ready to act. Even beside a living run, it acts at `expires`, by Hetzner's clock.
 bool watchdog_start(const Hetzner *hetzner, const char *lease, gint64 expires, GError **err);
 
 // Whether a create is unanswered. If the run ends in doubt, the watchdog stays a while for what may yet appear.
@@ -25,4 +25,4 @@ void watchdog_abort(void);
 void watchdog_leave(bool all_gone);
 
 // The watchdog's own life, with the socket as its standard input. False if it had to give up.
-bool watchdog_serve(const char *lease, gint64 expires, GError **err);
+bool watchdog_serve(const char *lease, gint64 expires, gint64 now, GError **err);

@@ -127,11 +127,11 @@ bool item_fork(Run *run, Item *item, const ForkWish *wish, Series *series, GErro
         .deadline = config->limits.fork,
         .folder = folder,
     };
-    double began = pace_unix_time();
+    double began = clock_now();
     if (!run_has_time(run, item_fork_seconds(run, item, !wish->scoring), err) || !folder_make(series->folder, err) ||
         !workspace_fork(run->workspace, &fork, err) || !series_extend(series, err))
         return false;
-    item->last_seconds[!wish->scoring] = pace_unix_time() - began;
+    item->last_seconds[!wish->scoring] = clock_now() - began;
     return true;
 }
 

@@ -44,7 +44,7 @@ bool run_is_idle(const Run *run) {
 }
 
 bool run_has_time(const Run *run, double seconds, GError **err) {
-    double end = pace_unix_time() + seconds;
+    double end = clock_now() + seconds;
     if (signalled) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_INTERRUPTED, "stopped by SIG%s", sigabbrev_np(signalled));
     } else if (end > run->deadline) {
@@ -92,7 +92,7 @@ Run *run_new(RunOptions *options) {
     Run *run = g_new0(Run, 1);
     run->options = options;
     run->supervisor = (Supervisor){may_continue, notice, run};
-    run->started = pace_unix_time();
+    run->started = clock_now();
     run->deadline = INFINITY;
     run->unrecorded = json_array();
     run->data = g_array_new(FALSE, FALSE, sizeof(DataSource));

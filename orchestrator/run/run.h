@@ -1,8 +1,8 @@
 // The state that the steps of a run share, and the way in which they record things and learn that they must stop.
 #pragma once
 
+#include "cloud/clock.h"
 #include "cloud/github/github.h"
-#include "cloud/pace.h"
 #include "orchestrator/actions/event.h"
 #include "orchestrator/lease/lease.h"
 #include "orchestrator/run/options.h"

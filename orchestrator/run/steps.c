@@ -53,7 +53,7 @@ static const Step STEPS[] = {
 };
 
 static bool run_step(Run *run, const Step *step, GError **err) {
-    double began = pace_unix_time();
+    double began = clock_now();
     g_autoptr(GError) problem = NULL;
     if (step->doing)
         progress_say("%s", step->doing);
@@ -61,7 +61,7 @@ static bool run_step(Run *run, const Step *step, GError **err) {
     // A signal or a limit makes calls fail in many ways, so it is taken for the reason.
     if (!done && run_has_time(run, 0, err))
         g_propagate_prefixed_error(err, g_steal_pointer(&problem), "%s: ", step->name);
-    return run_record(run, "step", json_pack("{s:s, s:f}", "name", step->name, "seconds", pace_unix_time() - began),
+    return run_record(run, "step", json_pack("{s:s, s:f}", "name", step->name, "seconds", clock_now() - began),
                       done ? err : NULL) &&
            done;
 }
@@ -126,8 +126,8 @@ static bool is_worth_posting(const Run *run, const json_t *report) {
 static bool may_go_on_posting(void *data, GError **err) {
     double *deadline = data;
     if (run_was_signalled() && *deadline == 0)
-        *deadline = pace_unix_time() + LAST_POST_SECONDS;
-    if (*deadline == 0 || pace_unix_time() < *deadline)
+        *deadline = clock_now() + LAST_POST_SECONDS;
+    if (*deadline == 0 || clock_now() < *deadline)
         return true;
     g_set_error_literal(err, RUN_ERROR, RUN_ERROR_INTERRUPTED, "there is no time left after the signal");
     return false;

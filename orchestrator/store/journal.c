@@ -1,6 +1,6 @@
 #include "orchestrator/store/journal.h"
 
-#include "cloud/pace.h"
+#include "cloud/clock.h"
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
 
@@ -103,7 +103,7 @@ void journal_free(Journal *journal) {
 }
 
 bool journal_add(Journal *journal, const char *event, json_t *fields, GError **err) {
-    json_t *entry = json_pack("{s:s, s:f}", "event", event, "time", pace_unix_time());
+    json_t *entry = json_pack("{s:s, s:f}", "event", event, "time", clock_now());
     if (fields)
         json_object_update_new(entry, fields);
     g_autofree char *text = json_format(entry, false);

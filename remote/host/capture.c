@@ -18,7 +18,7 @@ bool capture_begin(Capture *capture, const Host *host, const HostCommand *comman
                          .command = command,
                          .output = g_string_new(NULL),
                          .errors = g_string_new(NULL),
-                         .started = host_clock()};
+                         .timer = g_timer_new()};
     if (command->input)
         capture->input = g_bytes_get_data(command->input, &capture->input_left);
     if (command->output_path && !(capture->file = fopen(command->output_path, "we")))
@@ -31,6 +31,7 @@ void capture_clear(Capture *capture) {
         g_string_free(capture->output, true);
     if (capture->errors)
         g_string_free(capture->errors, true);
+    g_clear_pointer(&capture->timer, g_timer_destroy);
     if (capture->file) { // it is incomplete
         fclose(capture->file);
         remove(capture->command->output_path);
@@ -58,7 +59,7 @@ bool capture_add(Capture *capture, bool is_error, const char *data, size_t size,
 
 bool capture_may_continue(const Capture *capture, GError **err) {
     double timeout = capture->command->timeout > 0 ? capture->command->timeout : DEFAULT_TIMEOUT;
-    if (host_clock() - capture->started <= timeout)
+    if (g_timer_elapsed(capture->timer, NULL) <= timeout)
         return capture->command->last || supervisor_may_continue(capture->host->supervisor, err);
     g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_HUNG, "a command on %s did not end within %.0f s", capture->host->name,
                 timeout);

@@ -13,7 +13,7 @@ typedef struct {
     GString *output, *errors;
     FILE *file;
     size_t size;
-    double started;
+    GTimer *timer;
 } Capture;
 
 bool capture_begin(Capture *capture, const Host *host, const HostCommand *command, GError **err);

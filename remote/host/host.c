@@ -22,8 +22,8 @@ bool host_exec(Host *host, const HostCommand *command, HostResult *result, GErro
     return host->ops->exec(host, command, result, err);
 }
 
-bool host_tether(Host *host, const char *const *argv, GError **err) {
-    return host->ops->tether(host, argv, err);
+bool host_heartbeat(Host *host, const char *const *argv, GError **err) {
+    return host->ops->heartbeat(host, argv, err);
 }
 
 void host_explain(const Host *host, const char *what, const HostResult *result, RemoteError code, GError **err) {
@@ -72,13 +72,10 @@ char *host_shell_line(const char *const *argv) {
     return g_string_free(line, false);
 }
 
-double host_clock(void) {
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 bool host_pause(const Host *host, double seconds, GError **err) {
-    for (double end = host_clock() + seconds; supervisor_may_continue(host->supervisor, err);) {
-        double left = end - host_clock();
+    g_autoptr(GTimer) timer = g_timer_new();
+    while (supervisor_may_continue(host->supervisor, err)) {
+        double left = seconds - g_timer_elapsed(timer, NULL);
         if (left <= 0)
             return true;
         g_usleep(MIN(left * 1000, WAIT_SLICE_MS) * 1000);

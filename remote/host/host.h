@@ -30,7 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HostResult, host_result_clear)
 
 typedef struct {
     bool (*exec)(Host *, const HostCommand *, HostResult *, GError **);
-    bool (*tether)(Host *, const char *const *argv, GError **);
+    bool (*heartbeat)(Host *, const char *const *argv, GError **);
     void (*free)(Host *);
 } HostOps;
 
@@ -81,13 +81,10 @@ GBytes *host_download(Host *host, const char *path, size_t limit, GError **err);
 // Starts a command that tells the host whether we are still there. It reads a line now and then while another
 // command runs, and the end of its input when the connection or this process ends. It is started again after each
 // reconnection, and replaces any earlier one.
-bool host_tether(Host *host, const char *const *argv, GError **err);
+bool host_heartbeat(Host *host, const char *const *argv, GError **err);
 
 // The words as one line for a POSIX shell, quoted where they need it. The caller frees it.
 char *host_shell_line(const char *const *argv);
-
-// Seconds on a clock that never goes back.
-double host_clock(void);
 
 // Sleeps; false, with the supervisor's reason, if the run is stopped meanwhile.
 bool host_pause(const Host *host, double seconds, GError **err);

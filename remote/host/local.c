@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     Host base;
     GStrv environment;
-    Child tether;
+    Child heartbeat;
 } LocalHost;
 
 static const Child NO_CHILD = {.streams = {{.fd = -1}, {.fd = -1}, {.fd = -1}}};
@@ -165,33 +165,33 @@ static bool local_exec(Host *base, const HostCommand *command, HostResult *resul
     return capture_finish(&capture, WIFEXITED(status) ? WEXITSTATUS(status) : -1, result, err);
 }
 
-// Ends the tether's input, and lets it clean up.
-static void untether(LocalHost *host) {
-    close_stream(&host->tether.streams[STDIN_FILENO]);
-    if (host->tether.pid)
-        waitpid(host->tether.pid, NULL, 0);
-    host->tether.pid = 0;
-    child_clear(&host->tether);
+// Ends the heartbeat's input, and lets it clean up.
+static void end_heartbeat(LocalHost *host) {
+    close_stream(&host->heartbeat.streams[STDIN_FILENO]);
+    if (host->heartbeat.pid)
+        waitpid(host->heartbeat.pid, NULL, 0);
+    host->heartbeat.pid = 0;
+    child_clear(&host->heartbeat);
 }
 
-static bool local_tether(Host *base, const char *const *argv, GError **err) {
+static bool local_heartbeat(Host *base, const char *const *argv, GError **err) {
     LocalHost *host = (LocalHost *)base;
-    untether(host);
-    return child_start(&host->tether, host, argv, err);
+    end_heartbeat(host);
+    return child_start(&host->heartbeat, host, argv, err);
 }
 
 static void local_free(Host *base) {
     LocalHost *host = (LocalHost *)base;
-    untether(host);
+    end_heartbeat(host);
     g_strfreev(host->environment);
     g_free(host);
 }
 
 Host *host_local_new(const Supervisor *supervisor) {
-    static const HostOps OPS = {.exec = local_exec, .tether = local_tether, .free = local_free};
+    static const HostOps OPS = {.exec = local_exec, .heartbeat = local_heartbeat, .free = local_free};
     LocalHost *host = g_new(LocalHost, 1);
     *host = (LocalHost){.base = {.ops = &OPS, .supervisor = supervisor, .name = g_strdup("this machine")},
                         .environment = environment_without_secrets(),
-                        .tether = NO_CHILD};
+                        .heartbeat = NO_CHILD};
     return &host->base;
 }

@@ -16,7 +16,8 @@ typedef struct {
     Host *host;
     const SshTarget *target;
     ssh_session session;
-    double deadline;
+    GTimer *timer;
+    double patience;
 } Login;
 
 static bool fail(const Login *login, RemoteError code, const char *what, GError **err) {
@@ -26,7 +27,7 @@ static bool fail(const Login *login, RemoteError code, const char *what, GError 
 }
 
 static bool await_reply(const Login *login, GError **err) {
-    if (host_clock() > login->deadline)
+    if (g_timer_elapsed(login->timer, NULL) > login->patience)
         return fail(login, REMOTE_ERROR_CONNECTION, "no answer from", err);
     bool sending = ssh_get_poll_flags(login->session) & SSH_WRITE_PENDING;
     // Short, since libssh may already hold the bytes that it needs next.
@@ -142,7 +143,8 @@ static bool authenticate(const Login *login, GError **err) {
 
 ssh_session login_attempt(Host *host, const SshTarget *target, double patience, GError **err) {
     g_autoptr(Session) session = ssh_new();
-    Login login = {host, target, session, host_clock() + patience};
+    g_autoptr(GTimer) timer = g_timer_new();
+    Login login = {host, target, session, timer, patience};
     if (!set_options(&login, err))
         return NULL;
     ssh_set_blocking(session, false);
@@ -154,6 +156,6 @@ ssh_session login_attempt(Host *host, const SshTarget *target, double patience, 
         fail(&login, REMOTE_ERROR_CONNECTION, "cannot connect to", err);
         return NULL;
     }
-    login.deadline = host_clock() + patience;
+    g_timer_start(timer);
     return check_host_key(&login, err) && authenticate(&login, err) ? g_steal_pointer(&session) : NULL;
 }

@@ -14,14 +14,15 @@ typedef struct {
     Host base;
     SshTarget target; // owns its strings
     double patience, retry_pause;
-    char *tether_line;
+    GTimer *timer;
+    char *heartbeat_line;
     // Of the present connection, if there is one:
     ssh_session session;
     ssh_event events;
-    ssh_channel tether;
+    ssh_channel heartbeat;
     struct ssh_counter_struct traffic;
     guint64 bytes_heard;
-    double heard, probed, beaten; // when
+    double heard, probed, beaten; // when, by the timer
 } SshHost;
 
 // A command that is running.
@@ -43,7 +44,7 @@ static void hang_up(SshHost *host) {
     if (host->session)
         ssh_disconnect(host->session);
     g_clear_pointer(&host->session, ssh_free); // with its channels
-    host->tether = NULL;
+    host->heartbeat = NULL;
 }
 
 static bool lost(const SshHost *host, const char *how, GError **err) {
@@ -56,7 +57,7 @@ static bool pump(SshHost *host, int milliseconds, GError **err) {
     ssh_event_dopoll(host->events, milliseconds);
     if (!ssh_is_connected(host->session) || ssh_get_status(host->session) & (SSH_CLOSED | SSH_CLOSED_ERROR))
         return lost(host, "was dropped", err);
-    double now = host_clock();
+    double now = g_timer_elapsed(host->timer, NULL);
     if (host->traffic.in_bytes != host->bytes_heard) {
         host->bytes_heard = host->traffic.in_bytes;
         host->heard = now;
@@ -67,15 +68,15 @@ static bool pump(SshHost *host, int milliseconds, GError **err) {
         host->probed = now;
         ssh_send_keepalive(host->session);
     }
-    if (host->tether && now - host->beaten > host->patience) {
+    if (host->heartbeat && now - host->beaten > host->patience) {
         host->beaten = now;
-        ssh_channel_write(host->tether, "\n", 1);
+        ssh_channel_write(host->heartbeat, "\n", 1);
     }
     return true;
 }
 
 static bool start_command(SshHost *host, ssh_channel channel, const char *line, const Capture *capture, GError **err) {
-    host->heard = host_clock(); // nobody listened while no command ran
+    host->heard = g_timer_elapsed(host->timer, NULL); // nobody listened while no command ran
     int state = channel ? SSH_OK : SSH_ERROR;
     for (int step = 0; state != SSH_ERROR && step < 2; step += state == SSH_OK) {
         state = step == 0 ? ssh_channel_open_session(channel) : ssh_channel_request_exec(channel, line);
@@ -85,14 +86,14 @@ static bool start_command(SshHost *host, ssh_channel channel, const char *line, 
     return state == SSH_OK || lost(host, "took no command", err);
 }
 
-static bool start_tether(SshHost *host, GError **err) {
+static bool start_heartbeat(SshHost *host, GError **err) {
     g_auto(Capture) capture = {0};
     HostCommand command = {0};
     ssh_channel channel = ssh_channel_new(host->session);
     if (!capture_begin(&capture, &host->base, &command, err) ||
-        !start_command(host, channel, host->tether_line, &capture, err))
+        !start_command(host, channel, host->heartbeat_line, &capture, err))
         return false;
-    host->tether = channel;
+    host->heartbeat = channel;
     host->beaten = 0;
     return true;
 }
@@ -103,7 +104,7 @@ static bool connect_once(SshHost *host, GError **err) {
     ssh_set_counters(host->session, &host->traffic, NULL);
     host->events = ssh_event_new();
     ssh_event_add_session(host->events, host->session);
-    if (!host->tether_line || start_tether(host, err))
+    if (!host->heartbeat_line || start_heartbeat(host, err))
         return true;
     hang_up(host);
     return false;
@@ -111,12 +112,12 @@ static bool connect_once(SshHost *host, GError **err) {
 
 // While a server boots, any refusal may pass. Later only a network failure may.
 static bool connect_within(SshHost *host, double seconds, bool booting, GError **err) {
-    for (double end = host_clock() + seconds;;) {
+    for (double end = g_timer_elapsed(host->timer, NULL) + seconds;;) {
         g_autoptr(GError) problem = NULL;
         if (connect_once(host, &problem))
             return true;
         bool may_pass = problem->domain == REMOTE_ERROR && (booting || problem->code == REMOTE_ERROR_CONNECTION);
-        if (!may_pass || host_clock() >= end) {
+        if (!may_pass || g_timer_elapsed(host->timer, NULL) >= end) {
             g_propagate_error(err, g_steal_pointer(&problem));
             return false;
         }
@@ -201,14 +202,15 @@ static bool over_ssh_exec(Host *base, const HostCommand *command, HostResult *re
             return lost(host, "is gone", err);
         if (!host->session && !connect_within(host, RECONNECT_PATIENCES * host->patience, false, err))
             return false;
-        double started = host_clock();
+        double started = g_timer_elapsed(host->timer, NULL);
         g_autoptr(GError) problem = NULL;
         if (run_once(host, command, result, &problem))
             return true;
         bool dropped = g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_CONNECTION);
         if (dropped)
             hang_up(host);
-        if (host_clock() - started > 2 * host->patience) // it was working, so this is no endless repeat
+        if (g_timer_elapsed(host->timer, NULL) - started >
+            2 * host->patience) // it was working, so this is no endless repeat
             reruns = 0;
         if (!dropped || command->last || reruns == MOST_RERUNS) {
             g_propagate_error(err, g_steal_pointer(&problem));
@@ -218,12 +220,12 @@ static bool over_ssh_exec(Host *base, const HostCommand *command, HostResult *re
     }
 }
 
-static bool over_ssh_tether(Host *base, const char *const *argv, GError **err) {
+static bool over_ssh_heartbeat(Host *base, const char *const *argv, GError **err) {
     SshHost *host = (SshHost *)base;
-    g_free(host->tether_line);
-    host->tether_line = host_shell_line(argv);
-    g_clear_pointer(&host->tether, ssh_channel_free);
-    if (host->session && start_tether(host, NULL))
+    g_free(host->heartbeat_line);
+    host->heartbeat_line = host_shell_line(argv);
+    g_clear_pointer(&host->heartbeat, ssh_channel_free);
+    if (host->session && start_heartbeat(host, NULL))
         return true;
     hang_up(host);
     return connect_within(host, RECONNECT_PATIENCES * host->patience, false, err);
@@ -237,17 +239,19 @@ static void over_ssh_free(Host *base) {
     g_free((char *)host->target.private_key);
     g_free((char *)host->target.host_key);
     g_free((char *)host->target.url);
-    g_free(host->tether_line);
+    g_free(host->heartbeat_line);
+    g_timer_destroy(host->timer);
     g_free(host);
 }
 
 Host *host_ssh_connect(const SshTarget *target, const Supervisor *supervisor, GError **err) {
-    static const HostOps OPS = {.exec = over_ssh_exec, .tether = over_ssh_tether, .free = over_ssh_free};
+    static const HostOps OPS = {.exec = over_ssh_exec, .heartbeat = over_ssh_heartbeat, .free = over_ssh_free};
     double patience = seconds_from("JMHWHY_SSH_PATIENCE", 30);
     SshHost *host = g_new(SshHost, 1);
     // The host outwaits us: noticing the silence, and the last attempt, take a patience or two each.
     *host = (SshHost){.base = {&OPS, supervisor, g_strdup(target->url), NULL, (RECONNECT_PATIENCES + 4) * patience},
                       .target = {g_strdup(target->url), g_strdup(target->private_key), g_strdup(target->host_key), 0},
+                      .timer = g_timer_new(),
                       .patience = patience,
                       .retry_pause = seconds_from("JMHWHY_POLL_INTERVAL", 2)};
     g_autoptr(Host) base = &host->base;

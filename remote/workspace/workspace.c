@@ -44,7 +44,7 @@ static bool make_folder(Workspace *workspace, GError **err) {
 static bool take_turn(Workspace *workspace, GError **err) {
     Host *host = workspace->host;
     g_autofree char *absence = g_strdup_printf("%d", host->max_absence > 0 ? (int)host->max_absence + 1 : 0);
-    if (!host_tether(host, WORDS("sh", workspace->script, "tether", absence), err))
+    if (!host_heartbeat(host, WORDS("sh", workspace->script, "heartbeat", absence), err))
         return false;
     for (bool told = false;; told = true) {
         g_autofree char *reply = script_ask(workspace, WORDS("take_turn", absence), REMOTE_ERROR_SETUP, err);

@@ -2,8 +2,8 @@
 # The files that remote/workspace/workspace.c lists are joined into runs/ID/host.sh in the host's cache, and called as
 # `sh host.sh FUNCTION ARGUMENT...`. Each function may be called again after a lost connection.
 #
-# This one holds a run's life on the host. The keeper owns the locks that make runs take turns. The tether passes the
-# controller's heartbeat to it through the pipe `pulse`, and the run is open for as long as that pipe exists.
+# This one holds a run's life on the host. The keeper owns the locks that make runs take turns. The controller's
+# heartbeat reaches it through the pipe `pulse`, and the run is open for as long as that pipe exists.
 set -eu
 RUN=${0%/*}
 CACHE=${RUN%/runs/*}
@@ -49,9 +49,9 @@ open_run() {
 }
 
 # SECONDS: how long the host waits for a silent controller; 0 if only the end of our input tells that it is gone.
-tether() {
+heartbeat() {
     [ -p "$RUN/pulse" ] || return 0
-    JMHWHY_JOB=$RUN/jobs/tether cat 1<>"$RUN/pulse"
+    JMHWHY_JOB=$RUN/jobs/heartbeat cat 1<>"$RUN/pulse"
     [ "$1" != 0 ] || [ ! -p "$RUN/pulse" ] || close_run remove
 }
 

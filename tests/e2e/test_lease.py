@@ -50,7 +50,7 @@ def test_a_create_is_journalled_and_watched_before_it_is_sent(scene, hetzner, we
     assert seen == [("ssh_key", 1), ("firewall", 1), ("server", 1)]
     key, firewall, server = (request.json for request in hetzner.requests() if request.method == "POST")
     assert key["labels"] == firewall["labels"] == server["labels"]
-    assert started - 1 <= int(server["labels"]["jmhwhy-expires"]) - 2.25 * HOUR <= time.time()
+    assert started - 2 <= int(server["labels"]["jmhwhy-expires"]) - 2.25 * HOUR <= time.time()
     assert [(rule["direction"], rule["port"]) for rule in firewall["rules"]] == [("in", str(hetzner.ssh_port))]
     assert len(server["firewalls"]) == len(server["ssh_keys"]) == 1
     routes = [request.route for request in web_log]

@@ -126,5 +126,5 @@ def test_old_run_folders_go_only_when_asked(jmhwhy, hetzner, tmp_path):
 
 def test_a_watchdog_cannot_be_started_by_hand(jmhwhy, hetzner):
     plant_lease(hetzner, "live", 600)
-    jmhwhy("watchdog", "jmhwhy-live", "1", stdin=subprocess.DEVNULL, code=2)
+    jmhwhy("watchdog", "jmhwhy-live", "1", "2", stdin=subprocess.DEVNULL, code=2)
     assert not hetzner.requests()

@@ -308,7 +308,7 @@ class FakeHetzner(Service):
 
         server = self._add("servers", body["name"], body.get("labels"))
         server |= self._server_facts(type, location, firewalls)
-        server |= {"image": rules.image(image), "created": timestamp(time.time() - self.age)}
+        server |= {"image": rules.image(image), "created": timestamp(self.now() - self.age)}
         self.created.append(server)
         keys = [self.ssh_keys[id]["public_key"] for id in key_ids]
         create = self._act("create_server", server, 1, lambda: None)

@@ -78,7 +78,8 @@ class FakeS3(Service):
             raise Refusal(error(400, "AuthorizationQueryParametersError"))
         if query.get("X-Amz-Signature") != self._signature(request, scope):
             raise Refusal(error(403, "SignatureDoesNotMatch"))
-        if calendar.timegm(time.strptime(query["X-Amz-Date"], "%Y%m%dT%H%M%SZ")) + lifetime < time.time():
+        signed = calendar.timegm(time.strptime(query["X-Amz-Date"], "%Y%m%dT%H%M%SZ"))
+        if not signed - 900 <= self.now() <= signed + lifetime:
             raise Refusal(error(403, "AccessDenied"))
 
     @route("GET /{bucket}/{key*}")

@@ -125,6 +125,9 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(b"" if self.command == "HEAD" else body)
 
+    def date_time_string(self, timestamp: float | None = None) -> str:
+        return super().date_time_string(self.server.service.now())
+
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = serve
 
     def log_message(self, *_: object) -> None:
@@ -143,6 +146,7 @@ class Service:
         self.log = [] if log is None else log
         self.rules: list[Rule] = []
         self.crashes: list[str] = []
+        self.clock_offset = 0.0  # how many seconds its clock is ahead of this machine's
         self.lock, self.closing = threading.RLock(), threading.Event()
         methods = [getattr(self, name) for name in dir(type(self)) if hasattr(getattr(type(self), name), "routes")]
         self.routes = {name: (route_pattern(name), method) for method in methods for name in method.routes}
@@ -164,6 +168,9 @@ class Service:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def now(self) -> float:
+        return time.time() + self.clock_offset
 
     def requests(self, name: str | None = None) -> list[Request]:
         return [each for each in self.log if each.service == self.name and name in (None, each.route)]

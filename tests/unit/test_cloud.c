@@ -2,8 +2,8 @@
 #include "cloud/github/github.h"
 #include "cloud/hetzner/hetzner.h"
 #include "cloud/http.h"
-#include "cloud/pace.h"
 #include "cloud/s3/s3.h"
+#include "cloud/wait.h"
 
 #include <glib/gstdio.h>
 
@@ -112,11 +112,11 @@ static void backoff_doubles_with_jitter_to_a_cap(void) {
     use_environment("");
     static const double MOST[] = {1, 2, 4, 8, 16, 32, 60, 60};
     for (int i = 0; i < (int)G_N_ELEMENTS(MOST); i++) {
-        double pause = pace_backoff(i + 1);
+        double pause = wait_backoff(i + 1);
         g_assert_true(pause >= MOST[i] / 2 && pause <= MOST[i]);
-        g_assert_cmpfloat(pause, !=, pace_backoff(i + 1));
+        g_assert_cmpfloat(pause, !=, wait_backoff(i + 1));
     }
-    g_assert_cmpfloat(pace_backoff(5000), <=, 60);
+    g_assert_cmpfloat(wait_backoff(5000), <=, 60);
 }
 
 int main(int argc, char **argv) {
