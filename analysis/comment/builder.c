@@ -11,7 +11,8 @@ struct Builder {
     Page *page;
     GString *text;
     const char *heading, *intro;
-    bool in_heading, full;
+    int level; // of the text so far
+    bool full;
     size_t cells;
 
     Table *table;
@@ -33,7 +34,8 @@ static void table_free(void *data) {
 Builder *builder_new(void) {
     Builder *builder = g_new0(Builder, 1);
     builder->page = g_new(Page, 1);
-    *builder->page = (Page){g_string_new(NULL), g_ptr_array_new_with_free_func(table_free), g_string_chunk_new(4096)};
+    *builder->page = (Page){g_array_new(FALSE, FALSE, sizeof(Line)), g_string_new(NULL),
+                            g_ptr_array_new_with_free_func(table_free), g_string_chunk_new(4096)};
     builder->text = g_string_new(NULL);
     builder->heading = builder->intro = "";
     return builder;
@@ -66,10 +68,11 @@ static void end_paragraph(Builder *builder) {
     const char *text = builder->text->len > 0 ? take_text(builder) : "";
     if (*text) {
         g_string_append_printf(builder->page->prose, "%s\n", text);
-        builder->heading = builder->in_heading ? text : builder->heading;
-        builder->intro = builder->in_heading ? "" : text;
+        g_array_append_val(builder->page->lines, ((Line){text, builder->level}));
+        builder->heading = builder->level ? text : builder->heading;
+        builder->intro = builder->level ? "" : text;
     }
-    builder->in_heading = false;
+    builder->level = LEVEL_PROSE;
 }
 
 static void add_cell(Builder *builder, Cell cell) {
@@ -123,12 +126,28 @@ static void end_table(Builder *builder) {
     builder->table = NULL;
 }
 
+static Table *add_table(Builder *builder) {
+    Table *table = g_new(Table, 1);
+    *table = (Table){.heading = builder->heading,
+                     .intro = builder->intro,
+                     .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                     .lines_before = builder->page->lines->len};
+    g_ptr_array_add(builder->page->tables, table);
+    return table;
+}
+
+void builder_pasted(Builder *builder, const char *text) {
+    if (!builder->in_cell)
+        end_paragraph(builder);
+    Table *table = add_table(builder);
+    table->pasted = g_string_chunk_insert(builder->page->texts, text);
+    if (builder->in_cell && builder->table->rows->len > 0)
+        table->column = table_cell(builder->table, 0, (int)builder->row->len).text;
+}
+
 static void begin_table(Builder *builder) {
     end_table(builder);
-    builder->table = g_new(Table, 1);
-    *builder->table =
-        (Table){builder->heading, builder->intro, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), 0};
-    g_ptr_array_add(builder->page->tables, builder->table);
+    builder->table = add_table(builder);
     memset(builder->above, 0, sizeof builder->above);
 }
 
@@ -156,6 +175,8 @@ void builder_close(Builder *builder, Element element) {
         builder_text(builder, " ", 1);
     else if (element != ELEMENT_INLINE)
         end_paragraph(builder);
+    if (element == ELEMENT_DETAILS && !builder->in_cell)
+        g_array_append_val(builder->page->lines, ((Line){"", LEVEL_DETAILS_END}));
 }
 
 void builder_open(Builder *builder, Element element) {
@@ -166,8 +187,11 @@ void builder_open(Builder *builder, Element element) {
     else if (builder->table && (element == ELEMENT_CELL || element == ELEMENT_HEADER_CELL))
         begin_cell(builder, element == ELEMENT_HEADER_CELL);
     else
-        builder_close(builder, element);
-    builder->in_heading |= element == ELEMENT_HEADING && !builder->in_cell;
+        builder_close(builder, element == ELEMENT_DETAILS ? ELEMENT_PARAGRAPH : element);
+}
+
+void builder_level(Builder *builder, int level) {
+    builder->level = builder->in_cell ? LEVEL_PROSE : level;
 }
 
 void builder_link(Builder *builder, const char *url, size_t size) {

@@ -8,6 +8,7 @@ typedef enum {
     ELEMENT_BREAK,
     ELEMENT_PARAGRAPH,
     ELEMENT_HEADING,
+    ELEMENT_DETAILS,
     ELEMENT_TABLE,
     ELEMENT_ROW,
     ELEMENT_CELL,
@@ -22,6 +23,12 @@ Builder *builder_new(void);
 void builder_open(Builder *builder, Element element);
 void builder_close(Builder *builder, Element element);
 void builder_text(Builder *builder, const char *text, size_t size);
+
+// Of the heading that is open.
+void builder_level(Builder *builder, int level);
+
+// JMH's own table.
+void builder_pasted(Builder *builder, const char *text);
 
 // Of the cell that is open.
 void builder_link(Builder *builder, const char *url, size_t size);

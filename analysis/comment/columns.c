@@ -1,59 +1,12 @@
 #include "analysis/comment/columns.h"
 
-#include "analysis/error.h"
 #include "analysis/text/pattern.h"
 
 #include <math.h>
 #include <string.h>
 
 #define SAMPLED_ROWS 50
-#define LABEL_LENGTH 32
-
-#define WORDS(list) PATTERN("(?<!\\pL)(" list ")(?!\\pL)")
-#define BASE_WORDS "base|baseline|before|previous|prev|old|main|master|develop|trunk|original|unpatched|upstream"
-#define HEAD_WORDS "head|after|PR|pull request|patched|candidate|contender|proposed|this (branch|change|patch|commit)"
-
-static bool contains(const char *text, const char *part) {
-    if (!part || !*part)
-        return false;
-    g_autofree char *folded = g_utf8_casefold(text, -1), *wanted = g_utf8_casefold(part, -1);
-    return strstr(folded, wanted) != NULL;
-}
-
-static int position(const GRegex *words, const char *text) {
-    g_autoptr(GMatchInfo) match = NULL;
-    int start = G_MAXINT;
-    if (g_regex_match(words, text, 0, &match))
-        g_match_info_fetch_pos(match, 0, &start, NULL);
-    return start;
-}
-
-static CommentSide side_set(const char *text, const CommentOptions *options) {
-    bool base = contains(text, options->base_column), head = contains(text, options->head_column);
-    if (base && head) // "main" and "main + patch"
-        return strlen(options->base_column) > strlen(options->head_column) ? SIDE_BASE : SIDE_HEAD;
-    return base ? SIDE_BASE : head ? SIDE_HEAD : SIDE_NONE;
-}
-
-CommentSide side_named(const char *text, const CommentOptions *options) {
-    CommentSide side = side_set(text, options);
-    if (side != SIDE_NONE)
-        return side;
-    g_autofree char *words = pattern_replace(PATTERN("(?-i)(?<=\\p{Ll})(?=\\p{Lu})"), text, " ");
-    int base = position(WORDS(BASE_WORDS "|without|w/o"), words), head = position(WORDS(HEAD_WORDS), words);
-    if (base < G_MAXINT && head < G_MAXINT && pattern_matches(WORDS("and|vs|versus|against|compared"), words))
-        return SIDE_NONE;
-    if (base != head)
-        return base < head ? SIDE_BASE : SIDE_HEAD;
-    if (strlen(text) > LABEL_LENGTH && !pattern_matches(PATTERN("[0-9a-f]{7}|\\)$"), text))
-        return SIDE_NONE;
-    if (pattern_matches(WORDS("reference|ref|target|control|stable|existing|last|was"), words))
-        return SIDE_BASE;
-    return pattern_matches(WORDS("current|curr|new|now|patch|branch|feature|with|fix|fixed|optimi[sz]ed|latest|yours?"),
-                           words)
-               ? SIDE_HEAD
-               : SIDE_NONE;
-}
+#define SET 100 // what a setting adds to a column's merit, so that it outranks any guess
 
 static ColumnRole role_by_heading(const char *heading) {
     const struct {
@@ -77,7 +30,7 @@ static ColumnRole role_by_heading(const char *heading) {
              "^[^(]*([Δ∆%÷]|(?<![a-z])(delta|diff|difference|(?<!this |with |without |the )changes?|ratio|speed-?up|"
              "slowdown|vs|efficiency|improvement|regression|gain|factor|threshold|boundary|p-value)(?![a-z]))"),
          COLUMN_CHANGE},
-        {WORDS("cnt|count|samples|iterations|threads|forks|runs|rounds|^n$|^#$"), COLUMN_COUNT},
+        {PATTERN_WORDS("cnt|count|samples|iterations|threads|forks|runs|rounds|^n$|^#$"), COLUMN_COUNT},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         if (pattern_matches(rules[i].pattern, heading))
@@ -90,6 +43,11 @@ typedef struct {
     guint kinds[UNIT_OTHER + 1];
 } Survey;
 
+const char *columns_figure_after_name(const char *text) {
+    g_autofree char *name = pattern_group(PATTERN("^(\\W*+\\pL.*?(?::|\\h=)\\h++)\\d[\\d.,]*+(?:\\h|$|\\pL)"), text);
+    return name ? text + strlen(name) : NULL;
+}
+
 static Survey survey(const Columns *columns, const Table *table, int column) {
     Survey found = {0};
     Unit headed = unit_find(columns->headings[column]);
@@ -97,6 +55,8 @@ static Survey survey(const Columns *columns, const Table *table, int column) {
         const char *text = table_cell(table, row, column).text;
         if (!*text)
             continue;
+        const char *figure = columns->named_cells ? columns_figure_after_name(text) : NULL;
+        text = figure ? figure : text;
         Value value = value_read(text, columns->mark);
         if (isnan(value.number)) {
             found.words += !value_is_absent(text);
@@ -152,29 +112,10 @@ static void settle_names(Columns *columns, const Table *table) {
         columns->roles[first] = COLUMN_CLASS;
     for (int i = 0; first < 0 && i < columns->width && columns->roles[i] != COLUMN_VALUE; i++) {
         bool unclaimed = columns->roles[i] == COLUMN_OTHER || columns->roles[i] == COLUMN_CLASS;
-        if (unclaimed && !pattern_matches(WORDS("status|verdict"), columns->headings[i]) &&
+        if (unclaimed && !pattern_matches(PATTERN_WORDS("status|verdict"), columns->headings[i]) &&
             pattern_matches(PATTERN("^[^:]*[a-z]"), table_cell(table, columns->first_row, i).text))
             columns->roles[first = i] = COLUMN_NAME;
     }
-}
-
-bool columns_read(Columns *columns, const Table *table) {
-    *columns = (Columns){.width = table_width(table), .value = {-1, -1}, .error = {-1, -1}};
-    if (table->rows->len < 2 || columns->width < 2)
-        return false;
-    read_headings(columns, table);
-    if (columns->first_row >= table->rows->len)
-        return false;
-    for (int i = 0; i < columns->width; i++) {
-        if (columns->roles[i] != COLUMN_OTHER && columns->roles[i] != COLUMN_CHANGE)
-            continue;
-        Survey found = survey(columns, table, i);
-        bool figures = found.numbers > 0 && found.numbers >= found.words && found.signs * 2 <= found.numbers;
-        if (found.arrows > 0 || (figures && columns->roles[i] == COLUMN_OTHER))
-            columns->roles[i] = COLUMN_VALUE;
-    }
-    settle_names(columns, table);
-    return columns_find(columns, COLUMN_NAME) >= 0;
 }
 
 void columns_clear(Columns *columns) {
@@ -187,47 +128,36 @@ static int rank(const Columns *columns, const Table *table, int column) {
     Survey found = survey(columns, table, column);
     bool speeds = found.kinds[UNIT_TIME] + found.kinds[UNIT_RATE] > 0;
     if ((!speeds && found.kinds[UNIT_OTHER] > 0) ||
-        (!speeds && pattern_matches(WORDS("alloc\\w*|mem\\w*|gc"), heading)))
+        (!speeds && pattern_matches(PATTERN_WORDS("alloc\\w*|mem\\w*|gc"), heading)))
         return 0;
     if (pattern_matches(PATTERN("(?<![a-z])(min|max|p\\d[\\d.]*+|alloc\\w*+|gc)(?![a-z)])"), heading))
         return 1;
-    return 2 + 2 * speeds + pattern_matches(WORDS("score|mean|avg|average"), heading);
+    return 2 + 2 * speeds + pattern_matches(PATTERN_WORDS("score|mean|avg|average"), heading);
 }
 
-typedef struct {
-    int first, last, count, rank;
-} Best;
-
-static void consider(Best *best, int column, int merit) {
-    if (merit > best->rank)
-        *best = (Best){column, column, 1, merit};
-    else if (merit == best->rank && merit > 0)
-        *best = (Best){best->first, column, best->count + 1, merit};
-}
-
-static void find_errors(Columns *columns, const CommentOptions *options) {
-    for (CommentSide side = SIDE_BASE; side <= SIDE_HEAD; side++) {
-        for (int i = columns->width - 1; i >= 0; i--) {
-            if (columns->roles[i] != COLUMN_ERROR)
-                continue;
-            CommentSide named = side_named(columns->headings[i], options);
-            bool adjacent = i == columns->value[side] + 1;
-            if (named == side || (named == SIDE_NONE && adjacent))
-                columns->error[side] = i;
-            if (adjacent && columns->error[side] == i)
-                break;
-        }
+static int error_of(const Columns *columns, const Score *score, const CommentOptions *options) {
+    int found = -1;
+    for (int i = 0; i < columns->width; i++) {
+        if (columns->roles[i] != COLUMN_ERROR)
+            continue;
+        CommentSide named = side_named(columns->headings[i], options);
+        if (i == score->column + 1 && (named == score->side || named == SIDE_NONE))
+            return i;
+        if (found < 0 && named == score->side && (named != SIDE_NONE || columns->score_count == 1))
+            found = i;
     }
+    return found;
 }
 
 // Plain columns between the names and the figures are parameters, as in JMH's own table.
-static void find_params(Columns *columns) {
-    for (int i = columns_find(columns, COLUMN_NAME) + 1; i < MIN(columns->value[0], columns->value[1]); i++) {
+static void find_params(Columns *columns, const CommentOptions *options) {
+    for (int i = columns_find(columns, COLUMN_NAME) + 1; i > 0 && i < columns->scores[0].column; i++) {
         const char *heading = columns->headings[i];
         bool plain = columns->roles[i] == COLUMN_OTHER || columns->roles[i] == COLUMN_VALUE;
         if (plain && pattern_matches(PATTERN("^[a-z_][\\w$]*+$"), heading) && !unit_find(heading).kind &&
-            !pattern_matches(WORDS("status|verdict|result|metric|measure|description|notes?|view|link|jdk|jvm|java|os|"
-                                   "platform|module|" BASE_WORDS "|" HEAD_WORDS),
+            side_mentioned(heading, options) == SIDE_NONE &&
+            !pattern_matches(PATTERN_WORDS("status|verdict|result|metric|measure|description|notes?|view|link|jdk|jvm|"
+                                           "java|os|platform|module"),
                              heading))
             columns->roles[i] = COLUMN_PARAM;
     }
@@ -242,62 +172,98 @@ static void find_mark(Columns *columns, const Table *table) {
     columns->mark = seen == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT;
 }
 
-static bool refuse(const Columns *columns, GError **err) {
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (int i = 0; i < columns->width && list->len < 200; i++)
-        if (columns->roles[i] == COLUMN_VALUE)
-            g_string_append_printf(list, "%s`%s`", list->len > 0 ? ", " : "", columns->headings[i]);
-    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS,
-                "cannot tell which of the columns %s are base and head; set `comment.base_column` and "
-                "`comment.head_column`",
-                list->str);
-    return false;
+static void find_values(Columns *columns, const Table *table) {
+    for (int i = 0; i < columns->width; i++) {
+        if (columns->roles[i] != COLUMN_OTHER && columns->roles[i] != COLUMN_CHANGE)
+            continue;
+        Survey found = survey(columns, table, i);
+        bool figures = found.numbers > 0 && found.numbers >= found.words && found.signs * 2 <= found.numbers;
+        if (found.arrows > 0 || (figures && columns->roles[i] == COLUMN_OTHER))
+            columns->roles[i] = COLUMN_VALUE;
+    }
 }
 
-// Fills in a side that no heading names.
-static void infer_sides(const Columns *columns, Best best[3]) {
-    Best *base = &best[SIDE_BASE], *head = &best[SIDE_HEAD];
-    if (base->count == 0 && head->count == 2) { // beside "New" or "PR", "Current" is what there was
-        bool first = pattern_matches(WORDS("current"), columns->headings[head->first]);
-        if (first != pattern_matches(WORDS("current"), columns->headings[head->last])) {
-            *base = (Best){first ? head->first : head->last, 0, 1, head->rank};
-            *head = (Best){first ? head->last : head->first, 0, 1, head->rank};
+static bool holds_sides(const Columns *columns, const Table *table, int column, const CommentOptions *options) {
+    if (pattern_matches(PATTERN("^(version|branch|commit|revision|build|side)$"), columns->headings[column]))
+        return true;
+    unsigned seen = 0;
+    for (guint row = columns->first_row; row < MIN(table->rows->len, SAMPLED_ROWS); row++)
+        seen |= 1U << side_named(table_cell(table, row, column).text, options);
+    return columns->roles[column] == COLUMN_OTHER && __builtin_popcount(seen & ~(1U << SIDE_NONE)) >= 2;
+}
+
+// Unless the columns of figures name the sides, a column of words may.
+static void find_side_column(Columns *columns, const Table *table, const CommentOptions *options) {
+    for (int i = 0; i < columns->width; i++)
+        if (columns->roles[i] == COLUMN_VALUE && side_named(columns->headings[i], options) != SIDE_NONE)
+            return;
+    for (int i = 0; i < columns->width; i++) {
+        bool plain = columns->roles[i] == COLUMN_OTHER || columns->roles[i] == COLUMN_VALUE;
+        if (plain && holds_sides(columns, table, i, options)) {
+            columns->roles[i] = COLUMN_SIDE;
+            return;
         }
     }
-    Best *named = base->count ? base : head, *missing = base->count ? head : base;
-    if (named->count == 1 && missing->count == 0 && best[SIDE_NONE].rank / 2 == named->rank / 2)
-        *missing = best[SIDE_NONE];
 }
 
-bool columns_choose(Columns *columns, const Table *table, const CommentOptions *options, GError **err) {
-    enum { SET = 100 }; // outranks any guess
-    find_mark(columns, table);
-    Best best[3] = {0}, arrow = {0};
+// 0 for a column that holds no score. `side` gets whose it is.
+static int merit_of(const Columns *columns, const Table *table, int column, const CommentOptions *options,
+                    CommentSide *side) {
+    const char *heading = columns->headings[column];
+    *side = side_named(heading, options);
+    bool set = side_set(heading, options) != SIDE_NONE;
+    bool exact = set && !g_ascii_strcasecmp(heading, *side == SIDE_BASE ? options->base_column : options->head_column);
+    // A side's column holds no figure when all the benchmarks are new.
+    if (columns->roles[column] == COLUMN_OTHER && *side != SIDE_NONE && !survey(columns, table, column).words)
+        return 1 + SET * (set + exact);
+    return columns->roles[column] == COLUMN_VALUE || exact ? rank(columns, table, column) + SET * (set + exact) : 0;
+}
+
+// Each side's likeliest columns. Those that name no side count only where a side is missing, and if they are as likely.
+static void find_scores(Columns *columns, const Table *table, const CommentOptions *options) {
+    int merits[PAGE_MAX_COLUMNS], best[SIDE_NONE + 1] = {0}, arrow = -1;
+    CommentSide sides[PAGE_MAX_COLUMNS];
     for (int i = 0; i < columns->width; i++) {
-        const char *heading = columns->headings[i];
-        CommentSide side = side_named(heading, options);
-        bool set = side_set(heading, options) != SIDE_NONE;
-        const char *setting = side == SIDE_BASE ? options->base_column : options->head_column;
-        bool exact = set && g_ascii_strcasecmp(heading, setting) == 0;
-        // A side's column holds no figure when all the benchmarks are new.
-        bool vacant = columns->roles[i] == COLUMN_OTHER && side != SIDE_NONE && !survey(columns, table, i).words;
-        if (columns->roles[i] != COLUMN_VALUE && !exact && !vacant)
-            continue;
-        int merit = vacant ? 1 : rank(columns, table, i);
-        consider(survey(columns, table, i).arrows > 0 ? &arrow : &best[side], i, merit + SET * (set + exact));
+        merits[i] = merit_of(columns, table, i, options, &sides[i]);
+        if (merits[i] > 0 && survey(columns, table, i).arrows > 0) {
+            arrow = arrow < 0 ? i : arrow;
+            merits[i] = 0;
+        }
+        best[sides[i]] = MAX(best[sides[i]], merits[i]);
     }
-    infer_sides(columns, best);
-    if (best[SIDE_BASE].count != 1 || best[SIDE_HEAD].count != 1) {
-        int candidates = best[SIDE_BASE].count + best[SIDE_HEAD].count + best[SIDE_NONE].count;
-        bool sided = best[SIDE_BASE].count + best[SIDE_HEAD].count > 0;
-        bool compares = sided || columns_find(columns, COLUMN_CHANGE) >= 0 || best[SIDE_NONE].rank >= 4;
-        if (arrow.count != 1)
-            return candidates >= 2 && compares && refuse(columns, err);
-        best[SIDE_BASE] = best[SIDE_HEAD] = arrow;
+    int named = !!best[SIDE_BASE] + !!best[SIDE_HEAD] + !!best[SIDE_CURRENT];
+    if (named < 2 && arrow >= 0) {
+        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_BASE, false};
+        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_HEAD, true};
+        return;
     }
-    columns->value[SIDE_BASE] = best[SIDE_BASE].first;
-    columns->value[SIDE_HEAD] = best[SIDE_HEAD].first;
-    find_errors(columns, options);
-    find_params(columns);
+    int likeliest = MAX(MAX(best[SIDE_BASE], best[SIDE_HEAD]), best[SIDE_CURRENT]) % SET;
+    bool nameless = named == 0 || (named == 1 && best[SIDE_NONE] / 2 >= likeliest / 2);
+    for (int i = 0; i < columns->width; i++)
+        if (merits[i] > 0 && merits[i] == best[sides[i]] && (sides[i] != SIDE_NONE || nameless))
+            columns->scores[columns->score_count++] = (Score){i, -1, sides[i], false};
+    for (guint i = 0; i < columns->score_count; i++)
+        columns->scores[i].error = error_of(columns, &columns->scores[i], options);
+}
+
+bool columns_read(Columns *columns, const Table *table, const CommentOptions *options) {
+    *columns = (Columns){.width = table_width(table)};
+    if (table->rows->len < 2 || columns->width < 2)
+        return false;
+    read_headings(columns, table);
+    if (columns->first_row >= table->rows->len)
+        return false;
+    columns->named_cells = columns_figure_after_name(table_cell(table, columns->first_row, 0).text) &&
+                           columns_figure_after_name(table_cell(table, columns->first_row, 1).text);
+    find_values(columns, table);
+    find_side_column(columns, table, options);
+    settle_names(columns, table);
     return true;
+}
+
+void columns_choose(Columns *columns, const Table *table, const CommentOptions *options) {
+    find_mark(columns, table);
+    find_scores(columns, table, options);
+    if (columns->score_count > 0)
+        find_params(columns, options);
 }

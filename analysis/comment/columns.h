@@ -2,19 +2,15 @@
 #pragma once
 
 #include "analysis/comment/page.h"
+#include "analysis/comment/sides.h"
 #include "analysis/comment/value.h"
-
-typedef enum { SIDE_BASE, SIDE_HEAD, SIDE_NONE } CommentSide;
-
-// The side that a heading or a label names: by the settings, else by the usual words. In prose, words such as "new"
-// and "with" count only when they nearly stand alone.
-CommentSide side_named(const char *text, const CommentOptions *options);
 
 typedef enum {
     COLUMN_OTHER,
     COLUMN_NAME,
     COLUMN_CLASS,
     COLUMN_SUITE,
+    COLUMN_SIDE, // says whose each row is
     COLUMN_MODE,
     COLUMN_UNIT,
     COLUMN_PARAM,  // one parameter, which the heading names
@@ -25,22 +21,35 @@ typedef enum {
     COLUMN_VALUE,
 } ColumnRole;
 
-// A column's index is -1 if there is none.
+// A column of scores. One that holds both sides, as "10 ms → 12 ms", counts as two.
+typedef struct {
+    int column;
+    int error; // its column, or -1
+    CommentSide side;
+    bool after_arrow;
+} Score;
+
 typedef struct {
     GStrv headings;
     ColumnRole roles[PAGE_MAX_COLUMNS];
     int width;
     guint first_row;
     DecimalMark mark;
-    int value[2], error[2]; // by side; one column may hold both values, as "10 ms → 12 ms"
+    Score scores[PAGE_MAX_COLUMNS + 1];
+    guint score_count; // 0 if no column holds times or rates, nor figures that might be
+    bool named_cells;  // "pack: 12 ms"
 } Columns;
 
-// Reads the headings. False if the table has no names, or no rows.
-bool columns_read(Columns *columns, const Table *table);
+// False if the table has no rows.
+bool columns_read(Columns *columns, const Table *table, const CommentOptions *options);
 void columns_clear(Columns *columns);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Columns, columns_clear)
 
+// Sets the scores, and takes plain columns before them for parameters.
+void columns_choose(Columns *columns, const Table *table, const CommentOptions *options);
+
+// -1 if there is none.
 int columns_find(const Columns *columns, ColumnRole role);
 
-// Sets `value` and `error`. False if the table compares no speeds; then ANALYSIS_ERROR_AMBIGUOUS is set if it may.
-bool columns_choose(Columns *columns, const Table *table, const CommentOptions *options, GError **err);
+// The figure of a cell such as "pack: 12 ms", whose name ends at the colon before it; or NULL.
+const char *columns_figure_after_name(const char *text);

@@ -1,5 +1,8 @@
+#include "analysis/comment/comment.h"
+
 #include "analysis/comment/commits.h"
-#include "analysis/comment/reading.h"
+#include "analysis/comment/markdown.h"
+#include "analysis/comment/tables.h"
 #include "analysis/error.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/text.h"
@@ -40,7 +43,7 @@ static bool is_our_report(const char *text) {
 static Layout layout_of(const char *text) {
     if (pattern_matches(PATTERN("jmh-ldbc-compare|JMH\\h++LDBC\\h++Benchmark\\h++Comparison"), text))
         return LAYOUT_LDBC;
-    if (pattern_matches(PATTERN("github-benchmark-action-comment|Benchmark suite\\h*+\\|\\h*+Current:"), text))
+    if (pattern_matches(PATTERN("github-benchmark-action-comment|Benchmark suite[\\h|]++Current:"), text))
         return LAYOUT_ACTION;
     if (pattern_matches(PATTERN("Bencher(</a>|\\h++Report)|id=\"bencher\\.dev/|\\(Result Δ%\\)"), text))
         return LAYOUT_BENCHER;
@@ -54,40 +57,36 @@ static bool is_placeholder(Layout layout, const char *text) {
 }
 
 // These bots leave the table out when nothing changed.
-static bool reports_no_change(const Reading *reading) {
-    const char *prose = reading->page->prose->str;
+static bool reports_no_change(const Reading *reading, const char *prose) {
     if (reading->layout == LAYOUT_CODSPEED)
         return pattern_matches(PATTERN("not alter performance|untouched"), prose) &&
                !pattern_matches(PATTERN("degrade|regress"), prose);
     return reading->layout == LAYOUT_LDBC && strstr(prose, "Summary:") && !strstr(prose, "regression(s)");
 }
 
-static bool read_rows(Reading *reading, const char *text, GError **err) {
+static bool is_all_pasted(const Reading *reading) {
+    for (guint i = 0; i < reading->entries->len; i++)
+        if (g_array_index(reading->entries, Entry, i).figures[SIDE_HEAD].shape)
+            return false;
+    return true;
+}
+
+static bool read_rows(Reading *reading, const Page *page, const char *text, GError **err) {
     Comment *comment = reading->comment;
-    reading_add_tables(reading);
-    if (reading->entries->len == 0 && !reading->doubt && reading->layout == LAYOUT_TABLE) {
-        reading->layout = LAYOUT_PASTED;
-        reading_add_pasted(reading, text);
-    }
-    comment->layout = LAYOUT_NAMES[reading->layout];
-    g_autoptr(GError) doubt = g_steal_pointer(&reading->doubt);
-    if (reading->entries->len == 0 && doubt) {
-        g_propagate_error(err, g_steal_pointer(&doubt));
-        return false;
-    }
-    if (doubt)
-        reading_warn(reading, "part of the comment is left out: %s", doubt->message);
-    comment->in_progress = reading->entries->len == 0 && is_placeholder(reading->layout, text);
+    tables_read(reading, page);
+    bool compares = reading_judge(reading);
+    comment->layout =
+        LAYOUT_NAMES[reading->layout == LAYOUT_TABLE && is_all_pasted(reading) ? LAYOUT_PASTED : reading->layout];
+    comment->in_progress = !compares && is_placeholder(reading->layout, text);
     if (comment->in_progress)
         return true;
-    if (reading->entries->len == 0 && !reports_no_change(reading)) {
+    if (!compares && !reports_no_change(reading, page->prose->str)) {
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "it holds no benchmark comparison: %s",
                     comment->warnings->len > 0 ? (char *)comment->warnings->pdata[0]
                                                : "no table has names with a base and a head column of times or rates");
         return false;
     }
-    reading_judge(reading);
-    commits_from_prose(comment, reading->page->prose->str, text);
+    commits_from_prose(comment, page->prose->str, text);
     return true;
 }
 
@@ -96,12 +95,12 @@ Comment *comment_parse(const void *data, size_t size, const CommentOptions *opti
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_LIMIT, "the comment is larger than the limit of 1 MiB");
         return NULL;
     }
-    g_autofree char *text = text_drop_escapes(text_decode(data, size));
+    g_autofree char *text = text_plain_blanks(text_drop_escapes(text_decode(data, size)));
     if (is_our_report(text)) {
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "it is a jmhwhy report, not a bot's comparison");
         return NULL;
     }
-    g_autoptr(Page) page = page_read(text, err);
+    g_autoptr(Page) page = markdown_read(text, err);
     if (!page)
         return NULL;
     g_autoptr(Comment) comment = g_new0(Comment, 1);
@@ -112,18 +111,15 @@ Comment *comment_parse(const void *data, size_t size, const CommentOptions *opti
     Reading reading = {
         .comment = comment,
         .options = options ? options : &(const CommentOptions){0},
-        .page = page,
         .layout = layout_of(text),
-        .stated = direction_stated(page->prose->str),
         .entries = entries,
     };
-    return read_rows(&reading, text, err) ? g_steal_pointer(&comment) : NULL;
+    return read_rows(&reading, page, text, err) ? g_steal_pointer(&comment) : NULL;
 }
 
 bool comment_is_comparison(const char *text, const CommentOptions *options) {
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(Comment) comment = comment_parse(text, strlen(text), options, &fault);
-    return comment || fault->code == ANALYSIS_ERROR_AMBIGUOUS;
+    g_autoptr(Comment) comment = comment_parse(text, strlen(text), options, NULL);
+    return comment != NULL;
 }
 
 Benchmark *comment_row_target(const CommentRow *row) {

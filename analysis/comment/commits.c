@@ -8,7 +8,11 @@
 
 // Not the start of a figure, nor of a longer word.
 #define ID "(?<![\\w.,])([0-9a-f]{7,40})(?!\\w|[.,]\\d|\\h?(?:ops|[nuµm]?s)\\b)"
-#define AFTER_LABEL "(?: (?:commit|sha|branch|ref))?[:=\\h]++(?:[\\w./-]{1,100}+\\h?[(@]\\h?)?\\(?"
+// "Base: 1111111", "Base commit 1111111", "Baseline: dev at 1111111", "Candidate: PR #12 (2222222)".
+#define AFTER_LABEL                                                                                                    \
+    "(?: "                                                                                                             \
+    "(?:commit|sha|branch|ref))?(?:\\h*+[:=](?:\\h*+(?!(?:head|after|base)\\b)[\\w./#-]{1,100}+){0,3}?|\\h++[\\w./"    \
+    "-]{1,100}+(?=\\h?[(@]|\\hat\\h))??[:=\\h]*+(?:[(@]\\h?|at\\h)?"
 
 static void learn(char **field, const GRegex *pattern, const char *text) {
     if (!*field)
@@ -40,7 +44,9 @@ static void spell_out(char **id, const char *source) {
 
 void commits_from_prose(Comment *comment, const char *prose, const char *source) {
     learn(&comment->base, PATTERN("\\b(?:base|baseline|before|previous)" AFTER_LABEL ID), prose);
-    learn(&comment->head, PATTERN("\\b(?:head|after|current|PR)" AFTER_LABEL ID), prose);
+    learn(&comment->head, PATTERN("\\b(?:head|after|candidate|PR)" AFTER_LABEL ID), prose);
+    if (comment->base) // alone, "current" may be either
+        learn(&comment->head, PATTERN("\\bcurrent" AFTER_LABEL ID), prose);
     learn(&comment->base_branch, PATTERN("(?:fork-point|merge-base) with ([^\\s()]++)"), prose);
 
     // CodSpeed: "Comparing feature (2222222) with main (1111111)".

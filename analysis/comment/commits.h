@@ -1,7 +1,7 @@
 // The commits and the base branch that a comment says it compared. Neither function replaces what is already known.
 #pragma once
 
-#include "analysis/comment/comment.h"
+#include "analysis/comment/comparison.h"
 
 void commits_from_headings(Comment *comment, const char *base_heading, const char *head_heading);
 

@@ -10,13 +10,10 @@ static const struct {
     const char *names; // each between two spaces
     Element element;
 } TAGS[] = {
-    {" br ", ELEMENT_BREAK},
-    {" p div li details blockquote pre hr ", ELEMENT_PARAGRAPH},
-    {" h1 h2 h3 h4 h5 h6 summary caption ", ELEMENT_HEADING},
-    {" table ", ELEMENT_TABLE},
-    {" tr thead tbody tfoot ", ELEMENT_ROW},
-    {" td ", ELEMENT_CELL},
-    {" th ", ELEMENT_HEADER_CELL},
+    {" br ", ELEMENT_BREAK},        {" p div li blockquote pre hr ", ELEMENT_PARAGRAPH},
+    {" details ", ELEMENT_DETAILS}, {" h1 h2 h3 h4 h5 h6 summary caption ", ELEMENT_HEADING},
+    {" table ", ELEMENT_TABLE},     {" tr thead tbody tfoot ", ELEMENT_ROW},
+    {" td ", ELEMENT_CELL},         {" th ", ELEMENT_HEADER_CELL},
 };
 
 static const struct {
@@ -64,6 +61,10 @@ static guint span_of(const GRegex *attribute, const char *tag) {
 
 static void open_tag(Builder *builder, Element element, const char *tag) {
     builder_open(builder, element);
+    if (element == ELEMENT_HEADING)
+        builder_level(builder, g_ascii_isdigit(tag[1])        ? tag[1] - '0'
+                               : g_ascii_tolower(*tag) == 's' ? LEVEL_SUMMARY
+                                                              : 6);
     if (!strchr(tag, '='))
         return;
     if (element == ELEMENT_CELL || element == ELEMENT_HEADER_CELL)

@@ -14,19 +14,29 @@ typedef struct {
 
 typedef struct {
     const char *heading; // the last heading or <summary> before it, or ""
-    const char *intro;   // the last paragraph between that and the table, or ""
+    const char *intro;   // the last line between that and the table, or ""
     GPtrArray *rows;     // GArray of Cell, none of them blank; a cell that spans is repeated
     guint header_rows;   // how many of the first rows were marked as headings
+    const char *pasted;  // JMH's own text, with its spacing; such a table has no rows. Else NULL
+    const char *column;  // the heading over it, if it was pasted into a cell of another table; else NULL
+    guint lines_before;
 } Table;
 
+// A heading's level is 1 to 6.
+enum { LEVEL_PROSE = 0, LEVEL_SUMMARY = 7, LEVEL_DETAILS_END };
+
 typedef struct {
-    GString *prose;    // all that is outside tables, a line for each paragraph or heading
+    const char *text;
+    int level;
+} Line;
+
+typedef struct {
+    GArray *lines;     // Line: all that is outside tables
+    GString *prose;    // the same as one text
     GPtrArray *tables; // Table
     GStringChunk *texts;
 } Page;
 
-// `text` is valid UTF-8. Fails with ANALYSIS_ERROR_LIMIT.
-Page *page_read(const char *text, GError **err);
 void page_free(Page *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
 

@@ -65,11 +65,47 @@ Unit unit_find(const char *text) {
     return NO_UNIT;
 }
 
-Direction direction_stated(const char *text) {
-    bool higher =
-        pattern_matches(PATTERN("\\b(higher|bigger|larger|greater|more)( \\w++)? (is|are|=) (better|faster)"), text);
-    bool lower = pattern_matches(PATTERN("\\b(lower|smaller|less)( \\w++)? (is|are|=) (better|faster)"), text);
+Unit unit_of_direction(Direction direction) {
+    UnitKind kind = direction == DIRECTION_HIGHER_IS_BETTER  ? UNIT_RATE
+                    : direction == DIRECTION_LOWER_IS_BETTER ? UNIT_TIME
+                                                             : UNIT_NONE;
+    return (Unit){kind, 1, JMH_MODE_UNKNOWN};
+}
+
+static Direction either(bool higher, bool lower) {
     return higher == lower ? DIRECTION_UNKNOWN : higher ? DIRECTION_HIGHER_IS_BETTER : DIRECTION_LOWER_IS_BETTER;
+}
+
+#define HIGHER "\\b(higher|bigger|larger|greater|more)"
+#define LOWER "\\b(lower|smaller|less)"
+#define IS "([ _-]\\w++)?[ _-](is|are|=|means)[ _-]"
+#define BETTER IS "(better|faster)"
+#define WORSE IS "(worse|slower)"
+#define RATES "(throughput|thrpt)\\b"
+#define TIMES "(latency|latencies|avgt|average time|AverageTime)\\b"
+
+Direction direction_stated(const char *text) {
+    return either(pattern_matches(PATTERN(HIGHER BETTER "|" LOWER WORSE), text),
+                  pattern_matches(PATTERN(LOWER BETTER "|" HIGHER WORSE), text));
+}
+
+Direction direction_of_label(const char *text) {
+    Direction stated = direction_stated(text);
+    if (stated)
+        return stated;
+    g_autofree char *words = pattern_replace(PATTERN("\\d\\h?\\pL[\\pL/]*+"), text, ""); // "10 s" is an amount
+    UnitKind kind = unit_find(words).kind;
+    return either(kind == UNIT_RATE || pattern_matches(PATTERN("\\b" RATES), words),
+                  kind == UNIT_TIME ||
+                      pattern_matches(PATTERN("\\b" TIMES "|^\\W*+(times?|duration)\\b(?!:\\h*+.)"), text));
+}
+
+Direction direction_of_sentence(const char *text) {
+    Direction stated = direction_stated(text);
+    if (stated || (pattern_matches(PATTERN("\\b" RATES), text) && pattern_matches(PATTERN("\\b" TIMES), text)))
+        return stated;
+    return either(pattern_matches(PATTERN("(^\\W*+|\\bmode\\W++)" RATES "|\\b" RATES " mode"), text),
+                  pattern_matches(PATTERN("(^\\W*+|\\bmode\\W++)" TIMES "|\\b" TIMES " mode"), text));
 }
 
 // Past the marks and signs that bots put first. NULL if a word or nothing comes before any number.
@@ -165,7 +201,7 @@ double value_slowdown(const Value *base, const Value *head) {
 // The end of its error bar that is slowest, or fastest, in seconds.
 static double extreme(const Value *value, bool slowest) {
     double error = isfinite(value->error) ? value->error : 0;
-    return seconds_of(value, slowest == (value->unit.kind == UNIT_TIME) ? 1 + error : MAX(1 - error, 0));
+    return seconds_of(value, slowest == (value->unit.kind != UNIT_RATE) ? 1 + error : MAX(1 - error, 0));
 }
 
 bool value_errors_overlap(const Value *base, const Value *head) {

@@ -1,7 +1,7 @@
 // The figures in a comparison's cells, and what their units say.
 #pragma once
 
-#include "analysis/comment/comment.h"
+#include "analysis/comment/comparison.h"
 #include "analysis/text/number.h"
 #include "analysis/text/text.h"
 
@@ -20,11 +20,18 @@ typedef struct {
     JmhMode mode; // if the unit proves it
 } Unit;
 
-// The first unit in a heading or a sentence: "Base (ms/op)", "ops/s", "microseconds (µs)".
+// The first unit in a heading or a cell: "Base (ms/op)", "ops/s", "microseconds (µs)".
 Unit unit_find(const char *text);
+Unit unit_of_direction(Direction direction);
 
 // What "higher is better" and its like say; unknown if the text says both.
 Direction direction_stated(const char *text);
+
+// That, or what a heading or a label says is measured: "Throughput", "Time (ms)".
+Direction direction_of_label(const char *text);
+
+// A sentence tells it only outright, or by beginning with what is measured. Its units say nothing.
+Direction direction_of_sentence(const char *text);
 
 typedef struct {
     double number; // NaN if the cell has none
@@ -44,6 +51,6 @@ double value_read_error(const char *text, const Value *value, DecimalMark mark);
 // Whether the cell says that there is no value: blank, a dash, "N/A", "new"...
 bool value_is_absent(const char *text);
 
-// Both values have the unit of a time or a rate.
+// A value that is no rate counts as a time.
 double value_slowdown(const Value *base, const Value *head);
 bool value_errors_overlap(const Value *base, const Value *head);

@@ -1,4 +1,5 @@
 #include "analysis/jmh/results_format.h"
+#include "analysis/text/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -84,4 +85,9 @@ const char *jmh_figure_scan(const char *text, DecimalMark mark, JmhFigure *figur
     if (!end)
         figure->error = NAN;
     return end ? skip_blanks(end) : at;
+}
+
+char *jmh_unit_scan(const char *text) {
+    char *unit = pattern_group(PATTERN("(?-i)^(\\pL++/op|ops/(?:[nuµm]?s|min|hr|day))(?!\\p{Ll}{2})"), text);
+    return unit ? unit : g_strndup(text, strcspn(text, " \t,"));
 }

@@ -27,6 +27,9 @@ typedef struct {
 // one unless `mark` says otherwise.
 const char *jmh_figure_scan(const char *text, DecimalMark mark, JmhFigure *figure);
 
+// The unit that the text begins with, without what a console left after it: "ms/op" of "ms/opING [1m 3s]".
+char *jmh_unit_scan(const char *text);
+
 // One row of a table. A name with a colon is a secondary metric of the result before it.
 typedef struct {
     const char *name, *unit;

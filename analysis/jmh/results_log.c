@@ -132,7 +132,7 @@ static void try_score(Log *log, const char *text) {
     const char *mean = strstr(text, "mean ="); // in sample mode
     JmhFigure figure;
     const char *rest = jmh_figure_scan(mean ? mean + strlen("mean =") : text, DECIMAL_UNKNOWN, &figure);
-    g_autofree char *unit = rest ? g_strndup(rest, strcspn(rest, " \t,")) : NULL;
+    g_autofree char *unit = rest ? jmh_unit_scan(rest) : NULL;
     // A benchmark may print "120 ms" itself; only early single-shot scores looked like that.
     bool bare = log->run->benchmark->mode == JMH_MODE_SINGLE_SHOT;
     if (unit && isfinite(jmh_ns_per_op(1, unit)) && (bare || strchr(unit, '/')))
@@ -188,7 +188,19 @@ static const char *find_label(const char *line, const char *label) {
     return g_ascii_isdigit(*number) && number[strspn(number, "0123456789")] == ':' ? at : NULL;
 }
 
+// Gradle draws "<====---> 85% EXECUTING [1m 3s]" where JMH then writes, and what is not overwritten stays on the line.
+static void drop_progress_bar(char *line) {
+    if (!strstr(line, "s]") && !strstr(line, "m]"))
+        return;
+    g_autofree char *clean = pattern_replace(
+        PATTERN("(?-i)(<?[=-]*+> )?(\\d{1,3}% |% )?(EXECUTING|XECUTING|ECUTING|CUTING|UTING|TING|ING|NG|G)? "
+                "\\[(\\d++[hm] )*+\\d++m?[sm]\\]"),
+        line, "");
+    g_strlcpy(line, clean, strlen(line) + 1);
+}
+
 static void read_line(Log *log, char *line) {
+    drop_progress_bar(line);
     for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++) {
         const char *at = find_label(line, LINES[i].label);
         if (!at)

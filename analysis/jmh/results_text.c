@@ -114,7 +114,7 @@ static bool read_figures(const Words *words, int first, const Header *header, Jm
     const char *rest = jmh_figure_scan(words->at[first + taken].start, DECIMAL_UNKNOWN, &row->figure);
     if (!rest)
         return false;
-    row->unit = *unit = g_strndup(rest, strcspn(rest, " \t")); // people write remarks after it
+    row->unit = *unit = jmh_unit_scan(rest); // people write remarks after it
     return **unit != '\0';
 }
 
@@ -200,19 +200,8 @@ static bool read_row(const Words *words, const Header *header, GPtrArray *result
     return jmh_results_add_row(results, &row, err);
 }
 
-// Browsers and chat programs keep a table aligned with no-break spaces.
-static void plain_blanks(char *text) {
-    char *to = text;
-    for (const char *at = text; *at; at++) {
-        bool unbreakable = at[0] == '\xC2' && at[1] == '\xA0';
-        at += unbreakable;
-        *to++ = unbreakable ? ' ' : *at;
-    }
-    *to = '\0';
-}
-
 bool jmh_read_text(char *text, GPtrArray *results, GError **err) {
-    plain_blanks(text);
+    text_plain_blanks(text);
     g_autofree char *log = strstr(text, "# Benchmark: ") ? g_strdup(text) : NULL;
     g_autoptr(GPtrArray) params = g_ptr_array_new_with_free_func(g_free);
     g_autofree Words *words = g_new(Words, 1);

@@ -10,6 +10,7 @@
         static GRegex *compiled;                                                                                       \
         pattern_compile(&compiled, literal);                                                                           \
     })
+#define PATTERN_WORDS(list) PATTERN("(?<!\\pL)(" list ")(?!\\pL)") // any of them, as a whole word
 const GRegex *pattern_compile(GRegex **cache, const char *source);
 
 bool pattern_matches(const GRegex *pattern, const char *text);

@@ -54,6 +54,17 @@ char *text_drop_escapes(char *text) {
     return text;
 }
 
+char *text_plain_blanks(char *text) {
+    char *to = text;
+    for (const char *at = text; *at; at++) {
+        bool unbreakable = at[0] == '\xC2' && at[1] == '\xA0';
+        at += unbreakable;
+        *to++ = unbreakable ? ' ' : *at;
+    }
+    *to = '\0';
+    return text;
+}
+
 size_t text_distance(const char *a, const char *b) {
     size_t row[COMPARED_BYTES + 1], length = strnlen(b, COMPARED_BYTES);
     for (size_t k = 0; k <= length; k++)

@@ -19,6 +19,9 @@ char *text_decode_file(const void *data, size_t size, GError **err);
 // Removes a terminal's colour and cursor codes, in place. Returns `text`.
 char *text_drop_escapes(char *text);
 
+// Browsers and chat programs keep a table aligned with no-break spaces. Makes them plain, in place. Returns `text`.
+char *text_plain_blanks(char *text);
+
 // Levenshtein's distance, in any letter case, over the first hundred bytes or so: for "did you mean".
 size_t text_distance(const char *a, const char *b);
 

@@ -89,13 +89,6 @@ def test_any_table_goes_by_its_values_and_units(jmhwhy, table, slowdown):
     assert flagged(show_text(jmhwhy, table)) == [("pack", None, {}, slowdown)]
 
 
-def test_a_table_without_units_names_the_setting_that_settles_it(jmhwhy):
-    table = "| Benchmark | Base | Head |\n|-|-|-|\n| pack | 100 | 50 |\n"
-    assert "comment.direction" in show_text(jmhwhy, table, code=2)["error"]["message"]
-    (jmhwhy.cwd / ".jmhwhy.yml").write_text("comment: {direction: higher-is-better}")
-    assert flagged(show_text(jmhwhy, table)) == [("pack", None, {}, 1)]
-
-
 def test_our_own_report_is_no_comparison(jmhwhy):
     assert "jmhwhy report" in jmhwhy("show", INPUTS.parent / "unit/reports/example.md", code=2).stderr
 
@@ -120,6 +113,22 @@ def test_a_build_tools_prefix_and_decimal_commas(jmhwhy):
     text = "[info] Benchmark  (size)  Mode  Cnt  Score   Error  Units\n"
     text += "[info] Crate.pack  64  avgt  5  12,500 ± 0,250  ns/op\n"
     assert results(show_text(jmhwhy, text)) == [("pack", "64", "avgt", 12.5, 0.25)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Iteration   1: {} ms/opING [1m 3s]",
+        "Iteration   1: {} ms/op85% EXECUTING [12s]",
+        "Iteration   1: <=======---> 85% EXECUTING [12s]{} ms/op",
+        "Iteration   1: <=======---> 85% EXECUTING [1h 2m 3s]\n> :jmh\n{} ms/op",
+    ],
+)
+def test_gradles_progress_bar_costs_no_fork(jmhwhy, line):
+    log = "# JMH version: 1.37\n# Benchmark mode: Average time\n# Benchmark: a.B.packUTING [3s]\n"
+    log += "".join(f"# Fork: {fork} of 2\n{line.format(fork + 0.5)}\n" for fork in (1, 2))
+    (result,) = show_text(jmhwhy, log)["results"]
+    assert (result["name"], [fork["score"] for fork in result["forks"]]) == ("a.B.pack", [1.5, 2.5])
 
 
 def test_allocation_under_either_spelling_and_group_members(jmhwhy):

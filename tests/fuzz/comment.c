@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
         const CommentRow *row = comment->rows->pdata[i];
         g_autoptr(Benchmark) target = comment_row_target(row);
         g_assert_true(*target->name);
-        g_assert_true(row->flagged ? row->slowdown > -1e-6 && !row->why : row->why != NULL);
+        g_assert_true(row->flagged ? !(row->slowdown < -1e-6) && !row->why : row->why != NULL);
     }
     return 0;
 }

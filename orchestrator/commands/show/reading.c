@@ -83,16 +83,14 @@ static json_t *read_text(InputKind kind, GBytes *bytes, const Config *config, GE
     const char *data = g_bytes_get_data(bytes, &size);
     g_autoptr(GError) not_comment = NULL, not_results = NULL;
     g_autoptr(Comment) comment = comment_parse(data, size, &config->comment, &not_comment);
-    if (comment)
-        return comment_json(comment);
     bool marked_up = kind == INPUT_COMMENT || memmem(data, size, "```", 3);
-    bool settled = marked_up && not_comment->code != ANALYSIS_ERROR_INPUT;
+    bool settled = comment ? marked_up || !comment->tentative : marked_up && not_comment->code != ANALYSIS_ERROR_INPUT;
     g_autoptr(GPtrArray) results = settled ? NULL : jmh_results_parse(data, size, &not_results);
-    if (results)
-        return results_json(results);
+    if (results || comment)
+        return results ? results_json(results) : comment_json(comment);
     if (kind == INPUT_RESULTS && !settled)
         g_propagate_error(err, g_steal_pointer(&not_results));
-    else if (kind == INPUT_COMMENT || not_comment->code == ANALYSIS_ERROR_AMBIGUOUS)
+    else if (kind == INPUT_COMMENT)
         g_propagate_error(err, g_steal_pointer(&not_comment));
     else
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT,
