@@ -28,6 +28,22 @@ json_t *json_texts(const GPtrArray *texts) {
     return array;
 }
 
+json_t *json_words(char *const *words) {
+    json_t *array = json_array();
+    for (; *words; words++)
+        json_array_append_new(array, json_text(*words));
+    return array;
+}
+
+GStrv json_get_words(const json_t *object, const char *key) {
+    const json_t *array = json_object_get(object, key);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            g_strv_builder_add(words, json_string_value(json_array_get(array, i)));
+    return json_is_array(array) ? g_strv_builder_end(words) : NULL;
+}
+
 const char *json_get_text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }

@@ -17,6 +17,10 @@ json_t *json_figure(double value);
 // An array of the strings in `texts`, which may be NULL.
 json_t *json_texts(const GPtrArray *texts);
 
+// The same for a list that ends with NULL; and the way back, which gives NULL if the key holds no array.
+json_t *json_words(char *const *words);
+GStrv json_get_words(const json_t *object, const char *key);
+
 const char *json_get_text(const json_t *object, const char *key); // borrowed; NULL if absent
 double json_get_figure(const json_t *object, const char *key);    // NaN if absent
 gint64 json_get_integer(const json_t *object, const char *key);   // 0 if absent

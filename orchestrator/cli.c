@@ -1,5 +1,6 @@
 #include "orchestrator/cli.h"
 
+#include "analysis/report/report_json.h"
 #include "analysis/text/plain.h"
 
 #include <unistd.h>
@@ -93,7 +94,7 @@ int cli_fail(const GError *error) {
     fprintf(stderr, "error: %s [%s]\nhint: %s\n", message, status->name, status->hint);
     if (wants_json && !printed_json) {
         g_autoptr(json_t) result = json_pack("{s:i}", "schema", 1);
-        json_object_update_new(result, status_to_json(error));
+        ending_to_json(status_ending(error), result);
         cli_print_json(result);
     }
     return status->exit_code;

@@ -1,7 +1,6 @@
 #include "orchestrator/status.h"
 
 #include "analysis/error.h"
-#include "analysis/text/plain.h"
 #include "cloud/error.h"
 #include "orchestrator/error.h"
 #include "remote/error.h"
@@ -124,9 +123,7 @@ const Status *status_of(const GError *error) {
     return &failed;
 }
 
-json_t *status_to_json(const GError *error) {
+Ending status_ending(const GError *error) {
     const Status *status = status_of(error);
-    g_autofree char *message = error ? plain_text(error->message) : NULL;
-    return json_pack("{s:s, s:o?}", "status", status->name, "error",
-                     error ? json_pack("{s:s, s:s}", "message", message, "hint", status->hint) : NULL);
+    return (Ending){status->name, error ? error->message : NULL, error ? status->hint : NULL};
 }

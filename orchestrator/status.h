@@ -1,7 +1,7 @@
 // The one table that gives every failure a name, an exit code and a hint.
 #pragma once
 
-#include "analysis/json.h"
+#include "analysis/model/report.h"
 
 enum {
     EXIT_DONE = 0,
@@ -21,5 +21,5 @@ typedef struct {
 // Never NULL: no error is "complete", and an error that the table lacks is "failed".
 const Status *status_of(const GError *error);
 
-// {"status", "error": {"message", "hint"} or null}
-json_t *status_to_json(const GError *error);
+// How the error, or with NULL no error, stands in a report. Borrows the message.
+Ending status_ending(const GError *error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/bytecode/classpath.h"
+#include "analysis/model/place.h"
 
 enum { HUGE_METHOD_BYTES = 8000 }; // HotSpot compiles nothing larger
 
@@ -22,19 +23,6 @@ typedef enum {
     CODE_JMH,       // the harness and its own libraries
     CODE_GENERATED, // by JMH's annotation processor
 } CodeOrigin;
-
-typedef struct {
-    const char *name;        // `group:artifact`, else the jar's name without its version, else the package
-    const char *base, *head; // versions; NULL if unknown or absent on that side
-} CodeDependency;
-
-// Where an edit is.
-typedef struct {
-    const char *file;   // the path in the repository if the git diff has it, else `org/example/Buf.java`; never NULL
-    unsigned line;      // on head (on base, for a removed method); 0 if unknown
-    const char *hunk;   // the unified hunk at that line, or NULL
-    const char *commit; // the last commit to touch that hunk, or NULL
-} CodePlace;
 
 // One version of a method. All zero on the side that lacks it.
 typedef struct {

@@ -1,7 +1,5 @@
 #include "analysis/cause/attribution.h"
 
-#include "analysis/cause/moves.h"
-
 #include <string.h>
 
 static guint cell_hash(const void *key) {
@@ -149,7 +147,7 @@ static int largest_gain_first(const void *left, const void *right) {
     return strcmp(a->owner_cost->owner->name, b->owner_cost->owner->name);
 }
 
-static void rank_owners(Attribution *attribution) {
+void attribution_rank(Attribution *attribution) {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(Ranked));
     for (guint i = 0; i < attribution->owner_costs->len; i++) {
         Ranked rank = {attribution->owner_costs->pdata[i], 0};
@@ -165,15 +163,12 @@ static void rank_owners(Attribution *attribution) {
         attribution->owner_costs->pdata[i] = g_array_index(ranks, Ranked, i).owner_cost;
 }
 
-Attribution *attribution_new(const CostTable *table, Buckets buckets, const CodeDiff *code) {
+Attribution *attribution_new(const CostTable *table, Buckets buckets) {
     Attribution *attribution = g_new(Attribution, 1);
     *attribution = (Attribution){table, g_ptr_array_new_with_free_func(owner_cost_free), g_hash_table_new(NULL, NULL),
                                  g_hash_table_new(cell_hash, cell_equal)};
     for (guint i = 0; i < table->count; i++)
         charge_fork(attribution, i, buckets);
-    if (code)
-        moves_settle(attribution, code);
-    rank_owners(attribution);
     return attribution;
 }
 

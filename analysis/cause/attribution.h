@@ -27,10 +27,13 @@ typedef struct {
     GHashTable *by_owner, *cells;
 } Attribution;
 
-// Work that only moved from one modified method to another is charged to the new place on both sides.
-Attribution *attribution_new(const CostTable *table, Buckets buckets, const CodeDiff *code);
+// Its owners are not yet ranked.
+Attribution *attribution_new(const CostTable *table, Buckets buckets);
 void attribution_free(Attribution *attribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 
-// For moves.c: the cell like `key`, made if need be.
+// The cell like `key`, made if need be.
 Cell *attribution_cell(Attribution *attribution, const Cell *key);
+
+// Sorts the owners by their growth.
+void attribution_rank(Attribution *attribution);

@@ -1,12 +1,13 @@
 #include "analysis/cause/comparison.h"
 
+#include "analysis/cause/moves.h"
 #include "analysis/stats/student.h"
 
 #include <math.h>
 #include <string.h>
 
 static void candidate_clear(void *candidate) {
-    json_decref(((Candidate *)candidate)->evidence);
+    g_clear_pointer(&((Candidate *)candidate)->evidence, g_ptr_array_unref);
 }
 
 static GArray *candidates_new(void) {
@@ -62,7 +63,8 @@ static double all_that_grew(const Comparison *c) {
     return sum;
 }
 
-Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold) {
+Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold,
+                           Pool *pool) {
     Comparison *c = g_new(Comparison, 1);
     *c = (Comparison){.base = base,
                       .head = head,
@@ -74,8 +76,7 @@ Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *c
                       .bytes = allocation_growth(base, head),
                       .causes = candidates_new(),
                       .concerns = candidates_new(),
-                      .notes = json_array(),
-                      .pool = g_string_chunk_new(4096)};
+                      .pool = pool};
     for (Event event = 0; event < EVENT_NONE; event++)
         c->tables[event] = cost_table_new(base, head, event, c->symbols, &triage);
     c->main = c->tables[EVENT_CPU] ? c->tables[EVENT_CPU] : c->tables[EVENT_WALL];
@@ -87,7 +88,7 @@ Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *c
         bool others = c->waits_for_others || event == EVENT_ALLOC;
         if (c->tables[event])
             c->attribution[event] =
-                attribution_new(c->tables[event], others ? BUCKETS_KEPT : BUCKET_BIT(BUCKET_MEASURED), code);
+                moves_attribute(c->tables[event], others ? BUCKETS_KEPT : BUCKET_BIT(BUCKET_MEASURED), code);
     }
     if (c->main)
         c->slowdown = c->main->as_share ? all_that_grew(c) : c->time.amount;
@@ -102,8 +103,6 @@ void comparison_free(Comparison *c) {
     symbols_free(c->symbols);
     g_array_unref(c->causes);
     g_array_unref(c->concerns);
-    json_decref(c->notes);
-    g_string_chunk_free(c->pool);
     g_free(c);
 }
 
@@ -123,7 +122,7 @@ double comparison_rest(const Comparison *c) {
     double rest = c->slowdown;
     for (guint i = 0; i < c->causes->len; i++) {
         const Candidate *candidate = &g_array_index(c->causes, Candidate, i);
-        if (isfinite(candidate->cost.amount) && !g_str_equal(candidate->category, "unexplained"))
+        if (isfinite(candidate->cost.amount) && candidate->category != CATEGORY_UNEXPLAINED)
             rest -= candidate->cost.amount;
     }
     return rest;
@@ -159,14 +158,14 @@ const char *say_amount(const Comparison *c, double amount, const char *unit) {
                   g_str_equal(unit, "share") ? " of the samples" : "");
 }
 
-void candidate_add_evidence(Candidate *candidate, const char *format, ...) {
+void candidate_add_evidence(const Comparison *c, Candidate *candidate, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
+    const char *text = phrase_take(c->pool, g_strdup_vprintf(format, args));
     va_end(args);
     if (!candidate->evidence)
-        candidate->evidence = json_array();
-    json_array_append_new(candidate->evidence, json_text(text));
+        candidate->evidence = g_ptr_array_new();
+    g_ptr_array_add(candidate->evidence, (char *)text);
 }
 
 // "`Buf.putInt` (Buf.java:41) grew from 81 to 351 bytes and is no longer inlined: +310 ns/op, 93% of the slowdown."
@@ -182,18 +181,21 @@ static const char *summary_of(const Comparison *c, const Candidate *candidate, c
     return phrase(c->pool, "%s.", text);
 }
 
-json_t *candidate_to_json(const Comparison *c, const Candidate *candidate, bool is_cause) {
+Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool is_concern) {
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     const CodePlace nowhere = {0}, *place = !method ? &nowhere : candidate->place ? candidate->place : &method->place;
-    bool scored = is_cause && c->main && !c->main->as_share && candidate->cost.amount > 0 && c->slowdown > 0;
+    bool scored = !is_concern && c->main && !c->main->as_share && candidate->cost.amount > 0 && c->slowdown > 0;
     double share = scored ? fmin(1, candidate->cost.amount / c->slowdown) : NAN;
-    return json_pack(
-        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "category", candidate->category,
-        "summary", json_text(summary_of(c, candidate, place, share)), "method", json_text(method ? method->name : NULL),
-        "hot_method", json_text(candidate->hot ? candidate->hot->name : NULL), "file", json_text(place->file), "line",
-        place->line ? json_integer(place->line) : json_null(), "commit", json_text(place->commit), "hunk",
-        json_text(place->hunk), "dependency", code_dependency_to_json(method ? method->dependency : NULL), "share",
-        json_figure(share), "cost", json_figure(candidate->cost.amount), "interval", growth_interval(candidate->cost),
-        "evidence", candidate->evidence ? json_incref(candidate->evidence) : json_array(), "fix",
-        json_text(candidate->fix));
+    Cause *cause = cause_new(candidate->category, summary_of(c, candidate, place, share));
+    cause->fix = candidate->fix;
+    cause->method = method ? method->name : NULL;
+    cause->hot_method = candidate->hot ? g_string_chunk_insert(c->pool, candidate->hot->name) : NULL;
+    cause->place = *place;
+    cause->dependency = method ? method->dependency : NULL;
+    cause->share = share;
+    cause->cost = candidate->cost.amount;
+    cause->margin = candidate->cost.margin;
+    if (candidate->evidence)
+        g_ptr_array_extend(cause->evidence, candidate->evidence, NULL, NULL);
+    return cause;
 }

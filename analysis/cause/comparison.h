@@ -2,18 +2,19 @@
 #pragma once
 
 #include "analysis/cause/selection.h"
+#include "analysis/model/cause.h"
 #include "analysis/text/phrase.h"
 
-// A cause or a concern.
+// A cause or a concern, while the rules are at work.
 typedef struct {
-    const char *category;
+    Category category;
     const Symbol *edit;     // the changed method to edit; NULL to name no culprit
     const Symbol *hot;      // where the time goes, or NULL
     const CodePlace *place; // NULL for the edit's first changed line
     Growth cost;            // in the CPU cost table's unit
     const char *what;       // the sentence's verb and the rest: "now calls `X`". With no edit, the whole sentence
     const char *fix;
-    json_t *evidence; // sentences
+    GPtrArray *evidence; // sentences; NULL before the first
 } Candidate;
 
 typedef struct {
@@ -31,12 +32,12 @@ typedef struct {
     Growth bytes;                         // allocated by an operation; NaN if unknown
     const char *incomparable;             // how the benchmark itself changed, or NULL
     GArray *causes, *concerns;            // Candidate
-    json_t *notes;
-    Pool *pool;
+    Pool *pool;                           // borrowed
 } Comparison;
 
-// Borrows the sides and the code.
-Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold);
+// Borrows the sides, the code, and the pool that takes its phrases.
+Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold,
+                           Pool *pool);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
@@ -57,12 +58,13 @@ Growth comparison_on_cpu(const Comparison *comparison);
 // Whether the profiled forks are slower on head at all, as triage found. If not, they cannot say why.
 bool comparison_reproduces(const Comparison *comparison);
 
-// Phrases. They live as long as the comparison.
+// Phrases.
 const char *say_method(const Comparison *comparison, const Symbol *symbol);            // `Buf.putInt`
 const char *say_sides(const Comparison *comparison, Growth growth, const char *unit);  // from 81 ns/op to 390 ns/op
 const char *say_amount(const Comparison *comparison, double amount, const char *unit); // +310 ns/op
 
-void candidate_add_evidence(Candidate *candidate, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void candidate_add_evidence(const Comparison *comparison, Candidate *candidate, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
-// The object in report.json. Only a cause has a share of the slowdown.
-json_t *candidate_to_json(const Comparison *comparison, const Candidate *candidate, bool is_cause);
+// What the candidate comes to, in words. A concern has no share of the slowdown.
+Cause *candidate_to_cause(const Comparison *comparison, const Candidate *candidate, bool is_concern);

@@ -1,18 +1,20 @@
 #include "analysis/cause/concerns.h"
 
+#include "analysis/cause/moves.h"
 #include "analysis/cause/rules.h"
 
 #include <math.h>
 
 typedef struct {
-    const char *category, *where, *fix;
+    Category category;
+    const char *where, *fix;
 } Kind;
 
 static const Kind FIXTURES = {
-    "teardown_overhead", "in setup or teardown, which the score leaves out",
+    CATEGORY_TEARDOWN_OVERHEAD, "in setup or teardown, which the score leaves out",
     "Check whether production runs this when it opens or closes a resource; if so, make it as cheap as it was."};
 static const Kind BACKGROUND = {
-    "background_work", "on a background thread, which the score leaves out",
+    CATEGORY_BACKGROUND_WORK, "on a background thread, which the score leaves out",
     "Check how often the thread wakes and how much it does: on a busier machine it takes this CPU from real work."};
 
 // One profiled pair is all that a benchmark with no regression gets, so the growth must be plain.
@@ -26,7 +28,7 @@ static bool is_plain(const CostTable *cpu, Growth cost, bool edited) {
 static void look_in(Comparison *c, Buckets buckets, const Kind *kind) {
     enum { MOST = 3 };
     const CostTable *cpu = c->tables[EVENT_CPU];
-    g_autoptr(Attribution) attribution = attribution_new(cpu, buckets, c->code);
+    g_autoptr(Attribution) attribution = moves_attribute(cpu, buckets, c->code);
     // Per operation, a fixture's cost grows with any slowdown; what matters is whether it takes longer itself.
     double dilution = cpu->as_share ? 1 : fmax(1, c->time.head / c->time.base);
     for (guint i = 0; i < MIN(attribution->owner_costs->len, MOST); i++) {
@@ -44,7 +46,7 @@ static void look_in(Comparison *c, Buckets buckets, const Kind *kind) {
         candidate.place = place_of_call(candidate.edit, selection_top(cells, BY_VIA));
         candidate.what = phrase(c->pool, "%sdoes more %s",
                                 candidate.edit ? "" : phrase(c->pool, "%s ", say_method(c, owner)), kind->where);
-        candidate_add_evidence(&candidate, "Spread over the operations, %s went %s; most of that is in %s.",
+        candidate_add_evidence(c, &candidate, "Spread over the operations, %s went %s; most of that is in %s.",
                                say_method(c, owner), say_sides(c, cost, cpu->unit), say_method(c, candidate.hot));
         g_array_append_val(c->concerns, candidate);
     }

@@ -117,13 +117,3 @@ Growth cost_table_growth(const CostTable *table, const double *row) {
     growth.grew = (growth.grew || (by_share && growth.amount > 0)) && !(growth.of_triage <= 0);
     return growth;
 }
-
-json_t *growth_sides(Growth growth) {
-    return json_pack("{s:o, s:o}", "base", json_figure(growth.base), "head", json_figure(growth.head));
-}
-
-json_t *growth_interval(Growth growth) {
-    if (!isfinite(growth.amount + growth.margin))
-        return json_null();
-    return json_pack("[f, f]", growth.amount - growth.margin, growth.amount + growth.margin);
-}

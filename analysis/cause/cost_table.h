@@ -4,6 +4,7 @@
 
 #include "analysis/cause/side.h"
 #include "analysis/cause/symbols.h"
+#include "analysis/model/diagnosis.h"
 #include "analysis/stats/triage.h"
 
 typedef struct {
@@ -53,6 +54,6 @@ Growth cost_table_growth(const CostTable *table, const double *row);
 // The same for a row that is not made of samples, such as `time`.
 Growth cost_table_measured_growth(const CostTable *table, const double *row);
 
-// {"base", "head"}, and [low, high] of the amount.
-json_t *growth_sides(Growth growth);
-json_t *growth_interval(Growth growth);
+static inline Sides growth_sides(Growth growth) {
+    return (Sides){growth.base, growth.head};
+}

@@ -18,60 +18,60 @@ static double mean_score(const Side *side, Event event, const char *unit) {
     return jmh_ns_per_op(2, unit) < one ? one / time : time / one;
 }
 
-static json_t *scores_of(const Comparison *c, Event event, const char *unit) {
-    return growth_sides((Growth){.base = mean_score(c->base, event, unit), .head = mean_score(c->head, event, unit)});
+static Sides scores_of(const Comparison *c, Event event, const char *unit) {
+    return (Sides){mean_score(c->base, event, unit), mean_score(c->head, event, unit)};
 }
 
-static void add_forks(json_t *forks, const Side *side, const char *name) {
+static void add_forks(GArray *scores, const Side *side, Arm arm) {
     for (guint i = 0; i < side->forks->len; i++) {
         const Fork *fork = side->forks->pdata[i];
-        json_array_append_new(forks,
-                              json_pack("{s:s, s:s, s:o, s:o, s:b, s:O?}", "side", name, "kind",
-                                        fork->event == EVENT_NONE ? "triage" : event_name(fork->event), "score",
-                                        json_figure(fork->score), "ns_per_op", json_figure(fork_time(fork)),
-                                        "disturbed", json_get_flag(fork->record, "disturbed"), "record", fork->record));
+        ForkScore score = {arm,
+                           fork->event,
+                           fork->score,
+                           fork_time(fork),
+                           json_get_flag(fork->record, "disturbed"),
+                           json_incref(fork->record)};
+        g_array_append_val(scores, score);
     }
 }
 
-void figures_write_scores(const Comparison *c, json_t *report) {
+void figures_set_scores(const Comparison *c, Diagnosis *diagnosis) {
     const JmhResult *result = side_result(c->head) ? side_result(c->head) : side_result(c->base);
-    const char *unit = result ? result->unit : NULL;
-    json_t *forks = json_array();
-    add_forks(forks, c->base, "base");
-    add_forks(forks, c->head, "head");
-    json_object_set_new(report, "unit", json_text(unit));
-    json_object_set_new(report, "score", scores_of(c, EVENT_NONE, unit));
-    json_object_set_new(report, "forks", forks);
+    diagnosis->unit = diagnosis_keep(diagnosis, result ? result->unit : NULL);
+    diagnosis->score = scores_of(c, EVENT_NONE, diagnosis->unit);
+    diagnosis->forks = g_array_new(FALSE, FALSE, sizeof(ForkScore));
+    add_forks(diagnosis->forks, c->base, ARM_BASE);
+    add_forks(diagnosis->forks, c->head, ARM_HEAD);
     const CostTable *main = c->main;
-    if (main)
-        json_object_set_new(report, "profiled",
-                            json_pack("{s:{s:i, s:i}, s:o, s:o}", "forks", "base", main->base_count, "head",
-                                      main->count - main->base_count, "score", scores_of(c, main->event, unit),
-                                      "slowdown", json_figure(c->time.amount / c->time.base)));
+    if (!main)
+        return;
+    diagnosis->profiled.forks[ARM_BASE] = main->base_count;
+    diagnosis->profiled.forks[ARM_HEAD] = main->count - main->base_count;
+    diagnosis->profiled.score = scores_of(c, main->event, diagnosis->unit);
+    diagnosis->profiled.slowdown = c->time.amount / c->time.base;
 }
 
-static json_t *samples_of(const CostTable *table, guint first, guint end) {
-    double before = 0, after = 0;
-    for (guint i = first; i < end; i++) {
-        before += table->forks[i].fork->profile->total;
-        after += profile_samples(table->forks[i].fork->profile, BUCKETS_KEPT);
+static void count_samples(const CostTable *table, Diagnosis *diagnosis) {
+    Sides *all = &diagnosis->all_samples, *kept = &diagnosis->kept_samples;
+    for (guint i = 0; i < table->count; i++) {
+        const Profile *profile = table->forks[i].fork->profile;
+        *(i < table->base_count ? &all->base : &all->head) += profile->total;
+        *(i < table->base_count ? &kept->base : &kept->head) += profile_samples(profile, BUCKETS_KEPT);
     }
-    return json_pack("{s:o, s:o}", "before", json_figure(before), "after", json_figure(after));
 }
 
-static void add_bucket(json_t *buckets, const char *name, Growth growth, bool scored) {
-    json_t *bucket = json_pack("{s:s, s:o, s:b}", "name", name, "interval", growth_interval(growth), "scored", scored);
-    json_object_update_new(bucket, growth_sides(growth));
-    json_array_append_new(buckets, bucket);
+static void add_bucket(GArray *buckets, const char *name, Growth growth, bool scored) {
+    BucketCost bucket = {name, growth_sides(growth), growth.margin, scored};
+    g_array_append_val(buckets, bucket);
 }
 
 // The scored buckets, with the time that no sample stands for, add up to each side's time for an operation.
-void figures_write_buckets(const Comparison *c, const CostTable *table, json_t *report) {
+void figures_set_buckets(const Comparison *c, const CostTable *table, Diagnosis *diagnosis) {
     bool timed = g_str_equal(table->unit, "ns/op") && table->event != EVENT_LOCK;
     Buckets scored = BUCKET_BIT(BUCKET_MEASURED);
     if (table->event == EVENT_CPU) // by the wall clock, the benchmark's own threads show the wait for these
         scored |= BUCKET_BIT(BUCKET_GC) | (c->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);
-    json_t *buckets = json_array();
+    GArray *buckets = diagnosis->buckets;
     g_autofree double *unsampled = cost_table_row(table);
     cost_table_add(table, unsampled, table->time, 1);
     for (Bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
@@ -81,9 +81,6 @@ void figures_write_buckets(const Comparison *c, const CostTable *table, json_t *
     }
     if (timed)
         add_bucket(buckets, "unsampled", cost_table_measured_growth(table, unsampled), true);
-    json_object_set_new(report, "cost_unit", json_string(table->unit));
-    json_object_set_new(report, "buckets", buckets);
-    json_object_set_new(report, "samples",
-                        json_pack("{s:o, s:o}", "base", samples_of(table, 0, table->base_count), "head",
-                                  samples_of(table, table->base_count, table->count)));
+    diagnosis->cost_unit = table->unit;
+    count_samples(table, diagnosis);
 }

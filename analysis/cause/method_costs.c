@@ -163,7 +163,7 @@ static int costliest_child_first(const void *left, const void *right) {
     return first != second ? (first < second ? 1 : -1) : strcmp(a->symbol->name, b->symbol->name);
 }
 
-static json_t *children_to_json(GHashTable *children) {
+static GArray *list_children(GHashTable *children, Diagnosis *diagnosis) {
     // There may be thousands, so only the costliest are kept in order.
     const Child *best[CHILDREN_LISTED + 1];
     size_t count = 0;
@@ -176,30 +176,30 @@ static json_t *children_to_json(GHashTable *children) {
         best[at] = found;
         count = MIN(count + 1, CHILDREN_LISTED);
     }
-    json_t *array = json_array();
+    GArray *callees = g_array_new(FALSE, FALSE, sizeof(CalleeCost));
     for (size_t i = 0; i < count; i++) {
-        const Child *child = best[i];
-        json_array_append_new(array, json_pack("{s:o, s:o}", "name", json_text(child->symbol->name), "inclusive",
-                                               growth_sides((Growth){.base = child->cost[0], .head = child->cost[1]})));
+        CalleeCost callee = {diagnosis_keep(diagnosis, best[i]->symbol->name), {best[i]->cost[0], best[i]->cost[1]}};
+        g_array_append_val(callees, callee);
     }
-    return array;
+    return callees;
 }
 
 // Among thousands of methods a few pass any test by chance, so a change must also be large enough to matter.
-static const char *change_of(const Row *row, double least) {
+static CostChange change_of(const Row *row, double least) {
     Growth whole = row->inclusive, self = row->self;
     if (whole.moved && fabs(whole.amount) >= least && (whole.base == 0 || whole.head == 0))
-        return whole.base == 0 ? "new" : "vanished";
+        return whole.base == 0 ? COST_NEW : COST_VANISHED;
     if (self.moved && fabs(self.amount) >= least)
-        return self.amount > 0 ? "grew" : "shrank";
-    return "same";
+        return self.amount > 0 ? COST_GREW : COST_SHRANK;
+    return COST_SAME;
 }
 
 static double by_head_self(const Row *row) {
     return row->listed ? row->self.head + G_MINDOUBLE : 0;
 }
 
-json_t *method_costs_to_json(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named) {
+void method_costs_list(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named,
+                       Diagnosis *diagnosis) {
     g_autoptr(GArray) rows = sampled_rows(costs, watch);
     choose_rows(rows, top, named);
     g_autofree GHashTable **opened = g_new0(GHashTable *, costs->count);
@@ -210,19 +210,18 @@ json_t *method_costs_to_json(const MethodCosts *costs, guint top, const GPtrArra
         count_children(costs, fork, opened);
         kept += costs->table->forks[fork].kept / costs->table->count;
     }
-    json_t *methods = json_array();
     g_autoptr(GPtrArray) order = ranked(rows, by_head_self);
     for (guint i = 0; i < order->len; i++) {
         Row *row = order->pdata[i];
-        json_t *method = json_pack("{s:o, s:o, s:o, s:o, s:s, s:b, s:b}", "name", json_text(row->symbol->name), "self",
-                                   growth_sides(row->self), "inclusive", growth_sides(row->inclusive), "interval",
-                                   growth_interval(row->self), "change", change_of(row, 0.002 * kept), "changed_file",
-                                   row->changed_file, "watched", row->watched);
-        if (row->children) {
-            json_object_set_new(method, "children", children_to_json(row->children));
-            g_hash_table_unref(row->children);
-        }
-        json_array_append_new(methods, method);
+        MethodCost method = {.name = diagnosis_keep(diagnosis, row->symbol->name),
+                             .self = growth_sides(row->self),
+                             .inclusive = growth_sides(row->inclusive),
+                             .margin = row->self.margin,
+                             .change = change_of(row, 0.002 * kept),
+                             .changed_file = row->changed_file,
+                             .watched = row->watched,
+                             .callees = row->children ? list_children(row->children, diagnosis) : NULL};
+        g_array_append_val(diagnosis->methods, method);
+        g_clear_pointer(&row->children, g_hash_table_unref);
     }
-    return methods;
 }

@@ -18,6 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MethodCosts, method_costs_free)
 
 Growth method_costs_inclusive(const MethodCosts *costs, const Symbol *symbol);
 
-// The `methods` of report.json: the `top` costliest, the `top` that moved the most, the `top` costliest of changed
+// Fills the diagnosis's methods: the `top` costliest, the `top` that moved the most, the `top` costliest of changed
 // files, those that hold a string of `watch` (which may be NULL), and the Symbols in `named`. A `top` of 0 lists all.
-json_t *method_costs_to_json(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named);
+void method_costs_list(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named,
+                       Diagnosis *diagnosis);

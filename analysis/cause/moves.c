@@ -70,7 +70,7 @@ static void transfer(Attribution *attribution, Shift *from, Shift *to) {
     to->amount -= amount;
 }
 
-void moves_settle(Attribution *attribution, const CodeDiff *code) {
+static void settle(Attribution *attribution, const CodeDiff *code) {
     g_autoptr(GArray) gains = g_array_new(FALSE, FALSE, sizeof(Shift));
     g_autoptr(GArray) losses = g_array_new(FALSE, FALSE, sizeof(Shift));
     Survey survey = {NULL, 0.005 * selection_growth((Selection){.attribution = attribution}).base, gains, losses};
@@ -87,4 +87,12 @@ void moves_settle(Attribution *attribution, const CodeDiff *code) {
                 transfer(attribution, from, to);
         }
     }
+}
+
+Attribution *moves_attribute(const CostTable *table, Buckets buckets, const CodeDiff *code) {
+    Attribution *attribution = attribution_new(table, buckets);
+    if (code)
+        settle(attribution, code);
+    attribution_rank(attribution);
+    return attribution;
 }

@@ -3,5 +3,6 @@
 
 #include "analysis/cause/attribution.h"
 
-// Where one edited method stopped doing what another began to do, gives base's cost of that work to the second.
-void moves_settle(Attribution *attribution, const CodeDiff *code);
+// A new attribution in which, where one edited method stopped doing what another began to do, base's cost of that work
+// is the second's. `code` may be NULL.
+Attribution *moves_attribute(const CostTable *table, Buckets buckets, const CodeDiff *code);

@@ -5,26 +5,26 @@
 // A marked frame or a crossed limit says more than the shape of an edit, so those rules claim their cells first.
 // Blocking comes last: it takes only what the CPU profile left over.
 static const struct {
-    const char *category;
+    Category category;
     Rule *holds;
     bool needs_edit;
     const char *fix; // unless the rule has a more exact one
 } RULES[] = {
-    {"lock_contention", rule_lock_contention, false,
+    {CATEGORY_LOCK_CONTENTION, rule_lock_contention, false,
      "Take the lock off this path, or hold it for less: count with a `LongAdder`, stripe the lock, or read a "
      "snapshot."},
-    {"megamorphic_call", rule_megamorphic_call, false,
+    {CATEGORY_MEGAMORPHIC_CALL, rule_megamorphic_call, false,
      "Keep at most two receiver types at this call: split the call site by type, or fold the variants into one class "
      "with a field or a switch."},
-    {"jit_deinlining", rule_jit_deinlining, true, NULL},
-    {"other_threads", rule_other_threads, false,
+    {CATEGORY_JIT_DEINLINING, rule_jit_deinlining, true, NULL},
+    {CATEGORY_OTHER_THREADS, rule_other_threads, false,
      "The benchmark waits for this work: cut it, take it off the waited-for path, or hand it over in larger batches."},
-    {"double_work", rule_double_work, true, NULL},
-    {"allocation", rule_allocation, false,
+    {CATEGORY_DOUBLE_WORK, rule_double_work, true, NULL},
+    {CATEGORY_ALLOCATION, rule_allocation, false,
      "Reuse the objects, or work on primitives: hoist the allocation out of the hot path, or keep one in a field."},
-    {"algorithmic", rule_algorithmic, true, NULL},
-    {"guard_overhead", rule_guard_overhead, true, NULL},
-    {"blocking", rule_blocking, false,
+    {CATEGORY_ALGORITHMIC, rule_algorithmic, true, NULL},
+    {CATEGORY_GUARD_OVERHEAD, rule_guard_overhead, true, NULL},
+    {CATEGORY_BLOCKING, rule_blocking, false,
      "Take the wait off the measured path: make it conditional or asynchronous, or share one wait between operations."},
 };
 
@@ -68,16 +68,16 @@ static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
     Pool *pool = c->pool;
     const char *unit = c->main->unit;
     if (isfinite(candidate->cost.margin))
-        candidate_add_evidence(candidate, "Its cost went %s; the noise floor is ±%s.",
+        candidate_add_evidence(c, candidate, "Its cost went %s; the noise floor is ±%s.",
                                say_sides(c, candidate->cost, unit), phrase_amount(pool, candidate->cost.margin, unit));
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     if (!method)
         return;
     if (method->constant)
-        candidate_add_evidence(candidate, "The constant %s changed, and is compiled into it.",
+        candidate_add_evidence(c, candidate, "The constant %s changed, and is compiled into it.",
                                phrase_method(pool, method->constant));
     else if (method->base.size != method->head.size)
-        candidate_add_evidence(candidate, "The bytecode of %s went from %u to %u bytes.",
+        candidate_add_evidence(c, candidate, "The bytecode of %s went from %u to %u bytes.",
                                say_method(c, candidate->edit), method->base.size, method->head.size);
     const CodeDependency *dependency = method->dependency;
     if (dependency) {
@@ -113,7 +113,7 @@ static void merge_by_edit(Comparison *c) {
             Candidate *greater = &g_array_index(c->causes, Candidate, j);
             if (greater->edit != lesser->edit)
                 continue;
-            candidate_add_evidence(greater, "It also %s: %s.", lesser->what,
+            candidate_add_evidence(c, greater, "It also %s: %s.", lesser->what,
                                    say_amount(c, lesser->cost.amount, c->main->unit));
             greater->cost.amount += lesser->cost.amount;
             greater->cost.of_triage += lesser->cost.of_triage;

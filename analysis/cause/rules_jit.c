@@ -74,7 +74,7 @@ static void blame_new_receivers(Comparison *c, const CallSites *site, Candidate 
     for (guint i = 0; i < MIN(names->len, 5); i++)
         list = phrase_join(c->pool, list, ", ", names->pdata[i]);
     if (*list)
-        candidate_add_evidence(candidate, "Only on head does it call %s.", list);
+        candidate_add_evidence(c, candidate, "Only on head does it call %s.", list);
     g_hash_table_iter_init(&each, makers);
     bool certain = g_hash_table_size(makers) == 1 && g_hash_table_iter_next(&each, &found, &place);
     candidate->edit = certain ? found : NULL;
@@ -98,7 +98,7 @@ bool rule_megamorphic_call(Comparison *c, const Symbol *owner, const Edit *edit,
     if (cost_table_mean(c->main, seen.all, false) == 0 && edit && edit_lies_in(edit, edit->fresh.growth))
         return false; // the call is itself new code
 
-    candidate_add_evidence(candidate, "Dispatch stubs under %s went %s.", say_method(c, site),
+    candidate_add_evidence(c, candidate, "Dispatch stubs under %s went %s.", say_method(c, site),
                            say_sides(c, dispatch, c->main->unit));
     blame_new_receivers(c, &seen, candidate);
     candidate->hot = site;
@@ -169,7 +169,8 @@ bool rule_jit_deinlining(Comparison *c, const Symbol *owner, const Edit *edit, C
     candidate->cost = claim_both(own, callers);
     candidate->what = phrase(c->pool, "grew from %u to %u bytes and is no longer %s", edit->method->base.size,
                              edit->method->head.size, limit.flag ? "inlined" : "compiled");
-    candidate_add_evidence(candidate, "%s is %u bytes%s. The method is %s in every fork of base, and in none of head.",
+    candidate_add_evidence(c, candidate,
+                           "%s is %u bytes%s. The method is %s in every fork of base, and in none of head.",
                            limit.flag ? phrase_name(c->pool, limit.flag) : "The limit for compiling", limit.bytes,
                            limit.flag && !c->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled");
     candidate->fix =

@@ -66,7 +66,7 @@ static void add_lock_profile(const Comparison *c, const Symbol *owner, Candidate
     Selection waits = {c->attribution[EVENT_LOCK], .owner = owner};
     const Symbol *class = selection_top(waits, BY_WORK);
     if (class)
-        candidate_add_evidence(candidate, "The lock profile shows %s waiting for a %s.",
+        candidate_add_evidence(c, candidate, "The lock profile shows %s waiting for a %s.",
                                say_method(c, selection_top(waits, BY_HOT)), phrase_name(c->pool, class->name));
 }
 
@@ -94,7 +94,7 @@ bool rule_lock_contention(Comparison *c, const Symbol *owner, const Edit *edit, 
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     candidate->place = method && method->head.monitors > method->base.monitors ? &method->monitor
                                                                                : place_of_call(candidate->edit, via);
-    candidate_add_evidence(candidate, "Locking went %s in the %s profile.", say_sides(c, locking, c->main->unit),
+    candidate_add_evidence(c, candidate, "Locking went %s in the %s profile.", say_sides(c, locking, c->main->unit),
                            by_wall ? "wall-clock" : "CPU");
     add_lock_profile(c, owner, candidate);
     // A lock also slows the code inside it, whose data now moves between cores.
@@ -136,7 +136,7 @@ bool rule_other_threads(Comparison *c, const Symbol *owner, const Edit *edit, Ca
                                  say_method(c, candidate->hot));
     else
         candidate->what = "does more on a thread that the benchmark waits for";
-    candidate_add_evidence(candidate, "Its work on other threads went %s.", say_sides(c, there, c->main->unit));
+    candidate_add_evidence(c, candidate, "Its work on other threads went %s.", say_sides(c, there, c->main->unit));
     selection_claim(all);
     return true;
 }
@@ -162,7 +162,7 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
     candidate->place = place_of_call(candidate->edit, via);
     candidate->cost = cost;
     if (others_grew(c) && candidate->edit) {
-        candidate->category = "other_threads";
+        candidate->category = CATEGORY_OTHER_THREADS;
         candidate->what = "now hands its work to another thread, and waits for it";
         candidate->fix = "Do the work on the calling thread, or hand it over in larger batches.";
     } else if (candidate->edit) {
@@ -172,8 +172,8 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
         candidate->what = phrase(c->pool, "The benchmark waits longer in %s", say_method(c, candidate->hot));
     }
     if (isfinite(on_cpu.amount))
-        candidate_add_evidence(candidate, "The share of time on a CPU went %s.", say_sides(c, on_cpu, "share"));
-    candidate_add_evidence(candidate, "Waiting went %s in the wall-clock profile.",
+        candidate_add_evidence(c, candidate, "The share of time on a CPU went %s.", say_sides(c, on_cpu, "share"));
+    candidate_add_evidence(c, candidate, "Waiting went %s in the wall-clock profile.",
                            say_sides(c, waiting, c->main->unit));
     selection_claim(waits);
     return true;

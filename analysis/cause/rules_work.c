@@ -11,7 +11,7 @@ static const Symbol *take(Comparison *c, const Edit *edit, Selection part, Candi
     candidate->place = place_of_call(edit->owner, via);
     if (via) {
         part.via = via;
-        candidate_add_evidence(candidate, "Its calls to %s went %s.", say_method(c, via),
+        candidate_add_evidence(c, candidate, "Its calls to %s went %s.", say_method(c, via),
                                say_sides(c, selection_growth(part), c->main->unit));
     }
     selection_claim(comparison_select(c, edit->owner));
@@ -106,16 +106,16 @@ static void describe_allocation(Comparison *c, const Symbol *owner, double bytes
     candidate->what = method ? phrase(c->pool, "allocates %s more bytes an operation", amount)
                              : phrase(c->pool, "%s was not edited, but allocates %s more bytes an operation",
                                       say_method(c, owner), amount);
-    candidate_add_evidence(candidate, "Allocation went %s.", say_sides(c, c->bytes, "B/op"));
+    candidate_add_evidence(c, candidate, "Allocation went %s.", say_sides(c, c->bytes, "B/op"));
     if (class)
-        candidate_add_evidence(candidate, "The allocation profile gains most in %s.",
+        candidate_add_evidence(c, candidate, "The allocation profile gains most in %s.",
                                phrase_name(c->pool, class->name));
     else if (method && method->new_types->len)
-        candidate_add_evidence(candidate, "It has a new allocation of %s.",
+        candidate_add_evidence(c, candidate, "It has a new allocation of %s.",
                                phrase_name(c->pool, method->new_types->pdata[0]));
     Growth gc = cost_table_growth(c->main, c->main->buckets[BUCKET_GC]);
     if (gc.grew)
-        candidate_add_evidence(candidate, "Garbage collection went %s.", say_sides(c, gc, c->main->unit));
+        candidate_add_evidence(c, candidate, "Garbage collection went %s.", say_sides(c, gc, c->main->unit));
     if (method && method->head.allocations > method->base.allocations)
         candidate->place = &method->allocation;
 }

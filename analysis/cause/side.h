@@ -2,12 +2,8 @@
 #pragma once
 
 #include "analysis/jmh/results.h"
+#include "analysis/model/event.h"
 #include "analysis/stacks/profile.h"
-
-typedef enum { EVENT_CPU, EVENT_WALL, EVENT_ALLOC, EVENT_LOCK, EVENT_NONE } Event;
-
-const char *event_name(Event event); // "cpu"; NULL for EVENT_NONE
-Event event_parse(const char *name); // also the other names of CPU timers; EVENT_NONE for NULL and anything else
 
 // One JVM's run. It borrows its result, and owns the rest.
 typedef struct {

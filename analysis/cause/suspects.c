@@ -12,10 +12,10 @@ typedef struct {
     bool sampled; // the method is in a profile
     bool near;    // it shares its package with the method that grew the most
     double gain;
-} Suspect;
+} Ranked;
 
 static int most_suspect_first(const void *left, const void *right) {
-    const Suspect *a = left, *b = right;
+    const Ranked *a = left, *b = right;
     if (a->cause != b->cause)
         return a->cause < b->cause ? -1 : 1;
     if (a->gain != b->gain)
@@ -30,10 +30,10 @@ static char *package_of(const char *method) {
     return class_of(class);
 }
 
-static Suspect suspect_of(Comparison *c, const MethodCosts *costs, const CodeMethod *method, const char *hot_package) {
+static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const CodeMethod *method, const char *hot_package) {
     const Symbol *symbol = symbols_of_method(c->symbols, method);
     g_autofree char *package = package_of(method->name);
-    Suspect suspect = {class_of(method->name), method->name, G_MAXINT, .near = g_strcmp0(package, hot_package) == 0};
+    Ranked suspect = {class_of(method->name), method->name, G_MAXINT, .near = g_strcmp0(package, hot_package) == 0};
     for (guint i = c->causes->len; i-- > 0;)
         if (g_array_index(c->causes, Candidate, i).edit == symbol)
             suspect.cause = (int)i;
@@ -45,14 +45,15 @@ static Suspect suspect_of(Comparison *c, const MethodCosts *costs, const CodeMet
     return suspect;
 }
 
-static void add_suspect(json_t *suspects, GHashTable *listed, const Suspect *suspect) {
-    if (g_hash_table_add(listed, g_strdup(suspect->class)) || suspect->sampled)
-        json_array_append_new(suspects, json_pack("{s:o, s:o, s:b}", "class", json_text(suspect->class), "method",
-                                                  json_text(suspect->method), "sampled", suspect->sampled));
+static void add_suspect(Diagnosis *diagnosis, GHashTable *listed, const Ranked *ranked) {
+    if (!g_hash_table_add(listed, g_strdup(ranked->class)) && !ranked->sampled)
+        return;
+    Suspect suspect = {diagnosis_keep(diagnosis, ranked->class), ranked->method, ranked->sampled};
+    g_array_append_val(diagnosis->suspects, suspect);
 }
 
 // A class may differ with no method changed: a field became volatile, or it has another supertype.
-static void add_other_classes(const CodeDiff *code, json_t *suspects, GHashTable *listed) {
+static void add_other_classes(const CodeDiff *code, Diagnosis *diagnosis, GHashTable *listed) {
     const GPtrArray *units = code_units(code);
     for (guint i = 0; i < units->len; i++) {
         const CodeUnit *unit = units->pdata[i];
@@ -60,32 +61,30 @@ static void add_other_classes(const CodeDiff *code, json_t *suspects, GHashTable
             const char *entry = unit->entries->pdata[j];
             g_autofree char *class = g_strdelimit(class_of(entry), "/", '.');
             if (g_str_has_suffix(entry, ".class"))
-                add_suspect(suspects, listed, &(Suspect){.class = class, .cause = G_MAXINT});
+                add_suspect(diagnosis, listed, &(Ranked){.class = class, .cause = G_MAXINT});
         }
     }
 }
 
-json_t *suspects_rank(Comparison *c, const MethodCosts *costs) {
-    json_t *suspects = json_array();
+void suspects_rank(Comparison *c, const MethodCosts *costs, Diagnosis *diagnosis) {
     if (!c->code)
-        return suspects;
+        return;
     const Symbol *hot = costs ? selection_top(comparison_select(c, NULL), BY_HOT) : NULL;
     g_autofree char *hot_package = hot ? package_of(hot->name) : NULL;
     const GPtrArray *methods = code_methods(c->code);
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(Ranked));
     for (guint i = 0; i < methods->len; i++) {
         const CodeMethod *method = methods->pdata[i];
         if (method->origin == CODE_GENERATED)
             continue;
-        Suspect suspect = suspect_of(c, costs, method, hot_package);
+        Ranked suspect = suspect_of(c, costs, method, hot_package);
         g_array_append_val(order, suspect);
     }
     g_array_sort(order, most_suspect_first);
     g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < order->len; i++) {
-        add_suspect(suspects, listed, &g_array_index(order, Suspect, i));
-        g_free(g_array_index(order, Suspect, i).class);
+        add_suspect(diagnosis, listed, &g_array_index(order, Ranked, i));
+        g_free(g_array_index(order, Ranked, i).class);
     }
-    add_other_classes(c->code, suspects, listed);
-    return suspects;
+    add_other_classes(c->code, diagnosis, listed);
 }

@@ -4,5 +4,5 @@
 #include "analysis/cause/comparison.h"
 #include "analysis/cause/method_costs.h"
 
-// Diagnosis.suspects. `costs` is of the main cost table, or NULL.
-json_t *suspects_rank(Comparison *comparison, const MethodCosts *costs);
+// Fills the diagnosis's suspects. `costs` is of the main cost table, or NULL.
+void suspects_rank(Comparison *comparison, const MethodCosts *costs, Diagnosis *diagnosis);

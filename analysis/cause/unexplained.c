@@ -9,10 +9,10 @@ static void add_unsampled_changes(const Comparison *c, Candidate *candidate) {
     enum { MOST = 3 };
     const GPtrArray *resources = code_resources(c->code), *dependencies = code_dependencies(c->code);
     for (guint i = 0; i < MIN(resources->len, MOST); i++)
-        candidate_add_evidence(candidate, "The resource %s differs.", phrase_name(c->pool, resources->pdata[i]));
+        candidate_add_evidence(c, candidate, "The resource %s differs.", phrase_name(c->pool, resources->pdata[i]));
     for (guint i = 0; i < MIN(dependencies->len, MOST); i++) {
         const CodeDependency *dependency = dependencies->pdata[i];
-        candidate_add_evidence(candidate, "The dependency %s went from %s to %s.",
+        candidate_add_evidence(c, candidate, "The dependency %s went from %s to %s.",
                                phrase_name(c->pool, dependency->name), dependency->base ? dependency->base : "none",
                                dependency->head ? dependency->head : "none");
     }
@@ -20,7 +20,7 @@ static void add_unsampled_changes(const Comparison *c, Candidate *candidate) {
     for (guint i = 0, told = 0; i < units->len && told < MOST; i++) {
         const CodeUnit *unit = units->pdata[i];
         if (unit->methods->len == 0 && unit->details->len > 0 && ++told)
-            candidate_add_evidence(candidate, "No method of %s changed, but %s.", phrase_name(c->pool, unit->name),
+            candidate_add_evidence(c, candidate, "No method of %s changed, but %s.", phrase_name(c->pool, unit->name),
                                    (const char *)unit->details->pdata[0]);
     }
 }
@@ -35,18 +35,18 @@ static void describe_growth(const Comparison *c, Candidate *candidate) {
     candidate->what =
         phrase(c->pool, "%s costs more, but %s", say_method(c, open.hot),
                c->code ? "no edit accounts for that" : "without both sides' classes no edit can be named");
-    candidate_add_evidence(candidate, "%s went %s; the noise floor is ±%s.", say_method(c, open.hot),
+    candidate_add_evidence(c, candidate, "%s went %s; the noise floor is ±%s.", say_method(c, open.hot),
                            say_sides(c, growth, c->main->unit), phrase_amount(c->pool, growth.margin, c->main->unit));
     const Symbol *owner = selection_top(open, BY_OWNER);
     if (owner && owner->change)
-        candidate_add_evidence(candidate,
+        candidate_add_evidence(c, candidate,
                                "The nearest edited method is %s, but the time is not in what the edit added.",
                                say_method(c, owner));
 }
 
 Candidate unexplained_candidate(const Comparison *c) {
     Candidate candidate = {
-        .category = "unexplained",
+        .category = CATEGORY_UNEXPLAINED,
         .cost = {.amount = NAN, .margin = NAN},
         .what = "The profiled forks do not show the slowdown, so their profiles cannot explain it",
         .fix = "Look for an edit that changes data rather than hot code: a size, a setting or an order that is "
@@ -58,12 +58,12 @@ Candidate unexplained_candidate(const Comparison *c) {
     }
     Growth on_cpu = comparison_on_cpu(c), gc = cost_table_growth(c->main, c->main->buckets[BUCKET_GC]);
     if (on_cpu.amount < LEFT_THE_CPU)
-        candidate_add_evidence(&candidate, "The share of time on a CPU went %s%s.", say_sides(c, on_cpu, "share"),
+        candidate_add_evidence(c, &candidate, "The share of time on a CPU went %s%s.", say_sides(c, on_cpu, "share"),
                                c->tables[EVENT_WALL] ? "" : "; a wall-clock profile would show what it waits for");
     if (c->bytes.grew)
-        candidate_add_evidence(&candidate, "Allocation went %s.", say_sides(c, c->bytes, "B/op"));
+        candidate_add_evidence(c, &candidate, "Allocation went %s.", say_sides(c, c->bytes, "B/op"));
     if (gc.grew && gc.amount > 0.1 * c->slowdown)
-        candidate_add_evidence(&candidate, "Garbage collection went %s.", say_sides(c, gc, c->main->unit));
+        candidate_add_evidence(c, &candidate, "Garbage collection went %s.", say_sides(c, gc, c->main->unit));
     if (c->code)
         add_unsampled_changes(c, &candidate);
     if (c->code && code_identical(c->code))

@@ -1,4 +1,5 @@
-#include "analysis/cause/diagnosis.h"
+#include "analysis/cause/vanished.h"
+
 #include "analysis/cause/method_costs.h"
 
 #include <math.h>
@@ -19,7 +20,7 @@ static void beside_clear(Beside *pair) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Beside, beside_clear)
 
-char *diagnosis_vanished_work(const Side *base, const Side *head, const Side *patched) {
+char *vanished_work(const Side *base, const Side *head, const Side *patched) {
     const double real_work = 0.05, least_samples = 20, next_to_none = 0.15;
     g_autoptr(Symbols) symbols = symbols_new(NULL);
     g_auto(Beside) of_base = beside(base, patched, symbols), of_head = beside(head, patched, symbols);

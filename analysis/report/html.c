@@ -1,5 +1,5 @@
 #include "analysis/report/outline.h"
-#include "analysis/report/report.h"
+#include "analysis/report/render.h"
 #include "analysis/templates.h"
 
 // In the order in which they need each other.

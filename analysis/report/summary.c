@@ -1,7 +1,5 @@
 #include "analysis/report/summary.h"
 
-#include "analysis/report/section.h"
-
 static const Tone TONES[FINDING_KINDS] = {TONE_BAD, TONE_DOUBTFUL, TONE_FAINT, TONE_GOOD};
 
 static Markup verdict_of(const Writer *w, FindingKind kind) {

@@ -1,4 +1,4 @@
-#include "analysis/report/report.h"
+#include "analysis/report/render.h"
 #include "analysis/report/summary.h"
 #include "analysis/text/plain.h"
 

@@ -1,6 +1,7 @@
 #include "orchestrator/actions/publish.h"
 
-#include "analysis/report/report.h"
+#include "analysis/report/render.h"
+#include "analysis/report/report_json.h"
 #include "analysis/text/plain.h"
 #include "orchestrator/actions/event.h"
 #include "orchestrator/error.h"
@@ -40,21 +41,21 @@ static void add_output(GString *outputs, const char *name, const char *value) {
 }
 
 // An all-clear needs every benchmark to have been cleared, those of a shard that left none too.
-static const char *overall_verdict(const json_t *report) {
-    size_t count = json_array_size(json_object_get(report, "benchmarks"));
-    bool whole = json_array_size(json_object_get(json_object_get(report, "run"), "missing_shards")) == 0;
-    if (report_count_verdicts(report, "regression") > 0)
-        return "regression";
-    if (report_count_verdicts(report, "not_measured") == count)
-        return "not_measured";
-    return whole && report_count_verdicts(report, "no_regression") == count ? "no_regression" : "inconclusive";
+static Verdict overall_verdict(const Report *report) {
+    size_t count = report->benchmarks->len;
+    if (report_count(report, VERDICT_REGRESSION) > 0)
+        return VERDICT_REGRESSION;
+    if (report_count(report, VERDICT_NOT_MEASURED) == count)
+        return VERDICT_NOT_MEASURED;
+    bool clear = report->run.missing_shards->len == 0 && report_count(report, VERDICT_NO_REGRESSION) == count;
+    return clear ? VERDICT_NO_REGRESSION : VERDICT_INCONCLUSIVE;
 }
 
-static bool append_outputs(const char *status, const json_t *report, const char *folder, GError **err) {
+static bool append_outputs(const char *status, const Report *report, const char *folder, GError **err) {
     g_autoptr(GString) outputs = g_string_new(NULL);
     add_output(outputs, "status", status ? status : "");
-    add_output(outputs, "verdict", overall_verdict(report));
-    g_string_append_printf(outputs, "regressions=%zu\n", report_count_verdicts(report, "regression"));
+    add_output(outputs, "verdict", verdict_name(overall_verdict(report)));
+    g_string_append_printf(outputs, "regressions=%zu\n", report_count(report, VERDICT_REGRESSION));
     if (folder) {
         g_autofree char *path = g_build_filename(folder, "report.json", NULL);
         add_output(outputs, "folder", folder);
@@ -73,54 +74,47 @@ static void append_escaped(GString *command, const char *text, const char *speci
             g_string_append_c(command, *at);
 }
 
-static char *describe_cause(const json_t *benchmark, const json_t *cause) {
-    const char *name = json_get_text(benchmark, "name");
-    GString *message = g_string_new(name ? name : "A benchmark");
-    double slowdown = json_get_figure(benchmark, "slowdown");
-    if (slowdown > 0)
-        g_string_append_printf(message, " takes %.1f%% longer.", slowdown * 100);
-    else
-        g_string_append(message, " is slower.");
-    if (json_get_text(cause, "summary"))
-        g_string_append_printf(message, " %s", json_get_text(cause, "summary"));
-    if (json_get_text(cause, "fix"))
-        g_string_append_printf(message, "\n%s", json_get_text(cause, "fix"));
+static char *describe_cause(const Diagnosis *diagnosis, const Cause *cause) {
+    GString *message = g_string_new(diagnosis->benchmark->name);
+    g_string_append_printf(message, " takes %.1f%% longer. %s", diagnosis->triage.slowdown * 100, cause->summary);
+    if (cause->fix)
+        g_string_append_printf(message, "\n%s", cause->fix);
     return g_string_free(message, false);
 }
 
 // A cause that an experiment cleared, or that has no file, marks nothing.
-static bool annotate(const json_t *benchmark, const json_t *cause) {
-    const json_t *proof = json_object_get(cause, "proof");
-    if (!json_get_text(cause, "file") || json_has_text(proof, "outcome", "refuted"))
+static bool annotate(const Diagnosis *diagnosis, const Cause *cause) {
+    if (!cause->place.file || cause_outcome(cause) == PROOF_REFUTED)
         return false;
-    g_autofree char *message = describe_cause(benchmark, cause);
+    g_autofree char *message = describe_cause(diagnosis, cause);
     g_autoptr(GString) command = g_string_new("::warning file=");
-    append_escaped(command, json_get_text(cause, "file"), "%\r\n:,");
-    if (json_get_integer(cause, "line") > 0)
-        g_string_append_printf(command, ",line=%" G_GINT64_FORMAT, json_get_integer(cause, "line"));
+    append_escaped(command, cause->place.file, "%\r\n:,");
+    if (cause->place.line > 0)
+        g_string_append_printf(command, ",line=%u", cause->place.line);
     g_string_append_printf(
-        command, ",title=%s cause of a slowdown::", json_has_text(proof, "outcome", "confirmed") ? "Proven" : "Likely");
+        command, ",title=%s cause of a slowdown::", cause_outcome(cause) == PROOF_CONFIRMED ? "Proven" : "Likely");
     append_escaped(command, message, "%\r\n");
     fprintf(stderr, "%s\n", command->str);
     return true;
 }
 
 // Every regression's best cause comes before any second one.
-static void annotate_all(const json_t *benchmarks) {
+static void annotate_all(const GPtrArray *benchmarks) {
     int room = MAX_ANNOTATIONS;
-    for (size_t rank = 0; rank < MAX_ANNOTATIONS; rank++)
-        for (size_t i = 0; room > 0 && i < json_array_size(benchmarks); i++) {
-            const json_t *benchmark = json_array_get(benchmarks, i);
-            if (json_has_text(benchmark, "verdict", "regression"))
-                room -= annotate(benchmark, json_array_get(json_object_get(benchmark, "causes"), rank));
+    for (guint rank = 0; rank < MAX_ANNOTATIONS; rank++)
+        for (guint i = 0; room > 0 && i < benchmarks->len; i++) {
+            const Diagnosis *diagnosis = ((const BenchmarkReport *)benchmarks->pdata[i])->diagnosis;
+            if (diagnosis->triage.verdict == VERDICT_REGRESSION && rank < diagnosis->causes->len)
+                room -= annotate(diagnosis, diagnosis->causes->pdata[rank]);
         }
 }
 
-bool actions_publish(const json_t *report, const char *status, const char *folder, GError **err) {
+bool actions_publish(const Report *report, const char *status, const char *folder, GError **err) {
     if (!actions_running())
         return true;
-    annotate_all(json_object_get(report, "benchmarks"));
-    g_autofree char *markdown = report_markdown(report, MAX_SUMMARY);
+    annotate_all(report->benchmarks);
+    g_autoptr(json_t) json = report_to_json(report);
+    g_autofree char *markdown = report_markdown(json, MAX_SUMMARY);
     return append_outputs(status, report, folder, err) && append_summary(markdown, err);
 }
 
@@ -129,5 +123,6 @@ bool actions_publish_no_run(const char *status, const char *reason, GError **err
     g_autoptr(GString) quoted = g_string_new(plain);
     g_string_replace(quoted, "\n", "\n    ", 0); // as code, since it may quote a comment or a branch
     g_autofree char *summary = g_strconcat("jmhwhy measured nothing.\n\n    ", quoted->str, NULL);
-    return !actions_running() || (append_outputs(status, NULL, NULL, err) && append_summary(summary, err));
+    g_autoptr(Report) nothing = report_new();
+    return !actions_running() || (append_outputs(status, nothing, NULL, err) && append_summary(summary, err));
 }

@@ -1,14 +1,14 @@
 #include "analysis/bytecode/code.h"
 #include "analysis/error.h"
-#include "analysis/report/flame.h"
-#include "analysis/report/report.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/files.h"
 #include "orchestrator/jfr.h"
 #include "orchestrator/load/analyse.h"
+#include "orchestrator/report/build.h"
 #include "orchestrator/report/files.h"
+#include "orchestrator/report/show.h"
 #include "remote/git/repo.h"
 
 static const CliUsage USAGE = {
@@ -127,49 +127,30 @@ static Analysis *compare(char **paths, const Options *options, GError **err) {
     return analysis && check_comparable(analysis, paths, options, err) ? g_steal_pointer(&analysis) : NULL;
 }
 
-static json_t *report_of(const Analysis *analysis) {
-    const CodeDiff *code = analysis->code;
-    json_t *benchmarks = json_array();
-    for (guint i = 0; i < analysis->benchmarks->len; i++)
-        json_array_append(benchmarks, ((const Analysed *)analysis->benchmarks->pdata[i])->diagnosis->report);
-    json_t *report = json_pack("{s:i, s:s, s:{s:n}, s:{s:n}, s:[], s:o, s:o, s:o}", "schema", 1, "status", "complete",
-                               "base", "commit", "head", "commit", "review", "benchmarks", benchmarks, "bytecode",
-                               code ? code_to_json(code) : json_array(), "warnings", json_texts(analysis->warnings));
-    if (code && code_identical(code) && analysis->benchmarks->len == 0)
-        json_object_set_new(report, "notes", json_pack("[s]", "The two builds are identical."));
-    return report;
-}
-
 // A heat map is an extra, so one that cannot be made is only a warning.
-static void add_heat_maps(json_t *maps, const char *side, const SideFiles *loaded, const char *folder) {
+static void add_heat_maps(Report *report, Arm side, const SideFiles *loaded, const char *folder) {
     size_t i;
     const json_t *recording;
     json_array_foreach(loaded->recordings, i, recording) {
         const char *source = json_get_text(recording, "path"), *event = json_get_text(recording, "event");
         if (!event || !g_file_test(source, G_FILE_TEST_IS_REGULAR)) // a pipe cannot be read again
             continue;
-        g_autofree char *file = g_strdup_printf("heat-map-%s-%zu.html", side, i + 1);
+        g_autofree char *file = g_strdup_printf("heat-map-%s-%zu.html", arm_name(side), i + 1);
         g_autofree char *path = g_build_filename(folder, file, NULL);
         g_autoptr(GError) problem = NULL;
         g_autoptr(Input) input = input_open(source, &problem);
         if (input && folder_make(folder, &problem) && jfr_heat_map(input, event, path, &problem))
-            json_array_append_new(maps, json_pack("{s:s, s:s, s:s}", "side", side, "recording", source, "file", file));
+            g_array_append_val(report->heat_maps, ((HeatMap){side, source, report_keep(report, file)}));
         else
             cli_warn("%s gets no heat map: %s", source, problem->message);
     }
 }
 
-static bool write_files(const char *folder, const Analysis *analysis, json_t *report, GError **err) {
-    g_autoptr(json_t) graphs = json_array();
-    for (guint i = 0; i < analysis->benchmarks->len; i++) {
-        const Analysed *analysed = analysis->benchmarks->pdata[i];
-        json_array_append_new(graphs, flame_build(analysed->base, analysed->head));
-    }
-    json_t *maps = json_array();
-    add_heat_maps(maps, "base", analysis->base, folder);
-    add_heat_maps(maps, "head", analysis->head, folder);
-    json_object_set_new(report, "heat_maps", maps);
-    return report_files_write(folder, report, graphs, err);
+static bool write_files(const char *folder, const Analysis *analysis, Report *report, GError **err) {
+    report->heat_maps = g_array_new(FALSE, FALSE, sizeof(HeatMap));
+    add_heat_maps(report, ARM_BASE, analysis->base, folder);
+    add_heat_maps(report, ARM_HEAD, analysis->head, folder);
+    return report_files_write(folder, report, err);
 }
 
 int command_diff(char **argv) {
@@ -180,16 +161,11 @@ int command_diff(char **argv) {
     if (!analysis)
         return cli_fail(error);
 
-    g_autoptr(json_t) report = report_of(analysis);
+    g_autoptr(Report) report = report_of_files(analysis, options.out);
     for (guint i = 0; i < analysis->warnings->len; i++)
         cli_warn("%s", (const char *)analysis->warnings->pdata[i]);
     if (options.out && !write_files(options.out, analysis, report, &error))
         return cli_fail(error);
-    if (cli_wants_json()) {
-        cli_print_json(report);
-    } else {
-        g_autofree char *text = report_terminal(report, cli_colour(stdout));
-        fputs(text, stdout);
-    }
-    return options.exit_code && report_count_verdicts(report, "regression") ? EXIT_REGRESSION : EXIT_DONE;
+    report_print(report, NULL);
+    return options.exit_code && report_count(report, VERDICT_REGRESSION) ? EXIT_REGRESSION : EXIT_DONE;
 }

@@ -2,8 +2,8 @@
 
 #include "analysis/text/quantity.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/run/find.h"
 #include "orchestrator/run/progress.h"
-#include "orchestrator/run/subject.h"
 
 #include <math.h>
 
@@ -82,17 +82,19 @@ static void print_plan(const json_t *plan, bool idle) {
 int command_plan(char **argv) {
     g_autoptr(GError) error = NULL;
     RunOptions *options = run_options_parse(argv, &USAGE, &error);
-    g_autoptr(Run) run = options ? run_new(options) : NULL;
-    bool found = run && subject_find(run, &error);
-    if (found && run->event->skip)
-        return cli_skip(run->event->skip);
-    g_autoptr(json_t) plan = found ? plan_make(run, &error) : NULL;
+    g_autoptr(Control) control = control_new();
+    g_autoptr(Request) request = options ? request_new(options) : NULL;
+    g_autoptr(RunStore) resumed = NULL;
+    bool found = request && request_find(request, control, &resumed, &error);
+    if (found && request->event->skip)
+        return cli_skip(request->event->skip);
+    g_autoptr(json_t) plan = found ? plan_make(request, control, &error) : NULL;
     progress_clear();
     if (!plan)
         return cli_fail(error);
     if (cli_wants_json())
         cli_print_json(plan);
     else
-        print_plan(plan, run_is_idle(run));
+        print_plan(plan, request_is_idle(request));
     return EXIT_DONE;
 }

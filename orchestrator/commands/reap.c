@@ -38,20 +38,12 @@ static bool check_options(const Options *options, double *age, GError **err) {
     return false;
 }
 
-// The folder of a kept server is needed for --resume, so it stays as long as the server may.
-static bool is_old(const char *folder, double age, double service_time) {
-    g_autoptr(json_t) entries = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : journal_read(folder, NULL);
-    double last = json_get_figure(json_array_get(entries, json_array_size(entries) - 1), "time");
-    return last < clock_now() - age &&
-           (double)json_get_integer(journal_last(entries, "lease_kept"), "expires") < service_time;
-}
-
 static bool reap_folders(double age, double service_time, bool dry_run, json_t *found, GError **err) {
     g_autofree char *root = runs_root();
     g_auto(GStrv) names = folder_list(root);
     for (char **name = names; *name; name++) {
         g_autofree char *folder = g_build_filename(root, *name, NULL);
-        g_autoptr(Journal) unused = is_old(folder, age, service_time) ? journal_open(folder, NULL) : NULL;
+        g_autoptr(Journal) unused = runs_is_old(folder, age, service_time) ? journal_open(folder, NULL) : NULL;
         if (!unused) // or a live run holds it
             continue;
         if (!dry_run && !folder_remove(folder, err))

@@ -1,9 +1,10 @@
-#include "analysis/report/report.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
+#include "orchestrator/report/build.h"
 #include "orchestrator/report/files.h"
 #include "orchestrator/report/merge.h"
 #include "orchestrator/report/post.h"
+#include "orchestrator/report/show.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/store/runs.h"
 
@@ -17,38 +18,27 @@ static const CliUsage USAGE = {
     .most = -1,
 };
 
-static bool is_shard(const Outcome *outcome) {
-    return json_is_object(json_object_get(json_object_get(outcome->report, "run"), "shard"));
-}
-
-// `folder` gets the first run's own.
-static Outcome *load(char **names, bool whole, char **folder, GError **err) {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)outcome_free);
+// Adds each run's store to `stores`, and its report to `parts`.
+static bool load(char **names, GPtrArray *stores, GPtrArray *parts, GError **err) {
     for (char **name = names; *name; name++) {
-        g_autofree char *found = runs_find(*name, err);
-        Outcome *part = found ? outcome_load(found, err) : NULL;
-        if (!part)
-            return NULL;
-        g_ptr_array_add(parts, part);
-        if (!*folder)
-            *folder = g_steal_pointer(&found);
+        g_autofree char *folder = runs_find(*name, err);
+        RunStore *store = folder ? store_open(folder, err) : NULL;
+        if (!store)
+            return false;
+        g_ptr_array_add(stores, store);
+        g_ptr_array_add(parts, report_of_run(store));
     }
-    if (parts->len == 1 && !(whole && is_shard(parts->pdata[0])))
-        return g_ptr_array_steal_index(parts, 0);
-    // A shard's own report stays as it is.
-    g_autofree char *first = *folder;
-    *folder = g_build_filename(first, "merged", NULL);
-    return merge_outcomes(parts, err);
+    return true;
 }
 
-static bool post(const json_t *report, GError **err) {
-    const json_t *run = json_object_get(report, "run");
-    if (json_get_flag(run, "dirty") || !json_get_integer(run, "pr") || !json_get_text(run, "repository")) {
+static bool post(const Report *report, GError **err) {
+    const RunFacts *run = &report->run;
+    if (run->dirty || !run->pr || !run->repository) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "this run cannot be posted: it %s",
-                    json_get_flag(run, "dirty") ? "measured uncommitted edits" : "was of no pull request");
+                    run->dirty ? "measured uncommitted edits" : "was of no pull request");
         return false;
     }
-    g_autoptr(GitHub) github = github_new(json_get_text(run, "repository"), NULL, err);
+    g_autoptr(GitHub) github = github_new(run->repository, NULL, err);
     g_autofree char *url = github ? post_report(github, report, err) : NULL;
     if (url)
         progress_say("posted %s", url);
@@ -57,7 +47,7 @@ static bool post(const json_t *report, GError **err) {
 
 int command_report(char **argv) {
     gboolean posts = false, exit_code = false;
-    g_autofree char *out = NULL, *folder = NULL;
+    g_autofree char *out = NULL;
     const GOptionEntry entries[] = {
         {"post", 0, 0, G_OPTION_ARG_NONE, &posts, "Post the report on the run's pull request", NULL},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write the report's files here, not into the (first) run", "DIR"},
@@ -66,18 +56,24 @@ int command_report(char **argv) {
     };
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) names = cli_parse(argv, &USAGE, entries, &error);
-    g_autoptr(Outcome) outcome = names ? load(names, posts, &folder, &error) : NULL;
-    const char *target = out ? out : folder;
-    if (!outcome || !report_files_write(target, outcome->report, outcome->graphs, &error))
+    g_autoptr(GPtrArray) stores = g_ptr_array_new_with_free_func((GDestroyNotify)store_free);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    if (!names || !load(names, stores, parts, &error))
         return cli_fail(error);
-    progress_say("the report is in %s", target);
+    const RunStore *first = stores->pdata[0];
+    bool merges = parts->len > 1 || (posts && first->record.options.shards);
+    const Report *report = merges ? merge_reports(parts, &error) : parts->pdata[0];
+    // A shard's own report stays as it is.
+    g_autofree char *folder = out ? g_strdup(out) : g_build_filename(first->folder, merges ? "merged" : NULL, NULL);
+    if (!report || !report_files_write(folder, report, &error))
+        return cli_fail(error);
+    progress_say("the report is in %s", folder);
     if (posts)
-        post(outcome->report, &error);
-    outcome_show(outcome, target, error);
-    if (!error && json_has_text(outcome->report, "status", "missing_shard"))
-        g_set_error_literal(&error, RUN_ERROR, RUN_ERROR_MISSING_SHARD,
-                            json_get_text(json_object_get(outcome->report, "error"), "message"));
+        post(report, &error);
+    report_show(report, folder, error);
+    if (!error && g_str_equal(report->ending.status, "missing_shard"))
+        g_set_error_literal(&error, RUN_ERROR, RUN_ERROR_MISSING_SHARD, report->ending.message);
     if (error)
         return cli_fail(error);
-    return exit_code && report_count_verdicts(outcome->report, "regression") ? EXIT_REGRESSION : EXIT_DONE;
+    return exit_code && report_count(report, VERDICT_REGRESSION) ? EXIT_REGRESSION : EXIT_DONE;
 }

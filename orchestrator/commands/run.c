@@ -1,10 +1,8 @@
 #include "orchestrator/actions/publish.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/run/folder.h"
+#include "orchestrator/run/find.h"
 #include "orchestrator/run/progress.h"
-#include "orchestrator/run/site.h"
 #include "orchestrator/run/steps.h"
-#include "orchestrator/run/subject.h"
 
 static const CliUsage USAGE = {
     .operands = "[--results BASE HEAD]",
@@ -20,25 +18,22 @@ static const CliUsage USAGE = {
     .most = -1,
 };
 
-static bool begin(Run *run, GError **err) {
-    run->deadline = run->started + run_max_time(run);
-    return (run_is_idle(run) || site_check(run, err)) &&
-           (run->options->resume ? run_folder_continue(run, err) : run_folder_start(run, err));
-}
-
 int command_run(char **argv) {
     g_autoptr(GError) error = NULL;
     RunOptions *options = run_options_parse(argv, &USAGE, &error);
     if (!options)
         return cli_fail(error);
-    g_autoptr(Run) run = run_new(options);
-    run_catch_signals();
-    bool found = subject_find(run, &error);
-    const char *skip = found ? run->event->skip : NULL;
+    g_autoptr(Control) control = control_new();
+    g_autoptr(Request) request = request_new(options);
+    g_autoptr(RunStore) resumed = NULL;
+    control_catch_signals();
+    bool found = request_find(request, control, &resumed, &error);
+    const char *skip = found ? request->event->skip : NULL;
     if (skip)
         return actions_publish_no_run("skipped", skip, &error) ? cli_skip(skip) : cli_fail(error);
-    if (found && begin(run, &error))
-        return steps_run(run);
+    int code = found ? steps_run(request, control, resumed, &error) : -1;
+    if (!error)
+        return code;
     progress_clear();
     actions_publish_no_run(status_of(error)->name, error->message, NULL); // the error itself matters more
     return cli_fail(error);

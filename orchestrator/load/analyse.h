@@ -1,7 +1,7 @@
 // The whole offline analysis of two files or folders, for `diff`, `report` and the measuring loop.
 #pragma once
 
-#include "analysis/cause/diagnosis.h"
+#include "analysis/cause/diagnose.h"
 #include "orchestrator/load/side_files.h"
 
 // The comparison of two sides' classes, joined to head's changes.json: code/base and code/head of a run folder. Load it
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Side *base, *head; // never NULL, but they may have no forks
-    Diagnosis *diagnosis;
+    Diagnosis *diagnosis;    // NULL once a report has taken it
 } Analysed;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "orchestrator/error.h"
 #include "orchestrator/load/side_files.h"
 #include "orchestrator/store/runs.h"
-#include "orchestrator/store/stored.h"
+#include "orchestrator/store/store.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,8 +36,7 @@ static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *
                     run->id, finding->label);
         return false;
     }
-    g_autofree char *patterns = g_build_filename(run->folder, STORED_FILTERS, NULL);
-    g_autoptr(Filters) filters = filters_load(patterns, NULL, err);
+    g_autoptr(Filters) filters = store_read_filters(run->folder, err);
     for (int side = 0; filters && side < 2; side++) {
         g_autofree char *path = g_build_filename(run->folder, folder, arm_name(side), NULL);
         if (!(profiles->evidence[side] = side_files_load(path, &(LoadOptions){filters, event}, err)))

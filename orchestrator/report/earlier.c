@@ -1,17 +1,10 @@
 #include "orchestrator/report/earlier.h"
 
-#include "analysis/model/benchmark.h"
 #include "orchestrator/files.h"
-#include "orchestrator/store/journal.h"
 #include "orchestrator/store/runs.h"
 
 #define TRACE_START "<!-- jmhwhy trace "
-enum { TRACE_FORMAT = 1, TRACE_BYTES = 6000, LOCAL_RUNS = 200 };
-
-static bool same_benchmark(const json_t *one, const json_t *other) {
-    g_autoptr(Benchmark) a = benchmark_from_json(one), b = benchmark_from_json(other);
-    return a && b && benchmark_equal(a, b);
-}
+enum { TRACE_FORMAT = 1, TRACE_BYTES = 6000 };
 
 static json_t *names_where(const json_t *benchmarks, const char *key, const char *value) {
     json_t *names = json_array();
@@ -53,12 +46,7 @@ static json_t *read_trace(const char *body) {
     return json_loadb((const char *)text, size, 0, NULL);
 }
 
-static json_t *read_local_trace(const char *folder, const char *repository, int pr) {
-    g_autoptr(json_t) entries = journal_read(folder, NULL);
-    const json_t *subject = journal_last(entries, "subject");
-    if (!json_has_text(subject, "repository", repository) || json_get_integer(subject, "pr") != pr ||
-        json_get_flag(json_object_get(subject, "options"), "dirty"))
-        return NULL;
+static json_t *read_local_trace(const char *folder) {
     g_autofree char *path = g_build_filename(folder, "report.json", NULL);
     g_autoptr(json_t) report = file_read_json(path, NULL);
     return report ? trace_of(report) : NULL;
@@ -75,61 +63,39 @@ static int oldest_first(const void *a, const void *b) {
     return g_strcmp0(json_get_text(*(json_t *const *)a, "started"), json_get_text(*(json_t *const *)b, "started"));
 }
 
-static gssize index_of(const json_t *benchmarks, const json_t *wanted) {
-    for (size_t i = 0; i < json_array_size(benchmarks); i++)
-        if (same_benchmark(json_array_get(benchmarks, i), wanted))
-            return (gssize)i;
-    return -1;
+static gboolean is_about(const void *earlier, const void *benchmark) {
+    return benchmark_equal(((const Earlier *)earlier)->benchmark, benchmark);
 }
 
-static void apply(json_t *open, const json_t *trace) {
+static void apply(GPtrArray *open, const json_t *trace) {
     size_t i;
+    guint index;
     const json_t *entry;
-    json_array_foreach(json_object_get(trace, "gone"), i, entry)
-        if (index_of(open, entry) >= 0)
-            json_array_remove(open, index_of(open, entry));
+    json_array_foreach(json_object_get(trace, "gone"), i, entry) {
+        g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+        if (benchmark && g_ptr_array_find_with_equal_func(open, benchmark, is_about, &index))
+            g_ptr_array_remove_index(open, index);
+    }
     json_array_foreach(json_object_get(trace, "slower"), i, entry) {
-        g_autoptr(Benchmark) benchmark = index_of(open, entry) < 0 ? benchmark_from_json(entry) : NULL;
-        if (!benchmark)
-            continue;
-        json_t *found = benchmark_to_json(benchmark);
-        json_object_update_new(
-            found, json_pack("{s:o, s:s}", "commit", json_text(json_get_text(trace, "commit")), "state", "unknown"));
-        json_array_append_new(open, found);
+        g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+        if (benchmark && !g_ptr_array_find_with_equal_func(open, benchmark, is_about, NULL))
+            g_ptr_array_add(open, earlier_new(benchmark, json_get_text(trace, "commit"), EARLIER_UNKNOWN));
     }
 }
 
-json_t *earlier_find(GitHub *github, int pr, const GPtrArray *comments, const char *head) {
+GPtrArray *earlier_find(GitHub *github, int pr, const GPtrArray *comments, const char *head) {
     g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     for (guint i = 0; comments && i < comments->len; i++) {
         const GitHubComment *comment = comments->pdata[i];
         if (strstr(comment->body, TRACE_START) && (comment->by_bot || github_comment_is_ours(github, comment)))
             keep_trace(traces, read_trace(comment->body), head);
     }
-    g_autofree char *root = runs_root();
-    g_auto(GStrv) names = folder_list(root);
-    guint count = g_strv_length(names);
-    for (guint i = count - MIN(count, LOCAL_RUNS); i < count; i++) {
-        g_autofree char *folder = g_build_filename(root, names[i], NULL);
-        keep_trace(traces, read_local_trace(folder, github_repository(github), pr), head);
-    }
+    g_auto(GStrv) folders = runs_of_pull(github_repository(github), pr);
+    for (char **folder = folders; *folder; folder++)
+        keep_trace(traces, read_local_trace(*folder), head);
     g_ptr_array_sort(traces, oldest_first);
-    json_t *open = json_array();
+    GPtrArray *open = earlier_list_new();
     for (guint i = 0; i < traces->len; i++)
         apply(open, traces->pdata[i]);
     return open;
-}
-
-void earlier_settle(json_t *report) {
-    const json_t *benchmarks = json_object_get(report, "benchmarks");
-    size_t i;
-    json_t *earlier;
-    json_array_foreach(json_object_get(report, "earlier"), i, earlier) {
-        gssize index = index_of(benchmarks, earlier);
-        const json_t *now = index >= 0 ? json_array_get(benchmarks, index) : NULL;
-        if (json_has_text(now, "verdict", "regression"))
-            json_object_set_new(earlier, "state", json_string("remains"));
-        else if (json_has_text(now, "verdict", "no_regression"))
-            json_object_set_new(earlier, "state", json_string("gone"));
-    }
 }

@@ -1,15 +1,15 @@
 #include "orchestrator/report/post.h"
 
-#include "analysis/report/report.h"
+#include "analysis/report/render.h"
+#include "analysis/report/report_json.h"
 #include "orchestrator/error.h"
 #include "orchestrator/report/earlier.h"
 
 enum { MARKER_ROOM = 200 };
 
-static char *put(GitHub *github, const json_t *run, const char *head, const char *body, GError **err) {
-    int pr = (int)json_get_integer(run, "pr");
-    g_autofree char *selection = g_compute_checksum_for_string(G_CHECKSUM_SHA256, json_get_text(run, "selection"), -1);
-    g_autofree char *marker = g_strdup_printf("<!-- jmhwhy %.40s %.12s -->", head, selection);
+static char *put(GitHub *github, int pr, const char *head, const char *selection, const char *body, GError **err) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, selection, -1);
+    g_autofree char *marker = g_strdup_printf("<!-- jmhwhy %.40s %.12s -->", head, digest);
     g_autoptr(GError) problem = NULL;
     char *url = github_comment_put(github, pr, marker, body, &problem);
     if (!url)
@@ -17,16 +17,16 @@ static char *put(GitHub *github, const json_t *run, const char *head, const char
     return url;
 }
 
-char *post_report(GitHub *github, const json_t *report, GError **err) {
-    g_autofree char *trace = earlier_trace(report);
-    g_autofree char *markdown = report_markdown(report, GITHUB_COMMENT_BYTES - MARKER_ROOM - strlen(trace));
+char *post_report(GitHub *github, const Report *report, GError **err) {
+    g_autoptr(json_t) json = report_to_json(report);
+    g_autofree char *trace = earlier_trace(json);
+    g_autofree char *markdown = report_markdown(json, GITHUB_COMMENT_BYTES - MARKER_ROOM - strlen(trace));
     g_autofree char *body = g_strconcat(markdown, "\n", trace, "\n", NULL);
-    return put(github, json_object_get(report, "run"), json_get_text(json_object_get(report, "head"), "commit"), body,
-               err);
+    return put(github, report->run.pr, report->commits[ARM_HEAD], report->run.selection, body, err);
 }
 
-char *post_progress(GitHub *github, const json_t *subject, GError **err) {
-    const char *head = json_get_text(subject, "head"), *job = g_getenv("GITHUB_RUN_ID");
+char *post_progress(GitHub *github, const RunRecord *run, GError **err) {
+    const char *head = run->commits[ARM_HEAD], *job = g_getenv("GITHUB_RUN_ID");
     g_autofree char *link =
         job && *job && strspn(job, "0123456789") == strlen(job)
             ? g_strdup_printf(" [Follow the job](%s/actions/runs/%s).", github_repository_url(github), job)
@@ -34,6 +34,6 @@ char *post_progress(GitHub *github, const json_t *subject, GError **err) {
     g_autofree char *body =
         g_strdup_printf(REPORT_MARKER "\n## jmhwhy is measuring\n\nIt compares `%.10s` with `%.10s`; "
                                       "the report will replace this comment.%s\n",
-                        head, json_get_text(subject, "base"), link);
-    return put(github, subject, head, body, err);
+                        head, run->commits[ARM_BASE], link);
+    return put(github, run->pr, head, run->selection, body, err);
 }

@@ -9,17 +9,18 @@
 enum { NAMES_IN_A_MESSAGE = 5 };
 
 typedef struct {
-    Run *run;
+    const Request *request;
+    Control *control;
     const GPtrArray *base, *head;
     GHashTable *seen; // Benchmark
-    json_t *chosen;
+    GPtrArray *chosen;
     GError *unresolved; // the first row's error
 } Choice;
 
-static bool is_selected(const Run *run, const char *name) {
-    const RunOptions *options = run->options;
+static bool is_selected(const Request *request, const char *name) {
+    const RunOptions *options = request->options;
     return (!options->tier ||
-            config_tier_of(run->config, name) == config_tier_named(run->config, options->tier, NULL)) &&
+            config_tier_of(request->config, name) == config_tier_named(request->config, options->tier, NULL)) &&
            (!options->bench_pattern || g_regex_match(options->bench_pattern, name, 0, NULL));
 }
 
@@ -32,35 +33,32 @@ static const char *obstacle(const Choice *choice, const Benchmark *benchmark) {
     return NULL;
 }
 
-static void add(Choice *choice, const Benchmark *benchmark, const json_t *row, const char *reason) {
-    const Config *config = choice->run->config;
+static void add(Choice *choice, const Benchmark *benchmark, const Row *row, const char *reason) {
+    const Config *config = choice->request->config;
     const Suite *suite = config_suite_of(config, benchmark->name);
     const Tier *tier = config_tier_of(config, benchmark->name);
     bool resolved = choice->head && !reason;
     if (resolved && !g_hash_table_add(choice->seen, benchmark_copy(benchmark)))
         return;
     reason = reason ? reason : obstacle(choice, benchmark);
-    g_autofree char *slug = benchmark_slug(benchmark);
-    const char *section = json_get_text(row, "suite");
-    json_t *entry = benchmark_to_json(benchmark);
-    json_object_update_new(entry, json_pack("{s:o, s:o, s:o, s:b, s:o, s:o}", "suite",
-                                            json_text(section || !suite ? section : suite->name), "tier",
-                                            json_text(tier ? tier->name : NULL), "flagged_slowdown",
-                                            json_figure(json_get_figure(row, "flagged_slowdown")), "improved_elsewhere",
-                                            json_get_flag(row, "improved_elsewhere"), "folder",
-                                            reason ? json_null() : json_textf("benchmarks/%s", slug), "reason",
-                                            json_text(reason)));
-    json_array_append_new(choice->chosen, entry);
+    const char *section = row ? row->suite : NULL;
+    Row *chosen = row_new(benchmark, section || !suite ? section : suite->name, row ? row->flagged_slowdown : NAN);
+    chosen->tier = g_strdup(tier ? tier->name : NULL);
+    chosen->improved_elsewhere = row && row->improved_elsewhere;
+    chosen->folder = reason ? NULL : store_benchmark_folder(benchmark);
+    chosen->reason = g_strdup(reason);
+    g_ptr_array_add(choice->chosen, chosen);
 }
 
-static void add_unresolved(Choice *choice, const Benchmark *wanted, const json_t *row, GError *problem) {
+static void add_unresolved(Choice *choice, const Benchmark *wanted, const Row *row, GError *problem) {
     g_autofree char *reason = g_strdup_printf("Not found in the jar: %s.", problem->message);
-    const char *suite = json_get_text(row, "suite");
+    const char *suite = row->suite;
     add(choice, wanted, row, reason);
-    run_remark(choice->run, "review",
-               "The row `%s` resolved to no benchmark (%s). Proposed: `suites: {%s: {match: CLASS}}`, with the class "
-               "that it stands for.",
-               wanted->name, problem->message, suite ? suite : "NAME");
+    control_remark(
+        choice->control, REMARK_ADVICE,
+        "The row `%s` resolved to no benchmark (%s). Proposed: `suites: {%s: {match: CLASS}}`, with the class "
+        "that it stands for.",
+        wanted->name, problem->message, suite ? suite : "NAME");
     if (!choice->unresolved)
         choice->unresolved = g_error_copy(problem);
 }
@@ -68,16 +66,16 @@ static void add_unresolved(Choice *choice, const Benchmark *wanted, const json_t
 static GPtrArray *selected_cases(const Choice *choice) {
     GPtrArray *selected = g_ptr_array_new();
     for (guint i = 0; i < choice->head->len; i++)
-        if (is_selected(choice->run, ((const BenchCase *)choice->head->pdata[i])->benchmark->name))
+        if (is_selected(choice->request, ((const BenchCase *)choice->head->pdata[i])->benchmark->name))
             g_ptr_array_add(selected, choice->head->pdata[i]);
     return selected;
 }
 
-static void add_row(Choice *choice, const json_t *row) {
-    const char *section = json_get_text(row, "suite");
-    const Suite *suite = section ? config_suite_of_section(choice->run->config, section) : NULL;
+static void add_row(Choice *choice, const Row *row) {
+    const char *section = row->suite;
+    const Suite *suite = section ? config_suite_of_section(choice->request->config, section) : NULL;
     ResolveHints hints = suite ? (ResolveHints){suite->match, suite->params, suite->labels} : (ResolveHints){0};
-    g_autoptr(Benchmark) wanted = benchmark_from_json(row);
+    const Benchmark *wanted = row->benchmark;
     g_autoptr(GError) problem = NULL;
     g_autoptr(GPtrArray) found = choice->head ? resolve_row(wanted, choice->head, &hints, &problem) : NULL;
     bool ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
@@ -88,19 +86,19 @@ static void add_row(Choice *choice, const json_t *row) {
         ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
     }
     for (guint i = 0; found && i < found->len; i++)
-        if (is_selected(choice->run, ((const Benchmark *)found->pdata[i])->name))
+        if (is_selected(choice->request, ((const Benchmark *)found->pdata[i])->name))
             add(choice, found->pdata[i], row, NULL);
-    if (found || !(ambiguous || is_selected(choice->run, wanted->name)))
+    if (found || !(ambiguous || is_selected(choice->request, wanted->name)))
         return;
     if (!problem)
         add(choice, wanted, row, NULL);
-    else if (!json_get_flag(row, "earlier"))
+    else if (!row->earlier)
         add_unresolved(choice, wanted, row, problem);
 }
 
 // A parameter with no default takes its value from the suite.
 static void add_case(Choice *choice, const BenchCase *bench) {
-    const Suite *suite = config_suite_of(choice->run->config, bench->benchmark->name);
+    const Suite *suite = config_suite_of(choice->request->config, bench->benchmark->name);
     g_autoptr(Benchmark) benchmark = benchmark_copy(bench->benchmark);
     if (bench->needs_params && suite && suite->params)
         json_object_update_missing(benchmark->params, suite->params);
@@ -130,23 +128,24 @@ static bool check_found(const Choice *choice, GError **err) {
                     choice->unresolved->message);
         return false;
     }
-    if (choice->run->rows) // none of the flagged ones is in the tier, which is an answer
+    if (choice->request->rows) // none of the flagged ones is in the tier, which is an answer
         return true;
     g_autofree char *names = choose_list_names(choice->head, NULL, NULL);
     g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no benchmark matches %s; the jar has %s",
-                choice->run->options->bench ? "--bench" : "the tier", names);
+                choice->request->options->bench ? "--bench" : "the tier", names);
     return false;
 }
 
-json_t *choose_benchmarks(Run *run, const GPtrArray *base, const GPtrArray *head, GError **err) {
+GPtrArray *choose_benchmarks(const Request *request, Control *control, const GPtrArray *base, const GPtrArray *head,
+                             GError **err) {
     g_autoptr(GHashTable) seen =
         g_hash_table_new_full(benchmark_hash, benchmark_equal, (GDestroyNotify)benchmark_free, NULL);
-    g_autoptr(json_t) chosen = json_array();
-    Choice choice = {run, base, head, seen, chosen, NULL};
-    for (size_t i = 0; i < json_array_size(run->rows); i++)
-        add_row(&choice, json_array_get(run->rows, i));
-    for (guint i = 0; !run->rows && head && i < head->len; i++)
-        if (is_selected(run, ((const BenchCase *)head->pdata[i])->benchmark->name))
+    g_autoptr(GPtrArray) chosen = rows_new();
+    Choice choice = {request, control, base, head, seen, chosen, NULL};
+    for (guint i = 0; request->rows && i < request->rows->len; i++)
+        add_row(&choice, request->rows->pdata[i]);
+    for (guint i = 0; !request->rows && head && i < head->len; i++)
+        if (is_selected(request, ((const BenchCase *)head->pdata[i])->benchmark->name))
             add_case(&choice, head->pdata[i]);
     bool found = check_found(&choice, err);
     g_clear_error(&choice.unresolved);
@@ -163,20 +162,20 @@ static int heaviest_first(const void *first, const void *second) {
     return a->seconds != b->seconds ? (a->seconds > b->seconds ? -1 : 1) : (a->index < b->index ? -1 : 1);
 }
 
-static double weight_of(const Run *run, const json_t *entry, const GPtrArray *cases) {
-    g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+static double weight_of(const Request *request, const Row *row, const GPtrArray *cases) {
+    const Benchmark *benchmark = row->benchmark;
     const BenchCase *bench = cases ? benchlist_find(cases, benchmark) : NULL;
-    double seconds = timing_of(run->config, benchmark->name, bench, true).seconds;
-    return json_get_text(entry, "reason") ? 0 : 1 + (isnan(seconds) ? 0 : seconds); // a JVM's start counts too
+    double seconds = timing_of(request->config, benchmark->name, bench, true).seconds;
+    return row->reason ? 0 : 1 + (isnan(seconds) ? 0 : seconds); // a JVM's start counts too
 }
 
-json_t *choose_shard(const Run *run, const json_t *chosen, const GPtrArray *cases) {
-    size_t count = json_array_size(chosen), shards = MAX(run->options->shards, 1);
+void choose_shard(const Request *request, GPtrArray *chosen, const GPtrArray *cases) {
+    size_t count = chosen->len, shards = MAX(request->options->shards, 1);
     g_autofree Load *loads = g_new0(Load, count + 1);
     g_autofree size_t *owners = g_new0(size_t, count + 1);
     g_autofree double *totals = g_new0(double, shards);
     for (size_t i = 0; i < count; i++)
-        loads[i] = (Load){i, weight_of(run, json_array_get(chosen, i), cases)};
+        loads[i] = (Load){i, weight_of(request, chosen->pdata[i], cases)};
     qsort(loads, count, sizeof *loads, heaviest_first);
     for (size_t i = 0; i < count; i++) {
         size_t lightest = 0;
@@ -185,9 +184,7 @@ json_t *choose_shard(const Run *run, const json_t *chosen, const GPtrArray *case
         totals[lightest] += loads[i].seconds;
         owners[loads[i].index] = lightest + 1;
     }
-    json_t *part = json_array();
-    for (size_t i = 0; i < count; i++)
-        if (owners[i] == (size_t)MAX(run->options->shard, 1))
-            json_array_append(part, json_array_get(chosen, i));
-    return part;
+    for (size_t i = count; i-- > 0;)
+        if (owners[i] != (size_t)MAX(request->options->shard, 1))
+            g_ptr_array_remove_index(chosen, i);
 }

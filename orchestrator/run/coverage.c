@@ -1,5 +1,6 @@
 #include "orchestrator/run/coverage.h"
 
+#include "analysis/jmh/benchlist.h"
 #include "orchestrator/run/choose.h"
 
 static bool is_in_no_tier(const Config *config, const char *name) {
@@ -16,35 +17,35 @@ static bool has_member(const Config *config, const GPtrArray *cases, const Tier 
     return false;
 }
 
-static void review_tier(Run *run, const GPtrArray *cases, const Tier *tier) {
-    if (!has_member(run->config, cases, tier, NULL)) {
-        run_remark(run, "review", "The tier `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
-                   tier->name);
+static void advise_on_tier(Control *control, const Config *config, const GPtrArray *cases, const Tier *tier) {
+    if (!has_member(config, cases, tier, NULL)) {
+        control_remark(control, REMARK_ADVICE,
+                       "The tier `%s` holds no benchmark. Proposed: correct its `match`, or remove it.", tier->name);
         return;
     }
     for (guint i = 0; i < tier->except->len; i++) {
         const GRegex *pattern = ((const TierException *)tier->except->pdata[i])->match;
-        if (!has_member(run->config, cases, tier, pattern))
-            run_remark(run, "review",
-                       "`%s` matches no benchmark of its tier. Proposed: remove it from `tiers.%s.except`.",
-                       g_regex_get_pattern(pattern), tier->name);
+        if (!has_member(config, cases, tier, pattern))
+            control_remark(control, REMARK_ADVICE,
+                           "`%s` matches no benchmark of its tier. Proposed: remove it from `tiers.%s.except`.",
+                           g_regex_get_pattern(pattern), tier->name);
     }
 }
 
-void coverage_review(Run *run, const GPtrArray *cases) {
-    const Config *config = run->config;
+void coverage_advise(Control *control, const Config *config, const GPtrArray *cases) {
     for (guint i = 0; i < config->tiers->len; i++)
-        review_tier(run, cases, config->tiers->pdata[i]);
+        advise_on_tier(control, config, cases, config->tiers->pdata[i]);
     for (guint i = 0; i < config->suites->len; i++) {
         const Suite *suite = config->suites->pdata[i];
         if (!has_member(config, cases, NULL, suite->match))
-            run_remark(run, "review", "The suite `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
-                       suite->name);
+            control_remark(control, REMARK_ADVICE,
+                           "The suite `%s` holds no benchmark. Proposed: correct its `match`, or remove it.",
+                           suite->name);
     }
     g_autofree char *loose = config->tiers->len ? choose_list_names(cases, is_in_no_tier, config) : NULL;
     if (loose)
-        run_remark(run, "review",
-                   "In no tier, and so timed by annotations: %s. Proposed: add each to a tier's `match`, or end "
-                   "`tiers` with `Other: {}`.",
-                   loose);
+        control_remark(control, REMARK_ADVICE,
+                       "In no tier, and so timed by annotations: %s. Proposed: add each to a tier's `match`, or end "
+                       "`tiers` with `Other: {}`.",
+                       loose);
 }

@@ -1,7 +1,7 @@
 // How well the configuration's tiers and suites cover the benchmarks of a build.
 #pragma once
 
-#include "orchestrator/run/run.h"
+#include "orchestrator/run/control.h"
 
-// Adds to the review the tiers and suites that match nothing, and the benchmarks that are in no tier.
-void coverage_review(Run *run, const GPtrArray *cases);
+// Advises on the tiers and suites that match nothing, and on the benchmarks that are in no tier.
+void coverage_advise(Control *control, const Config *config, const GPtrArray *cases);

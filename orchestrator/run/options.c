@@ -125,30 +125,37 @@ bool run_options_need_rows(const RunOptions *o) {
     return o->comment || o->results || o->flagged || !(o->tier || o->bench);
 }
 
-json_t *run_options_save(const RunOptions *o) {
-    return json_pack("{s:o, s:o, s:b, s:i, s:i, s:f, s:f, s:b, s:b, s:b, s:b}", "tier", json_text(o->tier), "bench",
-                     json_text(o->bench), "flagged", run_options_need_rows(o), "shard", o->shard, "shards", o->shards,
-                     "max_time", o->max_time, "max_cost", o->max_cost, "dirty", o->dirty, "no_post", o->no_post,
-                     "no_prove", o->no_prove, "always_measure", o->always_measure);
+SavedOptions run_options_save(const RunOptions *o) {
+    return (SavedOptions){.tier = o->tier,
+                          .bench = o->bench,
+                          .shard = o->shard,
+                          .shards = o->shards,
+                          .max_time = o->max_time,
+                          .max_cost = o->max_cost,
+                          .flagged = run_options_need_rows(o),
+                          .dirty = o->dirty,
+                          .no_post = o->no_post,
+                          .no_prove = o->no_prove,
+                          .always_measure = o->always_measure};
 }
 
-void run_options_inherit_limits(RunOptions *o, const json_t *saved) {
-    o->max_cost = o->max_cost > 0 ? o->max_cost : json_number_value(json_object_get(saved, "max_cost"));
-    o->max_time = o->max_time > 0 ? o->max_time : json_number_value(json_object_get(saved, "max_time"));
+void run_options_inherit_limits(RunOptions *o, SavedOptions saved) {
+    o->max_cost = o->max_cost > 0 ? o->max_cost : saved.max_cost;
+    o->max_time = o->max_time > 0 ? o->max_time : saved.max_time;
 }
 
-void run_options_inherit(RunOptions *o, const json_t *saved) {
+void run_options_inherit(RunOptions *o, SavedOptions saved) {
     run_options_inherit_limits(o, saved);
-    o->tier = g_strdup(json_get_text(saved, "tier"));
-    o->bench = g_strdup(json_get_text(saved, "bench"));
+    o->tier = g_strdup(saved.tier);
+    o->bench = g_strdup(saved.bench);
     o->bench_pattern = o->bench ? g_regex_new(o->bench, 0, 0, NULL) : NULL;
-    o->flagged = json_get_flag(saved, "flagged");
-    o->shard = (int)json_get_integer(saved, "shard");
-    o->shards = (int)json_get_integer(saved, "shards");
-    o->dirty = json_get_flag(saved, "dirty");
-    o->no_post |= json_get_flag(saved, "no_post");
-    o->no_prove |= json_get_flag(saved, "no_prove");
-    o->always_measure |= json_get_flag(saved, "always_measure");
+    o->flagged = saved.flagged;
+    o->shard = saved.shard;
+    o->shards = saved.shards;
+    o->dirty = saved.dirty;
+    o->no_post |= saved.no_post;
+    o->no_prove |= saved.no_prove;
+    o->always_measure |= saved.always_measure;
 }
 
 static void add_word(GString *line, const char *before, const char *word) {

@@ -1,8 +1,8 @@
 // The options that `run` and `plan` share.
 #pragma once
 
-#include "analysis/json.h"
 #include "orchestrator/cli.h"
+#include "orchestrator/store/record.h"
 
 // What was not given is NULL, 0 or false.
 typedef struct {
@@ -27,9 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunOptions, run_options_free)
 bool run_options_need_rows(const RunOptions *options);
 
 // The options that a resumed run inherits, and the way back. What is given again wins.
-json_t *run_options_save(const RunOptions *options);
-void run_options_inherit(RunOptions *options, const json_t *saved);
-void run_options_inherit_limits(RunOptions *options, const json_t *saved); // of time and cost alone
+SavedOptions run_options_save(const RunOptions *options); // borrows their strings
+void run_options_inherit(RunOptions *options, SavedOptions saved);
+void run_options_inherit_limits(RunOptions *options, SavedOptions saved); // of time and cost alone
 
 // The command line that measures the same again. The caller frees it.
 char *run_options_repeat(const RunOptions *options, int pr, const char *base, const char *head, const char *target);

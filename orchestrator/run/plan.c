@@ -24,13 +24,13 @@ static json_t *span_to_json(Span span) {
     return json_pack("{s:o, s:o}", "least", json_figure(span.least), "most", json_figure(span.most));
 }
 
-static Span setup_time(const Run *run) {
-    Span span = add((Span){BUILDING.least, fmin(BUILDING.most, run->config->limits.build)},
-                    g_str_equal(run->target, "hetzner") ? RENTING : (Span){0});
-    if (run->config->data->len > 0)
+static Span setup_time(const Request *request) {
+    Span span = add((Span){BUILDING.least, fmin(BUILDING.most, request->config->limits.build)},
+                    request_rents(request) ? RENTING : (Span){0});
+    if (request->config->data->len > 0)
         span = add(span, FETCHING_DATA);
-    if (run->config->preload.match)
-        span.most += (run->config->preload.parallel ? 1 : 2) * run->config->preload.timeout;
+    if (request->config->preload.match)
+        span.most += (request->config->preload.parallel ? 1 : 2) * request->config->preload.timeout;
     return span;
 }
 
@@ -40,97 +40,97 @@ static Span forks_time(ForkCount least, ForkCount most, double scoring, double p
                       most.profiled * (STARTING_A_FORK.most + (isnan(profiled) ? DEFAULT_PROFILED : profiled))};
 }
 
-// Adds the entry's own times to it, and its share of proof to `proof`.
-static Span time_entry(const Run *run, json_t *entry, const GPtrArray *cases, double *proof) {
-    if (json_get_text(entry, "reason"))
+// Adds the row's own times to its entry, and its share of proof to `proof`.
+static Span time_row(const Request *request, const Row *row, json_t *entry, const GPtrArray *cases, double *proof) {
+    if (row->reason)
         return (Span){0};
-    g_autoptr(Benchmark) benchmark = benchmark_from_json(entry);
+    const Benchmark *benchmark = row->benchmark;
     const BenchCase *bench = cases ? benchlist_find(cases, benchmark) : NULL;
-    double scoring = timing_of(run->config, benchmark->name, bench, true).seconds;
-    double profiled = timing_of(run->config, benchmark->name, bench, false).seconds;
-    ForkCount least = timing_least_forks(run->config);
-    Span span = forks_time(least, timing_most_forks(run->config, run_proves(run)), scoring, profiled);
-    *proof += span.most - forks_time(least, timing_most_forks(run->config, false), scoring, profiled).most;
+    double scoring = timing_of(request->config, benchmark->name, bench, true).seconds;
+    double profiled = timing_of(request->config, benchmark->name, bench, false).seconds;
+    ForkCount least = timing_least_forks(request->config);
+    Span span = forks_time(least, timing_most_forks(request->config, request_proves(request)), scoring, profiled);
+    *proof += span.most - forks_time(least, timing_most_forks(request->config, false), scoring, profiled).most;
     json_object_del(entry, "folder");
     json_object_update_new(
         entry, json_pack("{s:o, s:o}", "fork_seconds", json_figure(scoring), "seconds", span_to_json(span)));
     return span;
 }
 
-static json_t *cost_of(const Run *run, Span seconds, int servers) {
-    if (!run->lease)
+static json_t *cost_of(const Request *request, const Lease *lease, Span seconds, int servers) {
+    if (!lease)
         return json_null();
-    double limit = run_max_cost(run) > 0 ? run_max_cost(run) : INFINITY;
-    json_t *cost = span_to_json((Span){servers * fmin(lease_estimate(run->lease, seconds.least), limit),
-                                       servers * fmin(lease_estimate(run->lease, seconds.most), limit)});
-    json_object_set_new(cost, "currency", json_text(lease_currency(run->lease)));
+    double limit = request_max_cost(request) > 0 ? request_max_cost(request) : INFINITY;
+    json_t *cost = span_to_json((Span){servers * fmin(lease_estimate(lease, seconds.least), limit),
+                                       servers * fmin(lease_estimate(lease, seconds.most), limit)});
+    json_object_set_new(cost, "currency", json_text(lease_currency(lease)));
     return cost;
 }
 
 // Without a token there is still a plan, only no price.
-static void look_up_price(Run *run, json_t *unknown) {
+static Lease *look_up_price(const Request *request, Control *control, json_t *unknown) {
     g_autoptr(GError) problem = NULL;
-    if (g_str_equal(run->target, "hetzner") && !(run->lease = lease_prepare(run->config, &run->supervisor, &problem)))
+    Lease *lease = request_rents(request) ? lease_prepare(request->config, &control->supervisor, &problem) : NULL;
+    if (problem)
         json_array_append_new(unknown, json_textf("The price: %s.", problem->message));
+    return lease;
 }
 
-static void list_unknowns(const Run *run, const char *listed_at, json_t *unknown) {
-    if (!listed_at && !run->rows)
+static void list_unknowns(const Request *request, const char *listed_at, json_t *unknown) {
+    if (!listed_at && !request->rows)
         json_array_append_new(unknown, json_string("Which benchmarks match: this repository has not been built by "
                                                    "jmhwhy yet, so the times below count none."));
     else if (!listed_at)
         json_array_append_new(unknown, json_string("The rows' classes, parameters and annotations: this repository has "
                                                    "not been built by jmhwhy yet. JMH's defaults stand in."));
-    else if (!g_str_equal(listed_at, run->commits[ARM_HEAD]))
+    else if (!g_str_equal(listed_at, request->commits[ARM_HEAD]))
         json_array_append_new(unknown, json_textf("Whether the benchmarks have changed since %.10s, whose list this "
                                                   "plan uses.",
                                                   listed_at));
     json_array_append_new(unknown, json_textf("How long the build%s and the benchmarks' own set-up take.",
-                                              run->config->preload.match ? ", the pre-load" : ""));
+                                              request->config->preload.match ? ", the pre-load" : ""));
 }
 
-static json_t *remarks_so_far(const Run *run) {
-    json_t *texts = json_array(), *entry;
-    size_t i;
-    json_array_foreach(run->unrecorded, i, entry)
-        json_array_append(texts, json_object_get(entry, "text"));
+static json_t *remarks_so_far(const Control *control) {
+    json_t *texts = json_array();
+    for (guint i = 0; i < control->early->len; i++)
+        json_array_append_new(texts, json_text(g_array_index(control->early, Remark, i).text));
     return texts;
 }
 
-json_t *plan_make(Run *run, GError **err) {
+json_t *plan_make(const Request *request, Control *control, GError **err) {
     g_autofree char *listed_at = NULL;
-    g_autoptr(GPtrArray) cases = memory_load(run, &listed_at);
-    bool current = cases && g_str_equal(listed_at, run->commits[ARM_HEAD]);
-    g_autoptr(json_t) all = choose_benchmarks(run, NULL, cases, current ? err : NULL);
-    if (!all && current)
+    g_autoptr(GPtrArray) cases = memory_load(request->repo, &listed_at);
+    bool current = cases && g_str_equal(listed_at, request->commits[ARM_HEAD]);
+    g_autoptr(GPtrArray) rows = choose_benchmarks(request, control, NULL, cases, current ? err : NULL);
+    if (!rows && current)
         return NULL;
-    if (!all) { // the list is of another commit, and may lack what is asked for
+    if (!rows) { // the list is of another commit, and may lack what is asked for
         g_clear_pointer(&cases, g_ptr_array_unref);
-        all = choose_benchmarks(run, NULL, NULL, NULL);
+        rows = choose_benchmarks(request, control, NULL, NULL, NULL);
     }
-    json_t *benchmarks = choose_shard(run, all, cases), *unknown = json_array(), *entry;
-    bool idle = run_is_idle(run);
-    Span setup = idle ? (Span){0} : setup_time(run), total = setup;
-    double proof = 0, limit = run_max_time(run);
-    size_t i;
-    json_array_foreach(benchmarks, i, entry)
-        total = add(total, time_entry(run, entry, cases, &proof));
-    if (!idle) {
-        look_up_price(run, unknown);
-        list_unknowns(run, cases ? listed_at : NULL, unknown);
-    }
-    total = (Span){fmin(total.least, limit), cases || run->rows ? fmin(total.most, limit) : limit};
-    int shards = run->options->shards;
+    choose_shard(request, rows, cases);
+    json_t *benchmarks = rows_to_json(rows), *unknown = json_array();
+    bool idle = request_is_idle(request);
+    Span setup = idle ? (Span){0} : setup_time(request), total = setup;
+    double proof = 0, limit = request_max_time(request);
+    for (guint i = 0; i < rows->len; i++)
+        total = add(total, time_row(request, rows->pdata[i], json_array_get(benchmarks, i), cases, &proof));
+    g_autoptr(Lease) lease = idle ? NULL : look_up_price(request, control, unknown);
+    if (!idle)
+        list_unknowns(request, cases ? listed_at : NULL, unknown);
+    total = (Span){fmin(total.least, limit), cases || request->rows ? fmin(total.most, limit) : limit};
+    int shards = request->options->shards;
     return json_pack("{s:i, s:s, s:{s:s}, s:{s:s}, s:o?, s:o, s:o, s:o, s:o, s:f, s:f, s:o, s:o?, s:o, s:o}", "schema",
-                     1, "status", "complete", "base", "commit", run->commits[ARM_BASE], "head", "commit",
-                     run->commits[ARM_HEAD], "pr", run->pr ? json_integer(run->pr) : NULL, "target",
-                     json_text(run->target), "benchmarks", benchmarks, "seconds", span_to_json(total), "setup_seconds",
-                     span_to_json(setup), "proof_seconds", proof, "time_limit", limit, "cost", cost_of(run, total, 1),
-                     "shard",
-                     shards ? json_pack("{s:i, s:i, s:o, s:o}", "index", run->options->shard, "count", shards,
+                     1, "status", "complete", "base", "commit", request->commits[ARM_BASE], "head", "commit",
+                     request->commits[ARM_HEAD], "pr", request->pr ? json_integer(request->pr) : NULL, "target",
+                     json_text(request->target), "benchmarks", benchmarks, "seconds", span_to_json(total),
+                     "setup_seconds", span_to_json(setup), "proof_seconds", proof, "time_limit", limit, "cost",
+                     cost_of(request, lease, total, 1), "shard",
+                     shards ? json_pack("{s:i, s:i, s:o, s:o}", "index", request->options->shard, "count", shards,
                                         "repeated_setup_seconds",
                                         span_to_json((Span){(shards - 1) * setup.least, (shards - 1) * setup.most}),
-                                        "repeated_setup_cost", cost_of(run, setup, shards - 1))
+                                        "repeated_setup_cost", cost_of(request, lease, setup, shards - 1))
                             : NULL,
-                     "unknown", unknown, "notes", remarks_so_far(run));
+                     "unknown", unknown, "notes", remarks_so_far(control));
 }

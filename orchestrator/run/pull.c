@@ -2,27 +2,27 @@
 
 #include "orchestrator/run/progress.h"
 
-static GStrv candidate_repositories(Run *run) {
+static GStrv candidate_repositories(Request *request) {
     const char *given = g_getenv("GITHUB_REPOSITORY");
-    return given && *given ? g_strdupv((char *[]){(char *)given, NULL}) : repo_slugs(run->repo);
+    return given && *given ? g_strdupv((char *[]){(char *)given, NULL}) : repo_slugs(request->repo);
 }
 
-static GitHubPull *look_up_branch(Run *run, GError **err) {
+static GitHubPull *look_up_branch(Request *request, GError **err) {
     g_autofree char *pushed = NULL;
-    g_autofree char *owner = repo_push_slug(run->repo, &pushed);
-    g_autofree char *branch = repo_branch(run->repo);
+    g_autofree char *owner = repo_push_slug(request->repo, &pushed);
+    g_autofree char *branch = repo_branch(request->repo);
     if (owner)
         g_strdelimit(owner, "/", '\0');
-    return github_pull_of_branch(run->github, owner, pushed ? pushed : branch, err);
+    return github_pull_of_branch(request->github, owner, pushed ? pushed : branch, err);
 }
 
-static GitHubPull *look_up(Run *run, GError **err) {
-    int number = run->options->pr ? run->options->pr : run->event->pr;
+static GitHubPull *look_up(Request *request, GError **err) {
+    int number = request->options->pr ? request->options->pr : request->event->pr;
     if (number)
-        return github_pull(run->github, number, err);
-    g_autofree char *branch = repo_branch(run->repo);
+        return github_pull(request->github, number, err);
+    g_autofree char *branch = repo_branch(request->repo);
     g_autoptr(GError) problem = NULL;
-    GitHubPull *pull = branch && !run->options->head ? look_up_branch(run, &problem) : NULL;
+    GitHubPull *pull = branch && !request->options->head ? look_up_branch(request, &problem) : NULL;
     if (pull)
         return pull;
     if (problem && !g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_NOT_FOUND)) {
@@ -30,21 +30,22 @@ static GitHubPull *look_up(Run *run, GError **err) {
         return NULL;
     }
     // A fork's branch that was checked out under another name, or a detached HEAD.
-    g_autofree char *commit = repo_resolve(run->repo, run->options->head ? run->options->head : "HEAD", err);
-    pull = commit ? github_pull_of_commit(run->github, commit, problem ? NULL : err) : NULL;
+    g_autofree char *commit =
+        repo_resolve(request->repo, request->options->head ? request->options->head : "HEAD", err);
+    pull = commit ? github_pull_of_commit(request->github, commit, problem ? NULL : err) : NULL;
     if (commit && !pull && problem)
         g_propagate_error(err, g_steal_pointer(&problem));
     return pull;
 }
 
-static bool search(Run *run, char **repositories, GError **err) {
+static bool search(Request *request, Control *control, char **repositories, GError **err) {
     g_autoptr(GError) first = NULL;
     for (char **repository = repositories; *repository; repository++) {
         g_autoptr(GError) problem = NULL;
-        g_clear_pointer(&run->github, github_free);
-        if (!(run->github = github_new(*repository, &run->supervisor, err)))
+        g_clear_pointer(&request->github, github_free);
+        if (!(request->github = github_new(*repository, &control->supervisor, err)))
             return false;
-        if ((run->pull = look_up(run, &problem)))
+        if ((request->pull = look_up(request, &problem)))
             return true;
         if (!g_error_matches(problem, CLOUD_ERROR, CLOUD_ERROR_NOT_FOUND)) {
             g_propagate_error(err, g_steal_pointer(&problem));
@@ -58,19 +59,19 @@ static bool search(Run *run, char **repositories, GError **err) {
     return false;
 }
 
-bool pull_find(Run *run, GError **err) {
-    const RunOptions *options = run->options;
+bool pull_find(Request *request, Control *control, GError **err) {
+    const RunOptions *options = request->options;
     bool from_comment = run_options_need_rows(options) && !options->comment && !options->results;
-    bool required = from_comment || options->pr || run->event->pr, may_post = !options->no_post && !options->dirty;
-    g_auto(GStrv) repositories = candidate_repositories(run);
+    bool required = from_comment || options->pr || request->event->pr, may_post = !options->no_post && !options->dirty;
+    g_auto(GStrv) repositories = candidate_repositories(request);
     g_autoptr(GError) problem = NULL;
     if (!required && !may_post && options->base && options->on) { // else it matters whether this is a fork's code
         if (*repositories)                                        // only for the report's links
-            run->github = github_new(*repositories, &run->supervisor, NULL);
+            request->github = github_new(*repositories, &control->supervisor, NULL);
         return true;
     }
-    if (!search(run, repositories, &problem)) {
-        if (required || !run_has_time(run, 0, NULL)) {
+    if (!search(request, control, repositories, &problem)) {
+        if (required || !control_has_time(control, 0, NULL)) {
             g_propagate_error(err, g_steal_pointer(&problem));
             return false;
         }
@@ -78,23 +79,24 @@ bool pull_find(Run *run, GError **err) {
             progress_say("the report will not be posted: %s", problem->message);
         return true;
     }
-    run->pr = run->pull->number;
-    run->from_fork = run->pull->from_fork || run->event->fork;
-    run->posts = may_post && !options->shards; // `report` posts the shards as one
+    request->pr = request->pull->number;
+    request->from_fork = request->pull->from_fork || request->event->fork;
+    request->posts = may_post && !options->shards; // `report` posts the shards as one
     return true;
 }
 
-bool pull_is_checked_out(Run *run) {
+bool pull_is_checked_out(Request *request) {
     g_autofree char *pushed = NULL;
-    g_autofree char *slug = repo_push_slug(run->repo, &pushed);
-    g_autofree char *branch = repo_branch(run->repo);
-    if (slug && pushed && run->pull->head_repository)
-        return g_ascii_strcasecmp(slug, run->pull->head_repository) == 0 && g_str_equal(pushed, run->pull->head_ref);
-    return !run->from_fork && g_strcmp0(branch, run->pull->head_ref) == 0;
+    g_autofree char *slug = repo_push_slug(request->repo, &pushed);
+    g_autofree char *branch = repo_branch(request->repo);
+    if (slug && pushed && request->pull->head_repository)
+        return g_ascii_strcasecmp(slug, request->pull->head_repository) == 0 &&
+               g_str_equal(pushed, request->pull->head_ref);
+    return !request->from_fork && g_strcmp0(branch, request->pull->head_ref) == 0;
 }
 
-bool pull_check_token(Run *run, GError **err) {
-    if (!run->posts || github_login(run->github, err))
+bool pull_check_token(const Request *request, GError **err) {
+    if (!request->posts || github_login(request->github, err))
         return true;
     g_prefix_error(err, "the report could not be posted (--no-post does without): ");
     return false;

@@ -1,8 +1,9 @@
 // The benchmarks that a comparison flags: from the pull request's comment, --comment or --results.
 #pragma once
 
-#include "orchestrator/run/run.h"
+#include "orchestrator/run/control.h"
+#include "orchestrator/run/request.h"
 
 // Sets `rows` (unless --tier or --bench alone choose the benchmarks) and `earlier`. Regressions that earlier runs
 // confirmed join the flagged rows, so that a fix is checked.
-bool rows_find(Run *run, GError **err);
+bool rows_find(Request *request, Control *control, GError **err);

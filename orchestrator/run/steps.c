@@ -1,12 +1,13 @@
 #include "orchestrator/run/steps.h"
 
-#include "analysis/report/report.h"
+#include "cloud/clock.h"
+#include "orchestrator/report/build.h"
 #include "orchestrator/report/files.h"
-#include "orchestrator/report/outcome.h"
 #include "orchestrator/report/post.h"
+#include "orchestrator/report/show.h"
+#include "orchestrator/run/attempt.h"
 #include "orchestrator/run/measure.h"
 #include "orchestrator/run/progress.h"
-#include "orchestrator/run/site.h"
 
 #include <math.h>
 
@@ -14,42 +15,79 @@
 static const double LAST_POST_SECONDS = 5;
 
 typedef struct {
+    const Request *request;
+    Control *control;
+    RunStore *store;
+    Testbed *testbed;
+    Measurement measurement;
+    bool announced; // a progress comment is on the pull request
+} Run;
+
+typedef struct {
     const char *name, *doing;
     bool (*applies)(const Run *);
     bool (*run)(Run *, GError **);
-    bool (*undo)(Run *, GError **); // also of a step that failed, since it may have half worked
+    bool (*undo)(Testbed *, GError **); // also of a step that failed, since it may have half worked
 } Step;
 
 static bool has_work(const Run *run) {
-    return !run_is_idle(run);
+    return !request_is_idle(run->request);
 }
 
 static bool announces(const Run *run) {
-    return has_work(run) && run->posts && run->event->in_actions;
+    return has_work(run) && run->request->posts && run->request->event->in_actions;
 }
 
 static bool rents(const Run *run) {
-    return run->lease != NULL;
+    return run->testbed->lease != NULL;
 }
 
-static bool has_items(const Run *run) {
-    return run->items && run->items->len > 0;
+static bool has_benchmarks(const Run *run) {
+    return run->measurement.states && run->measurement.states->len > 0;
 }
 
 static bool announce(Run *run, GError **err) {
-    g_autofree char *url = post_progress(run->github, journal_last(journal_entries(run->journal), "subject"), err);
+    g_autofree char *url = post_progress(run->request->github, &run->store->record, err);
     return (run->announced = url != NULL);
+}
+
+static bool rent(Run *run, GError **err) {
+    return testbed_rent(run->testbed, run->store, err);
+}
+
+static bool log_in(Run *run, GError **err) {
+    return testbed_connect(run->testbed, run->store, err);
+}
+
+static bool send_commits(Run *run, GError **err) {
+    return testbed_sync(run->testbed, err);
+}
+
+static bool build(Run *run, GError **err) {
+    return testbed_build(run->testbed, run->store, err);
+}
+
+static bool choose(Run *run, GError **err) {
+    return measure_choose(&run->measurement, run->testbed, run->store, err);
+}
+
+static bool load(Run *run, GError **err) {
+    return testbed_load(run->testbed, err);
+}
+
+static bool measure(Run *run, GError **err) {
+    return measure_all(&run->measurement, run->testbed, run->store, err);
 }
 
 static const Step STEPS[] = {
     {"announce", "announcing the run on the pull request", announces, announce, NULL},
-    {"rent", "renting a server", rents, site_rent, site_destroy},
-    {"connect", "preparing the host", has_work, site_connect, site_leave},
-    {"sync", "sending both commits", has_work, site_sync, NULL},
-    {"build", "building both sides", has_work, site_build, NULL},
-    {"choose", NULL, has_work, measure_choose, NULL},
-    {"load", "getting the profiler and the data ready", has_items, site_load, NULL},
-    {"measure", NULL, has_items, measure_all, NULL},
+    {"rent", "renting a server", rents, rent, testbed_destroy},
+    {"connect", "preparing the host", has_work, log_in, testbed_leave},
+    {"sync", "sending both commits", has_work, send_commits, NULL},
+    {"build", "building both sides", has_work, build, NULL},
+    {"choose", NULL, has_work, choose, NULL},
+    {"load", "getting the profiler and the data ready", has_benchmarks, load, NULL},
+    {"measure", NULL, has_benchmarks, measure, NULL},
 };
 
 static bool run_step(Run *run, const Step *step, GError **err) {
@@ -59,11 +97,9 @@ static bool run_step(Run *run, const Step *step, GError **err) {
         progress_say("%s", step->doing);
     bool done = step->run(run, &problem);
     // A signal or a limit makes calls fail in many ways, so it is taken for the reason.
-    if (!done && run_has_time(run, 0, err))
+    if (!done && control_has_time(run->control, 0, err))
         g_propagate_prefixed_error(err, g_steal_pointer(&problem), "%s: ", step->name);
-    return run_record(run, "step", json_pack("{s:s, s:f}", "name", step->name, "seconds", clock_now() - began),
-                      done ? err : NULL) &&
-           done;
+    return store_add_step(run->store, (StepTime){step->name, clock_now() - began}, done ? err : NULL) && done;
 }
 
 // Returns how many steps were begun.
@@ -72,7 +108,7 @@ static size_t run_steps(Run *run, GError **err) {
     for (bool ok = true; ok && begun < G_N_ELEMENTS(STEPS); begun++) {
         if (!STEPS[begun].applies(run))
             continue;
-        if (!run_has_time(run, 0, err))
+        if (!control_has_time(run->control, 0, err))
             break;
         ok = run_step(run, &STEPS[begun], err);
     }
@@ -84,7 +120,7 @@ static GError *undo_steps(Run *run, size_t begun) {
     GError *leftover = NULL;
     while (begun-- > 0) {
         g_autoptr(GError) problem = NULL;
-        if (!STEPS[begun].undo || !STEPS[begun].applies(run) || STEPS[begun].undo(run, &problem))
+        if (!STEPS[begun].undo || !STEPS[begun].applies(run) || STEPS[begun].undo(run->testbed, &problem))
             continue;
         if (status_of(problem)->exit_code == EXIT_BILLED)
             leftover = g_steal_pointer(&problem);
@@ -94,38 +130,27 @@ static GError *undo_steps(Run *run, size_t begun) {
     return leftover;
 }
 
-static Outcome *save_report(Run *run, const GError *ending, GError **err) {
-    json_t *end = json_object();
-    const json_t *earlier_cost = json_object_get(journal_last(journal_entries(run->journal), "end"), "cost");
-    outcome_set_status(end, ending);
-    // A lease that was never begun knows nothing of earlier attempts.
-    double amount = run->lease ? fmax(lease_cost(run->lease), json_get_figure(earlier_cost, "amount")) : NAN;
-    json_object_set_new(end, "cost",
-                        run->lease ? json_pack("{s:o, s:o}", "amount", json_figure(amount), "currency",
-                                               json_text(lease_currency(run->lease)))
-                                   : json_deep_copy(earlier_cost ? earlier_cost : json_null()));
-    bool recorded = run_record(run, "end", end, err);
-    Outcome *outcome = outcome_load(run->folder, recorded ? err : NULL);
-    if (outcome) // on a full disk it can still be posted and printed
-        report_files_write(run->folder, outcome->report, outcome->graphs, recorded ? err : NULL);
-    return outcome;
+static Report *save_report(Run *run, const GError *ending, GError **err) {
+    const Lease *lease = run->testbed->lease;
+    Price cost = store_cost(run->store);
+    if (lease) // one that was never begun knows nothing of earlier attempts
+        cost = (Price){fmax(lease_cost(lease), cost.amount), lease_currency(lease)};
+    bool recorded = store_set_end(run->store, status_ending(ending), cost, err);
+    Report *report = report_of_run(run->store);
+    report_files_write(run->store->folder, report, recorded ? err : NULL); // on a full disk it can still be posted
+    return report;
 }
 
 // An earlier report on the same commit is worth more than the news that this run was stopped before it began.
-static bool is_worth_posting(const Run *run, const json_t *report) {
-    size_t i;
-    const json_t *benchmark;
-    json_array_foreach(json_object_get(report, "benchmarks"), i, benchmark)
-        if (!json_has_text(benchmark, "verdict", "not_measured"))
-            return true;
-    if (!has_work(run))
-        return json_array_size(json_object_get(report, "earlier")) > 0;
-    return run->announced || !run_was_signalled();
+static bool is_worth_posting(const Run *run, const Report *report) {
+    if (report_count(report, VERDICT_NOT_MEASURED) < report->benchmarks->len)
+        return true;
+    return has_work(run) ? run->announced || !control_was_signalled() : report->earlier->len > 0;
 }
 
 static bool may_go_on_posting(void *data, GError **err) {
     double *deadline = data;
-    if (run_was_signalled() && *deadline == 0)
+    if (control_was_signalled() && *deadline == 0)
         *deadline = clock_now() + LAST_POST_SECONDS;
     if (*deadline == 0 || clock_now() < *deadline)
         return true;
@@ -133,47 +158,62 @@ static bool may_go_on_posting(void *data, GError **err) {
     return false;
 }
 
-static void post(Run *run, const Outcome *outcome, GError **err) {
-    if (!outcome || !run->posts || !is_worth_posting(run, outcome->report))
+static void post(const Run *run, const Report *report, GError **err) {
+    GitHub *github = run->request->github;
+    if (!run->request->posts || !is_worth_posting(run, report))
         return;
     double deadline = 0;
-    github_supervise(run->github, &(Supervisor){may_go_on_posting, .data = &deadline});
-    g_autofree char *url = post_report(run->github, outcome->report, err);
-    github_supervise(run->github, NULL);
+    github_supervise(github, &(Supervisor){may_go_on_posting, .data = &deadline});
+    g_autofree char *url = post_report(github, report, err);
+    github_supervise(github, NULL);
     if (url)
         progress_say("posted %s", url);
 }
 
 // `errors` ends with the one that sets the exit code; any may be NULL.
-static int conclude(Run *run, Outcome *outcome, GError **errors, size_t count) {
+static int conclude(const Run *run, const Report *report, GError **errors, size_t count) {
     const GError *worst = NULL;
-    g_autofree char *advice = run->lease ? lease_kept_advice(run->lease) : NULL;
+    g_autofree char *advice = rents(run) ? lease_kept_advice(run->testbed->lease) : NULL;
     for (size_t i = 0; i < count; i++)
         worst = errors[i] ? errors[i] : worst;
-    progress_say("run %s is in %s", run->id, run->folder);
+    progress_say("run %s is in %s", run->store->record.id, run->store->folder);
     if (advice)
         progress_say("%s", advice);
-    if (outcome)
-        outcome_show(outcome, run->folder, worst);
+    report_show(report, run->store->folder, worst);
     for (size_t i = 0; i < count; i++)
         if (errors[i] && errors[i] != worst)
             cli_warn("%s", errors[i]->message);
     if (worst)
         return cli_fail(worst);
-    return run->options->exit_code && report_count_verdicts(outcome->report, "regression") ? EXIT_REGRESSION
-                                                                                           : EXIT_DONE;
+    return run->request->options->exit_code && report_count(report, VERDICT_REGRESSION) ? EXIT_REGRESSION : EXIT_DONE;
 }
 
 // After a signal the watchdog has already been told to delete, so the same order serves: the delete is first.
-int steps_run(Run *run) {
+static int go_through(Run *run) {
+    const RunRecord *record = &run->store->record;
     g_autoptr(GError) ending = NULL, unsaved = NULL, unposted = NULL;
-    progress_say("run %s: %.10s against %.10s", run->id, run->commits[ARM_HEAD], run->commits[ARM_BASE]);
+    progress_say("run %s: %.10s against %.10s", record->id, record->commits[ARM_HEAD], record->commits[ARM_BASE]);
     size_t begun = run_steps(run, &ending);
-    g_autoptr(Outcome) outcome = save_report(run, ending, &unsaved);
-    post(run, outcome, &unposted);
+    g_autoptr(Report) report = save_report(run, ending, &unsaved);
+    post(run, report, &unposted);
     g_autoptr(GError) leftover = undo_steps(run, begun);
     if (leftover)
-        run_record(run, "warning", json_pack("{s:o}", "text", json_text(leftover->message)), NULL);
+        store_add_remark(run->store, REMARK_WARNING, leftover->message, NULL);
     GError *errors[] = {unposted, unsaved, ending, leftover};
-    return conclude(run, outcome, errors, G_N_ELEMENTS(errors));
+    return conclude(run, report, errors, G_N_ELEMENTS(errors));
+}
+
+int steps_run(const Request *request, Control *control, RunStore *resumed, GError **err) {
+    control->max_time = request_max_time(request);
+    control->max_cost = request_max_cost(request);
+    g_autoptr(RunStore) started = NULL;
+    g_autoptr(Testbed) testbed = testbed_new(request, control);
+    if (!request_is_idle(request) && !testbed_check(testbed, err))
+        return -1;
+    if (resumed ? !attempt_resume(request, resumed, control, err) : !(started = attempt_start(request, control, err)))
+        return -1;
+    Run run = {request, control, resumed ? resumed : started, .testbed = testbed};
+    int code = go_through(&run);
+    measurement_clear(&run.measurement);
+    return code;
 }

@@ -1,7 +1,10 @@
-// The life cycle of a run, from its folder to its exit code.
+// A run from its request to its exit code.
 #pragma once
 
-#include "orchestrator/run/run.h"
+#include "orchestrator/run/control.h"
+#include "orchestrator/run/request.h"
 
-// Runs the steps; then, however they ended, saves and posts the report, undoes them, and prints the outcome.
-int steps_run(Run *run);
+// Checks what is free to check, starts the run folder or takes `resumed` over, and goes through the steps. However they
+// end, the report is then saved, posted and printed, and the steps are undone. Returns the exit code; or -1, with the
+// error, if the run never began.
+int steps_run(const Request *request, Control *control, RunStore *resumed, GError **err);

@@ -1,7 +1,7 @@
 // How long a fork runs, and how many forks a benchmark may take.
 #pragma once
 
-#include "analysis/cause/side.h"
+#include "analysis/model/event.h"
 #include "orchestrator/config/config.h"
 #include "remote/workspace/fork.h"
 

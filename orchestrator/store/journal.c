@@ -37,7 +37,7 @@ static json_t *parse(const char *text, const char *path, GError **err) {
     return NULL;
 }
 
-json_t *journal_read(const char *folder, GError **err) {
+static json_t *read_entries(const char *folder, GError **err) {
     g_autofree char *path = path_in(folder);
     g_autofree char *text = NULL;
     if (g_file_get_contents(path, &text, NULL, NULL))
@@ -67,16 +67,25 @@ static bool load(Journal *journal, const char *folder, GError **err) {
     char last = '\n';
     if (pread(journal->fd, &last, 1, size - 1) == 1 && last != '\n' && !append(journal, "\n", err))
         return false;
-    return (journal->entries = journal_read(folder, err));
+    return (journal->entries = read_entries(folder, err));
+}
+
+static Journal *journal_new(const char *folder) {
+    Journal *journal = g_new(Journal, 1);
+    *journal = (Journal){.fd = -1, .folder = g_strdup(folder), .path = path_in(folder)};
+    g_mutex_init(&journal->lock);
+    return journal;
+}
+
+Journal *journal_read(const char *folder, GError **err) {
+    g_autoptr(Journal) journal = journal_new(folder);
+    return (journal->entries = read_entries(folder, err)) ? g_steal_pointer(&journal) : NULL;
 }
 
 Journal *journal_open(const char *folder, GError **err) {
     if (!folder_make(folder, err))
         return NULL;
-    g_autoptr(Journal) journal = g_new0(Journal, 1);
-    g_mutex_init(&journal->lock);
-    journal->folder = g_strdup(folder);
-    journal->path = path_in(folder);
+    g_autoptr(Journal) journal = journal_new(folder);
     journal->fd = open(journal->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (journal->fd < 0) {
         fail_to_write(journal, err);
@@ -103,13 +112,14 @@ void journal_free(Journal *journal) {
 }
 
 bool journal_add(Journal *journal, const char *event, json_t *fields, GError **err) {
-    json_t *entry = json_pack("{s:s, s:f}", "event", event, "time", clock_now());
+    g_autoptr(json_t) entry = json_pack("{s:s, s:f}", "event", event, "time", clock_now());
     if (fields)
         json_object_update_new(entry, fields);
     g_autofree char *text = json_format(entry, false);
     g_autofree char *line = g_strconcat(text, "\n", NULL);
     G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&journal->lock);
-    json_array_append_new(journal->entries, entry);
+    // As it will be read back, with its figures rounded, so that a later report is the same as the run's own.
+    json_array_append_new(journal->entries, json_loads(text, 0, NULL));
     return append(journal, line, err);
 }
 
@@ -121,7 +131,8 @@ const json_t *journal_entries(const Journal *journal) {
     return journal->entries;
 }
 
-json_t *journal_last_of(const json_t *entries, const char *event, const char *benchmark) {
+json_t *journal_last_of(const Journal *journal, const char *event, const char *benchmark) {
+    const json_t *entries = journal->entries;
     for (size_t i = json_array_size(entries); i-- > 0;) {
         json_t *entry = json_array_get(entries, i);
         if (json_has_text(entry, "event", event) && (!benchmark || json_has_text(entry, "benchmark", benchmark)))
@@ -130,6 +141,6 @@ json_t *journal_last_of(const json_t *entries, const char *event, const char *be
     return NULL;
 }
 
-json_t *journal_last(const json_t *entries, const char *event) {
-    return journal_last_of(entries, event, NULL);
+json_t *journal_last(const Journal *journal, const char *event) {
+    return journal_last_of(journal, event, NULL);
 }

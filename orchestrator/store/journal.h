@@ -10,6 +10,10 @@ typedef struct Journal Journal;
 
 // Opens or starts the journal of a run folder for writing. Fails while another process has it open.
 Journal *journal_open(const char *folder, GError **err);
+
+// The journal of any run folder, even one in use, only to read. A line that a crash cut short is left out.
+Journal *journal_read(const char *folder, GError **err);
+
 void journal_free(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 
@@ -21,11 +25,8 @@ const char *journal_folder(const Journal *journal);
 // All entries, old and new, as an array. Borrowed.
 const json_t *journal_entries(const Journal *journal);
 
-// The entries of any run folder, even one in use. A line that a crash cut short is left out.
-json_t *journal_read(const char *folder, GError **err);
-
 // The newest entry of that event, or NULL. Borrowed.
-json_t *journal_last(const json_t *entries, const char *event);
+json_t *journal_last(const Journal *journal, const char *event);
 
 // The same among the entries about one benchmark, which is named by its folder.
-json_t *journal_last_of(const json_t *entries, const char *event, const char *benchmark);
+json_t *journal_last_of(const Journal *journal, const char *event, const char *benchmark);

@@ -1,6 +1,11 @@
 #include "orchestrator/store/runs.h"
 
+#include "cloud/clock.h"
 #include "orchestrator/error.h"
+#include "orchestrator/files.h"
+#include "orchestrator/store/journal.h"
+
+enum { RUNS_LOOKED_AT = 200 };
 
 char *runs_root(void) {
     return g_build_filename(g_get_user_state_dir(), "jmhwhy", "runs", NULL);
@@ -23,6 +28,31 @@ char *runs_find(const char *name, GError **err) {
     }
     g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "`%s` is neither a run folder nor the id of a run in %s", name, root);
     return NULL;
+}
+
+GStrv runs_of_pull(const char *repository, int pr) {
+    g_autofree char *root = runs_root();
+    g_auto(GStrv) names = folder_list(root);
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    guint count = g_strv_length(names);
+    for (guint i = count - MIN(count, RUNS_LOOKED_AT); i < count; i++) {
+        g_autofree char *folder = g_build_filename(root, names[i], NULL);
+        g_autoptr(Journal) journal = journal_read(folder, NULL);
+        const json_t *subject = journal ? journal_last(journal, "subject") : NULL;
+        if (json_has_text(subject, "repository", repository) && json_get_integer(subject, "pr") == pr &&
+            !json_get_flag(json_object_get(subject, "options"), "dirty"))
+            g_strv_builder_add(folders, folder);
+    }
+    return g_strv_builder_end(folders);
+}
+
+bool runs_is_old(const char *folder, double seconds, double service_time) {
+    g_autoptr(Journal) journal = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : journal_read(folder, NULL);
+    if (!journal)
+        return false;
+    const json_t *entries = journal_entries(journal);
+    double last = json_get_figure(json_array_get(entries, json_array_size(entries) - 1), "time");
+    return last < clock_now() - seconds && (double)json_get_integer(journal_last(journal, "lease_kept"), "expires") < service_time;
 }
 
 bool runs_place_is_inside(const char *place) {

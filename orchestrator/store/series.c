@@ -17,11 +17,6 @@ Series series_load(char *folder, const char *kind) {
     return series;
 }
 
-void series_clear(Series *series) {
-    g_clear_pointer(&series->folder, g_free);
-    g_clear_pointer(&series->times, g_array_unref);
-}
-
 char *series_fork(const Series *series, size_t index) {
     return g_strdup_printf("%s/%s-%02zu", series->folder, series->kind, index + 1);
 }
@@ -45,6 +40,12 @@ bool series_extend(Series *series, GError **err) {
     return true;
 }
 
+GPtrArray *series_read_log(const Series *series, size_t index) {
+    g_autofree char *fork = series_fork(series, index);
+    g_autofree char *path = g_build_filename(fork, "fork.log.zst", NULL);
+    return input_load_results(path, NULL);
+}
+
 bool series_is_foreign(const Series *series, const char *host) {
     g_autofree char *fork = series_fork(series, 0);
     g_autofree char *path = g_build_filename(fork, "fork.json", NULL);
@@ -52,7 +53,7 @@ bool series_is_foreign(const Series *series, const char *host) {
     return series_count(series) > 0 && !json_has_text(record, "host", host);
 }
 
-bool series_set_aside(Series *series, size_t from, const char *folder, GError **err) {
+bool series_move(Series *series, size_t from, const char *folder, GError **err) {
     for (size_t index = from;; index++) {
         g_autofree char *fork = series_fork(series, index);
         if (!g_file_test(fork, G_FILE_TEST_EXISTS))
@@ -68,12 +69,4 @@ bool series_set_aside(Series *series, size_t from, const char *folder, GError **
     }
     g_array_set_size(series->times, MIN(from, series_count(series)));
     return true;
-}
-
-static Forks forks_of(const Series *series) {
-    return (Forks){(const double *)series->times->data, series_count(series), series->error};
-}
-
-Triage series_triage(const TriageRule *rule, const Series sides[2]) {
-    return triage_sequential(rule, forks_of(&sides[0]), forks_of(&sides[1]));
 }

@@ -55,19 +55,34 @@ static void check_event(const void *data) {
     g_assert_cmpstr(got, ==, c->want);
 }
 
+static void add_cause(Diagnosis *diagnosis, const char *file, const Experiment *experiment) {
+    Cause *cause = cause_new(CATEGORY_DOUBLE_WORK, "It repeats a call.");
+    cause->place = (CodePlace){.file = file, .line = 4};
+    cause->fix = "Undo it.";
+    cause->experiment = experiment;
+    g_ptr_array_add(diagnosis->causes, cause);
+}
+
+static Diagnosis *add_benchmark(Report *report, Verdict verdict) {
+    g_autoptr(Benchmark) benchmark = benchmark_new("B.run", JMH_MODE_AVERAGE, NULL);
+    Diagnosis *diagnosis = report_add_benchmark(report, diagnosis_new(benchmark))->diagnosis;
+    diagnosis->triage = (Triage){verdict, .slowdown = 0.25};
+    return diagnosis;
+}
+
 static void publish(void) {
-    g_autofree char *text = with_json_quotes(
-        "{'status': 'time_limit', 'benchmarks': [{'verdict': 'inconclusive', 'causes': [{'file': 'Unsure.java'}]},"
-        "{'name': 'B.run', 'verdict': 'regression', 'slowdown': 0.25, 'causes': ["
-        "{'file': 'a,b/C.java', 'line': 4, 'fix': 'Undo it.', 'proof': {'outcome': 'confirmed'}},"
-        "{'file': 'Cleared.java', 'proof': {'outcome': 'refuted'}}]}]}");
-    g_autoptr(json_t) report = json_loads(text, 0, NULL);
+    const Experiment confirming = {.proof.outcome = PROOF_CONFIRMED}, refuting = {.proof.outcome = PROOF_REFUTED};
+    g_autoptr(Report) report = report_new();
+    add_cause(add_benchmark(report, VERDICT_INCONCLUSIVE), "Unsure.java", NULL);
+    Diagnosis *slower = add_benchmark(report, VERDICT_REGRESSION);
+    add_cause(slower, "a,b/C.java", &confirming);
+    add_cause(slower, "Cleared.java", &refuting);
     g_autofree char *outputs = runner_file("GITHUB_OUTPUT", ""), *summary = runner_file("GITHUB_STEP_SUMMARY", "");
-    json_t *warnings = json_array();
-    for (int i = 0; i < 20000; i++)
-        json_array_append_new(warnings,
-                              json_textf("Warning %d, which is one of more than a step's summary can hold.", i));
-    json_object_set_new(report, "warnings", warnings);
+    for (int i = 0; i < 20000; i++) {
+        g_autofree char *warning =
+            g_strdup_printf("Warning %d, which is one of more than a step's summary can hold.", i);
+        report_add_sentence(report, report->warnings, warning);
+    }
     g_assert_true(actions_publish(report, "still_billed", "/runs/1", NULL));
 
     g_autoptr(GBytes) written = file_read(outputs, NULL);
@@ -86,7 +101,7 @@ static void test_publish(void) {
     g_test_trap_subprocess(NULL, 0, 0);
     g_test_trap_assert_passed();
     g_test_trap_assert_stderr("::warning file=a%2Cb/C.java,line=4,title=Proven cause of a slowdown::B.run takes "
-                              "25.0%25 longer.%0AUndo it.\n");
+                              "25.0%25 longer. It repeats a call.%0AUndo it.\n");
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 // The figures, on random profiles and on small made ones. tests/e2e/test_diff.py has the rules, which need classes.
-#include "analysis/cause/diagnosis.h"
+#include "analysis/cause/diagnose.h"
+#include "analysis/cause/vanished.h"
 #include "tests/unit/profiles.h"
 
 #include <math.h>
@@ -68,37 +69,44 @@ static Side *random_side(GRand *rand) {
     return side_of_lines(lines, g_rand_double_range(rand, 100, 300));
 }
 
-static const json_t *named(const Diagnosis *diagnosis, const char *list, const char *name) {
-    size_t i;
-    const json_t *item;
-    json_array_foreach(json_object_get(diagnosis->report, list), i, item)
-        if (json_has_text(item, "name", name))
-            return item;
+static const MethodCost *method_at(const Diagnosis *diagnosis, guint index) {
+    return &g_array_index(diagnosis->methods, MethodCost, index);
+}
+
+static const MethodCost *method_named(const Diagnosis *diagnosis, const char *name) {
+    for (guint i = 0; i < diagnosis->methods->len; i++)
+        if (g_str_equal(method_at(diagnosis, i)->name, name))
+            return method_at(diagnosis, i);
     g_assert_not_reached();
 }
 
-static double cost_of(const json_t *method, const char *kind, const char *side) {
-    return json_get_figure(json_object_get(method, kind), side);
+static double head_cost_of_bucket(const Diagnosis *diagnosis, const char *name) {
+    for (guint i = 0; i < diagnosis->buckets->len; i++)
+        if (g_str_equal(g_array_index(diagnosis->buckets, BucketCost, i).name, name))
+            return g_array_index(diagnosis->buckets, BucketCost, i).cost.head;
+    g_assert_not_reached();
+}
+
+static const Cause *first_cause(const Diagnosis *diagnosis) {
+    g_assert_cmpuint(diagnosis->causes->len, >, 0);
+    return diagnosis->causes->pdata[0];
 }
 
 static void costs_add_up(GRand *rand) {
     g_autoptr(Side) base = random_side(rand), head = random_side(rand);
     g_autoptr(Diagnosis) diagnosis = diagnose_all(base, head);
-    double self = 0, scored[2] = {0};
-    size_t i;
-    const json_t *item;
-    json_array_foreach(json_object_get(diagnosis->report, "methods"), i, item)
-        self += cost_of(item, "self", "head");
-    g_assert_cmpfloat_with_epsilon(self,
-                                   json_get_figure(named(diagnosis, "buckets", "measured"), "head") +
-                                       json_get_figure(named(diagnosis, "buckets", "other_threads"), "head"),
-                                   1e-6);
-    json_array_foreach(json_object_get(diagnosis->report, "buckets"), i, item) {
-        scored[0] += json_get_flag(item, "scored") * json_get_figure(item, "base");
-        scored[1] += json_get_flag(item, "scored") * json_get_figure(item, "head");
+    double self = 0;
+    for (guint i = 0; i < diagnosis->methods->len; i++)
+        self += method_at(diagnosis, i)->self.head;
+    g_assert_cmpfloat_with_epsilon(
+        self, head_cost_of_bucket(diagnosis, "measured") + head_cost_of_bucket(diagnosis, "other_threads"), 1e-6);
+    Sides scored = {0};
+    for (guint i = 0; i < diagnosis->buckets->len; i++) {
+        const BucketCost *bucket = &g_array_index(diagnosis->buckets, BucketCost, i);
+        scored.base += bucket->scored * bucket->cost.base;
+        scored.head += bucket->scored * bucket->cost.head;
     }
-    g_assert_cmpfloat_with_epsilon(scored[1] / scored[0] - 1,
-                                   json_get_figure(json_object_get(diagnosis->report, "profiled"), "slowdown"), 1e-9);
+    g_assert_cmpfloat_with_epsilon(scored.head / scored.base - 1, diagnosis->profiled.slowdown, 1e-9);
 }
 
 static void line_order_does_not_matter(GRand *rand) {
@@ -109,40 +117,33 @@ static void line_order_does_not_matter(GRand *rand) {
         g_ptr_array_add(lines, g_ptr_array_steal_index(lines, g_rand_int_range(rand, 0, (int)lines->len)));
     g_autoptr(Side) shuffled = side_of_lines(lines, 400);
     g_autoptr(Diagnosis) first = diagnose_all(base, head), second = diagnose_all(base, shuffled);
-    size_t i;
-    const json_t *method;
-    json_array_foreach(json_object_get(first->report, "methods"), i, method) {
-        const json_t *other = json_array_get(json_object_get(second->report, "methods"), i);
-        g_assert_cmpstr(json_get_text(method, "name"), ==, json_get_text(other, "name"));
-        g_assert_true(json_equal(json_object_get(method, "inclusive"), json_object_get(other, "inclusive")));
+    for (guint i = 0; i < first->methods->len; i++) {
+        const MethodCost *method = method_at(first, i), *other = method_at(second, i);
+        g_assert_cmpstr(method->name, ==, other->name);
+        g_assert_cmpfloat(method->inclusive.base, ==, other->inclusive.base);
+        g_assert_cmpfloat(method->inclusive.head, ==, other->inclusive.head);
     }
-    g_assert_cmpstr(json_get_text(json_array_get(json_object_get(first->report, "causes"), 0), "summary"), ==,
-                    json_get_text(json_array_get(json_object_get(second->report, "causes"), 0), "summary"));
+    g_assert_cmpstr(first_cause(first)->summary, ==, first_cause(second)->summary);
 }
 
 static void a_side_equals_itself(GRand *rand) {
     g_autoptr(Side) side = random_side(rand);
     g_autoptr(Diagnosis) diagnosis = diagnose_all(side, side);
-    g_assert_cmpstr(json_get_text(diagnosis->report, "verdict"), ==, "no_regression");
-    g_assert_cmpuint(json_array_size(json_object_get(diagnosis->report, "causes")), ==, 0);
-    g_assert_cmpuint(json_array_size(json_object_get(diagnosis->report, "concerns")), ==, 0);
-    size_t i;
-    const json_t *method;
-    json_array_foreach(json_object_get(diagnosis->report, "methods"), i, method)
-        g_assert_cmpstr(json_get_text(method, "change"), ==, "same");
+    g_assert_cmpint(diagnosis->triage.verdict, ==, VERDICT_NO_REGRESSION);
+    g_assert_cmpuint(diagnosis->causes->len, ==, 0);
+    g_assert_cmpuint(diagnosis->concerns->len, ==, 0);
+    for (guint i = 0; i < diagnosis->methods->len; i++)
+        g_assert_cmpint(method_at(diagnosis, i)->change, ==, COST_SAME);
 }
 
 static void swapping_flips_the_sign(GRand *rand) {
     g_autoptr(Side) base = random_side(rand), head = random_side(rand);
     g_autoptr(Diagnosis) forth = diagnose_all(base, head), back = diagnose_all(head, base);
-    g_assert_cmpfloat_with_epsilon(log1p(json_get_figure(forth->report, "slowdown")),
-                                   -log1p(json_get_figure(back->report, "slowdown")), 1e-9);
-    size_t i;
-    const json_t *method;
-    json_array_foreach(json_object_get(forth->report, "methods"), i, method) {
-        const json_t *other = named(back, "methods", json_get_text(method, "name"));
-        g_assert_cmpfloat(cost_of(method, "self", "head"), ==, cost_of(other, "self", "base"));
-        g_assert_cmpint(json_has_text(method, "change", "grew"), ==, json_has_text(other, "change", "shrank"));
+    g_assert_cmpfloat_with_epsilon(log1p(forth->triage.slowdown), -log1p(back->triage.slowdown), 1e-9);
+    for (guint i = 0; i < forth->methods->len; i++) {
+        const MethodCost *method = method_at(forth, i), *other = method_named(back, method->name);
+        g_assert_cmpfloat(method->self.head, ==, other->self.base);
+        g_assert_cmpint(method->change == COST_GREW, ==, other->change == COST_SHRANK);
     }
 }
 
@@ -157,19 +158,18 @@ static void test_cost_is_per_operation(void) {
     g_autoptr(Side) base = side_of(100, 100, STUB "a/C.slow 600\n" STUB "a/C.rest 390\n" STUB "a/C.gone 10");
     g_autoptr(Side) head = side_of(300, 300, STUB "a/C.slow 500\n" STUB "a/C.rest 130\n" STUB "a/C.added 370");
     g_autoptr(Diagnosis) diagnosis = diagnose_all(base, head);
-    g_assert_cmpfloat_with_epsilon(cost_of(named(diagnosis, "methods", "a.C.slow"), "self", "head"), 150, 0.01);
-    static const char *const CHANGES[][2] = {
-        {"a.C.slow", "grew"}, {"a.C.rest", "same"}, {"a.C.added", "new"}, {"a.C.gone", "vanished"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(CHANGES); i++)
-        g_assert_cmpstr(json_get_text(named(diagnosis, "methods", CHANGES[i][0]), "change"), ==, CHANGES[i][1]);
+    g_assert_cmpfloat_with_epsilon(method_named(diagnosis, "a.C.slow")->self.head, 150, 0.01);
+    g_assert_cmpint(method_named(diagnosis, "a.C.slow")->change, ==, COST_GREW);
+    g_assert_cmpint(method_named(diagnosis, "a.C.rest")->change, ==, COST_SAME);
+    g_assert_cmpint(method_named(diagnosis, "a.C.added")->change, ==, COST_NEW);
+    g_assert_cmpint(method_named(diagnosis, "a.C.gone")->change, ==, COST_VANISHED);
 }
 
 static void test_asking_ends(void) {
     g_autoptr(Side) base = side_of(100, 100, STUB "a/C.work 1000"), head = side_of(200, 100, STUB "a/C.work 1000");
     for (int asked = 0;; asked++) {
         g_autoptr(Diagnosis) diagnosis = diagnose_all(base, head);
-        const json_t *cause = json_array_get(json_object_get(diagnosis->report, "causes"), 0);
-        g_assert_cmpstr(json_get_text(cause, "category"), ==, "unexplained");
+        g_assert_cmpint(first_cause(diagnosis)->category, ==, CATEGORY_UNEXPLAINED);
         g_assert_cmpint(diagnosis->wanted, ==, asked < 3 ? EVENT_CPU : EVENT_NONE);
         if (diagnosis->wanted == EVENT_NONE)
             return;
@@ -182,17 +182,17 @@ static void test_time_off_the_cpu_wants_a_wall_profile(void) {
     g_autoptr(Side) base = side_of(100, 100, STUB "a/C.work 1000"), head = side_of(200, 200, STUB "a/C.work 500");
     g_autoptr(Diagnosis) diagnosis = diagnose_all(base, head);
     g_assert_cmpint(diagnosis->wanted, ==, EVENT_WALL);
-    g_assert_cmpstr(json_get_text(named(diagnosis, "methods", "a.C.work"), "change"), ==, "same");
-    g_assert_cmpfloat_with_epsilon(json_get_figure(named(diagnosis, "buckets", "unsampled"), "head"), 100, 0.01);
+    g_assert_cmpint(method_named(diagnosis, "a.C.work")->change, ==, COST_SAME);
+    g_assert_cmpfloat_with_epsilon(head_cost_of_bucket(diagnosis, "unsampled"), 100, 0.01);
 }
 
 static void test_vanished_work(void) {
     g_autoptr(Side) base = side_of(100, 100, STUB "a/A.pack 600\n" STUB "a/B.seal;a/Sum.of 400");
     g_autoptr(Side) head = side_of(200, 200, STUB "a/A.pack 800\n" STUB "a/A.pack;a/Sum.of 200");
     g_autoptr(Side) skipping = side_of(60, 60, STUB "a/A.pack 1000");
-    g_autofree char *name = diagnosis_vanished_work(base, head, skipping);
+    g_autofree char *name = vanished_work(base, head, skipping);
     g_assert_cmpstr(name, ==, "a.Sum.of");
-    g_assert_null(diagnosis_vanished_work(base, head, base));
+    g_assert_null(vanished_work(base, head, base));
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,6 @@
 // The renderings of a report. After a change of wording, `UPDATE_GOLDEN=1` rewrites the files in reports/.
 #include "analysis/report/outline.h"
-#include "analysis/report/report.h"
+#include "analysis/report/render.h"
 #include "orchestrator/files.h"
 
 #include <md4c.h>

@@ -1,7 +1,7 @@
 // GitHub and the data's sources. A run with --tier or --bench needs no GitHub, so its faults are warnings.
 #include "orchestrator/commands/doctor/checkup.h"
 #include "orchestrator/config/data.h"
-#include "orchestrator/run/subject.h"
+#include "orchestrator/run/find.h"
 
 static void check_token(Checkup *checkup, GitHub *github) {
     g_autoptr(GError) error = NULL;
@@ -16,27 +16,28 @@ static void check_token(Checkup *checkup, GitHub *github) {
                     *login ? login : "a GitHub App");
 }
 
-static void check_comparison(Checkup *checkup, const Run *run, const GError *error) {
-    size_t flagged = json_array_size(run->rows);
+static void check_comparison(Checkup *checkup, const Request *request, const GError *error) {
+    size_t flagged = request->rows ? request->rows->len : 0;
     if (g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR))
         checkup_add(checkup, "pull request", CHECK_SKIPPED, NULL, "%s", error->message);
     else if (error)
         checkup_add_error(checkup, "pull request", CHECK_WARNING, error);
     else
-        checkup_add(checkup, "pull request", CHECK_OK, NULL, "#%d, into %s, has %zu flagged row%s to measure", run->pr,
-                    run->pull->base_ref, flagged, flagged == 1 ? "" : "s");
+        checkup_add(checkup, "pull request", CHECK_OK, NULL, "#%d, into %s, has %zu flagged row%s to measure",
+                    request->pr, request->pull->base_ref, flagged, flagged == 1 ? "" : "s");
 }
 
 // This is the first step of a `run` without options, so it finds just what that would.
 void checkup_github(Checkup *checkup) {
-    g_autoptr(Run) run = run_new(g_new0(RunOptions, 1));
-    run->options->config = g_strdup(checkup->config_path);
-    run->options->on = g_strdup(checkup->target);
-    run->event = g_new0(ActionsEvent, 1);
+    g_autoptr(Control) control = control_new();
+    g_autoptr(Request) request = request_new(g_new0(RunOptions, 1));
+    request->options->config = g_strdup(checkup->config_path);
+    request->options->on = g_strdup(checkup->target);
+    request->event = g_new0(ActionsEvent, 1);
     g_autoptr(GError) error = NULL, refusal = NULL;
-    subject_find(run, &error);
-    if (!run->github) {
-        bool absent = !run->repo || g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR);
+    request_find(request, control, NULL, &error);
+    if (!request->github) {
+        bool absent = !request->repo || g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR);
         checkup_add(checkup, "github", absent ? CHECK_SKIPPED : CHECK_WARNING, NULL, "%s", error->message);
         return;
     }
@@ -44,14 +45,14 @@ void checkup_github(Checkup *checkup) {
         checkup_add_error(checkup, "github", CHECK_WARNING, error);
         return;
     }
-    g_autofree char *branch = github_default_branch(run->github, &refusal);
+    g_autofree char *branch = github_default_branch(request->github, &refusal);
     if (!branch) {
         checkup_add_error(checkup, "github", CHECK_WARNING, refusal);
         return;
     }
-    check_token(checkup, run->github);
+    check_token(checkup, request->github);
     if (checkup->failures == 0) // else it would repeat them
-        check_comparison(checkup, run, error);
+        check_comparison(checkup, request, error);
 }
 
 void checkup_data(Checkup *checkup) {

@@ -1,0 +1,44 @@
+#include "analysis/model/cause.h"
+
+#include <math.h>
+
+const char *category_name(Category category) {
+    static const char *const NAMES[] = {
+        [CATEGORY_UNEXPLAINED] = "unexplained",
+        [CATEGORY_LOCK_CONTENTION] = "lock_contention",
+        [CATEGORY_MEGAMORPHIC_CALL] = "megamorphic_call",
+        [CATEGORY_JIT_DEINLINING] = "jit_deinlining",
+        [CATEGORY_OTHER_THREADS] = "other_threads",
+        [CATEGORY_DOUBLE_WORK] = "double_work",
+        [CATEGORY_ALLOCATION] = "allocation",
+        [CATEGORY_ALGORITHMIC] = "algorithmic",
+        [CATEGORY_GUARD_OVERHEAD] = "guard_overhead",
+        [CATEGORY_BLOCKING] = "blocking",
+        [CATEGORY_BENCHMARK_CHANGED] = "benchmark_changed",
+        [CATEGORY_TEARDOWN_OVERHEAD] = "teardown_overhead",
+        [CATEGORY_BACKGROUND_WORK] = "background_work",
+    };
+    return NAMES[category];
+}
+
+Cause *cause_new(Category category, const char *summary) {
+    Cause *cause = g_new(Cause, 1);
+    *cause = (Cause){.category = category,
+                     .summary = summary,
+                     .share = NAN,
+                     .cost = NAN,
+                     .margin = NAN,
+                     .evidence = g_ptr_array_new()};
+    return cause;
+}
+
+void cause_free(Cause *cause) {
+    g_ptr_array_unref(cause->evidence);
+    g_free(cause);
+}
+
+ProofOutcome cause_outcome(const Cause *cause) {
+    if (cause && cause->experiment)
+        return cause->experiment->proof.outcome;
+    return cause && cause->bisected ? PROOF_CONFIRMED : PROOF_NOT_RUN;
+}

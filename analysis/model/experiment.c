@@ -1,0 +1,90 @@
+#include "analysis/model/experiment.h"
+
+#include <math.h>
+
+static void unit_name_clear(void *unit) {
+    g_free(((UnitName *)unit)->name);
+    g_free(((UnitName *)unit)->entry);
+}
+
+Variant variant_of_classes(void) {
+    Variant variant = {VARIANT_CLASSES, .units = g_array_new(FALSE, FALSE, sizeof(UnitName))};
+    g_array_set_clear_func(variant.units, unit_name_clear);
+    return variant;
+}
+
+void variant_add_unit(Variant *variant, const char *name, const char *entry) {
+    UnitName unit = {g_strdup(name), g_strdup(entry)};
+    g_array_append_val(variant->units, unit);
+}
+
+static void variant_clear(Variant *variant) {
+    if (variant->kind == VARIANT_CLASSES) {
+        g_array_unref(variant->units);
+    } else if (variant->kind == VARIANT_FLAGS) {
+        g_free(variant->method);
+        g_strfreev(variant->flags);
+    } else {
+        g_free(variant->commit);
+    }
+}
+
+Experiment *experiment_new(Variant variant, char *description, double share) {
+    Experiment *experiment = g_new(Experiment, 1);
+    *experiment = (Experiment){.variant = variant, .description = description, .share = share};
+    return experiment;
+}
+
+void experiment_free(Experiment *experiment) {
+    if (!experiment)
+        return;
+    variant_clear(&experiment->variant);
+    for (Arm arm = 0; arm < ARM_COUNT; arm++)
+        series_clear(&experiment->arms[arm]);
+    g_free(experiment->description);
+    g_free(experiment->not_run);
+    g_free(experiment);
+}
+
+void experiment_judge(Experiment *experiment, size_t max_rounds) {
+    if (experiment->not_run) {
+        experiment->proof =
+            (Proof){.final = true, .recovered = NAN, .low = NAN, .high = NAN, .reason = experiment->not_run};
+        return;
+    }
+    const Series *arms = experiment->arms;
+    Rounds rounds = {
+        .base = series_times(&arms[ARM_BASE]),
+        .head = series_times(&arms[ARM_HEAD]),
+        .patched = series_times(&arms[ARM_PATCHED]),
+        .rounds = series_count(&arms[ARM_PATCHED]),
+        .max_rounds = max_rounds,
+        .share = experiment->share,
+    };
+    for (Arm arm = 0; arm < ARM_PATCHED; arm++)
+        rounds.rounds = MIN(rounds.rounds, series_count(&arms[arm]));
+    experiment->proof = proof_judge(&rounds);
+}
+
+const Experiment *experiment_forcing(const GPtrArray *experiments, const char *method) {
+    for (guint i = 0; i < experiments->len; i++) {
+        const Experiment *experiment = experiments->pdata[i];
+        if (experiment->variant.kind == VARIANT_FLAGS && g_strcmp0(experiment->variant.method, method) == 0)
+            return experiment;
+    }
+    return NULL;
+}
+
+const Experiment *experiment_at_commit(const GPtrArray *experiments, const char *commit) {
+    for (guint i = 0; i < experiments->len; i++) {
+        const Experiment *experiment = experiments->pdata[i];
+        if (experiment->variant.kind == VARIANT_COMMIT && g_strcmp0(experiment->variant.commit, commit) == 0)
+            return experiment;
+    }
+    return NULL;
+}
+
+void findings_clear(Findings *findings) {
+    g_clear_pointer(&findings->guilty, g_ptr_array_unref);
+    g_clear_pointer(&findings->commits, g_strfreev);
+}

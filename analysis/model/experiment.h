@@ -1,0 +1,68 @@
+// An experiment measures base, head and a variant of head in rounds, to test a claim about the slowdown.
+#pragma once
+
+#include "analysis/model/series.h"
+#include "analysis/stats/proof.h"
+#include "analysis/stats/schedule.h"
+
+typedef enum {
+    VARIANT_CLASSES, // some of head's classes, resources or dependencies are as on base
+    VARIANT_FLAGS,   // head runs with JVM flags that force a method to be inlined
+    VARIANT_COMMIT,  // a commit between base and head stands in for head
+    VARIANT_KINDS,
+} VariantKind;
+
+// How a changed unit (analysis/bytecode/units.h) is named. Two packages may each have a Buf.class, so its first jar
+// entry, which may be NULL, tells them apart.
+typedef struct {
+    char *name, *entry;
+} UnitName;
+
+// It owns all that it points to.
+typedef struct {
+    VariantKind kind;
+    union {
+        GArray *units; // of UnitName
+        struct {
+            char *method;
+            GStrv flags;
+        };
+        char *commit;
+    };
+} Variant;
+
+// With no units yet.
+Variant variant_of_classes(void);
+void variant_add_unit(Variant *variant, const char *name, const char *entry);
+
+typedef struct {
+    guint number; // from 1, among its benchmark's
+    Variant variant;
+    char *description; // what is tested, in words: "restoring `Buf.class` alone"
+    double share;      // how much of the slowdown the variant is claimed to undo
+    bool checked;      // an unscored fork has shown the variant to be sound
+    char *not_run;     // why it could not be measured, or NULL
+    Series arms[ARM_COUNT];
+    Proof proof;
+} Experiment;
+
+// Takes the variant and the description. It has no number and no series until it is stored.
+Experiment *experiment_new(Variant variant, char *description, double share);
+void experiment_free(Experiment *experiment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experiment, experiment_free)
+
+// Brings `proof` up to date with the forks.
+void experiment_judge(Experiment *experiment, size_t max_rounds);
+
+// Among an array of Experiment pointers; NULL if there is none.
+const Experiment *experiment_forcing(const GPtrArray *experiments, const char *method);
+const Experiment *experiment_at_commit(const GPtrArray *experiments, const char *commit);
+
+// What a benchmark's experiments have shown so far.
+typedef struct {
+    GPtrArray *guilty; // Experiment, borrowed: those that confirmed a variant which could not be narrowed further
+    GStrv commits;     // NULL, or once bisected: the commits among which the slowdown came in, oldest first
+} Findings;
+
+void findings_clear(Findings *findings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Findings, findings_clear)

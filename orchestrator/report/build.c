@@ -1,0 +1,119 @@
+#include "orchestrator/report/build.h"
+
+#include "analysis/proof/apply.h"
+#include "analysis/report/flame.h"
+#include "analysis/text/phrase.h"
+#include "orchestrator/error.h"
+#include "orchestrator/report/advice.h"
+#include "orchestrator/status.h"
+#include "orchestrator/store/experiments.h"
+#include "orchestrator/store/history.h"
+#include "orchestrator/store/runs.h"
+
+static BenchmarkReport *add_analysed(Report *report, Analysed *analysed, bool with_graph) {
+    BenchmarkReport *benchmark = report_add_benchmark(report, g_steal_pointer(&analysed->diagnosis));
+    benchmark->graph = with_graph ? flame_build(analysed->base, analysed->head) : NULL;
+    return benchmark;
+}
+
+Report *report_of_files(Analysis *analysis, bool with_graphs) {
+    Report *report = report_new();
+    report->code = analysis->code;
+    for (guint i = 0; i < analysis->benchmarks->len; i++)
+        add_analysed(report, analysis->benchmarks->pdata[i], with_graphs);
+    report_add_sentences(report, report->warnings, analysis->warnings);
+    if (report->code && code_identical(report->code) && report->benchmarks->len == 0)
+        report_add_sentence(report, report->notes, "The two builds are identical.");
+    return report;
+}
+
+static BenchmarkReport *add_not_measured(Report *report, const Row *row, const char *reason) {
+    Diagnosis *diagnosis = diagnosis_new(row->benchmark);
+    diagnosis->reason = diagnosis_keep(diagnosis, reason ? reason : "The run ended before its first fork.");
+    return report_add_benchmark(report, diagnosis);
+}
+
+static void note_failure(Diagnosis *diagnosis, const char *message) {
+    const char *text = phrase(diagnosis->pool, "It failed: %s", message);
+    if (diagnosis->triage.verdict == VERDICT_NOT_MEASURED)
+        diagnosis->reason = text;
+    else
+        g_ptr_array_add(diagnosis->notes, (char *)text);
+}
+
+static void note_jmh(Report *report, const Side *side) {
+    const JmhResult *result = side->forks->len ? ((const Fork *)side->forks->pdata[0])->result : NULL;
+    if (result && result->jmh_version)
+        report->host.jmh = report_keep(report, result->jmh_version);
+}
+
+static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row *row, Analysis *analysis,
+                                     Advisor *advisor) {
+    Analysed *analysed = analysis->benchmarks->pdata[0];
+    BenchmarkReport *benchmark = add_analysed(report, analysed, true);
+    g_auto(Findings) findings = store_findings(store, row->folder);
+    benchmark->experiments = store_experiments(store, row->folder);
+    apply_experiments(benchmark->diagnosis, store->code, benchmark->experiments, &findings);
+    advise_on_benchmark(advisor, row, analysed);
+    report_add_sentences(report, report->warnings, analysis->warnings);
+    note_jmh(report, analysed->head);
+    return benchmark;
+}
+
+static void add_row(Report *report, RunStore *store, const Row *row, Advisor *advisor) {
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Analysis) analysis =
+        runs_place_is_inside(row->folder) ? store_analyse(store, row->folder, &problem) : NULL;
+    // Its folders are not there before its first fork.
+    const char *reason = problem && problem->domain != RUN_ERROR ? problem->message : row->reason;
+    BenchmarkReport *benchmark = analysis && analysis->benchmarks->len > 0
+                                     ? add_measured(report, store, row, analysis, advisor)
+                                     : add_not_measured(report, row, reason);
+    benchmark->row = row;
+    const char *failure = row->folder ? store_failure(store, row->folder) : NULL;
+    if (failure)
+        note_failure(benchmark->diagnosis, failure);
+}
+
+// Before the build, the flagged rows are all that is known. They are not yet split among shards.
+static const GPtrArray *rows_of(RunStore *store) {
+    const GPtrArray *chosen = store_chosen(store);
+    return chosen || store->record.options.shards ? chosen : store->record.rows;
+}
+
+static void add_remarks(Report *report, const RunStore *store, RemarkKind kind, GPtrArray *to) {
+    g_autoptr(GPtrArray) remarks = store_remarks(store, kind);
+    report_add_sentences(report, to, remarks);
+}
+
+static void add_facts(Report *report, const RunStore *store) {
+    g_autoptr(GError) unended =
+        g_error_new_literal(RUN_ERROR, RUN_ERROR_INTERRUPTED, "the run is still going, or was killed");
+    Ending ending = store_ending(store);
+    report_set_ending(report, ending.status ? ending : status_ending(unended));
+    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++)
+        report->commits[side] = store->record.commits[side];
+    store_describe_run(store, &report->run);
+    report->host = store_host(store);
+    report->code = store->code;
+    for (guint i = 0; i < store->record.earlier->len; i++) {
+        const Earlier *earlier = store->record.earlier->pdata[i];
+        g_ptr_array_add(report->earlier, earlier_new(earlier->benchmark, earlier->commit, earlier->state));
+    }
+    add_remarks(report, store, REMARK_NOTE, report->notes);
+    add_remarks(report, store, REMARK_WARNING, report->warnings);
+    add_remarks(report, store, REMARK_ADVICE, report->advice);
+    report_add_sentences(report, report->warnings, store->warnings);
+}
+
+Report *report_of_run(RunStore *store) {
+    Report *report = report_new();
+    add_facts(report, store);
+    g_autoptr(Advisor) advisor = advisor_new(store, report);
+    const GPtrArray *rows = rows_of(store);
+    for (guint i = 0; rows && i < rows->len; i++)
+        add_row(report, store, rows->pdata[i], advisor);
+    advise_on_run(advisor);
+    report_settle_earlier(report);
+    return report;
+}

@@ -1,0 +1,91 @@
+#include "orchestrator/run/attempt.h"
+
+#include "orchestrator/config/filters.h"
+#include "orchestrator/run/progress.h"
+#include "orchestrator/store/runs.h"
+
+// What the user chose to measure. Each selection has a comment of its own on the pull request.
+static char *describe_selection(const Request *request) {
+    const RunOptions *options = request->options;
+    GString *text = g_string_new(request->rows ? "flagged" : "");
+    if (options->tier)
+        g_string_append_printf(text, " tier %s", config_tier_named(request->config, options->tier, NULL)->name);
+    if (options->bench)
+        g_string_append_printf(text, " bench %s", options->bench);
+    return g_strchug(g_string_free(text, FALSE));
+}
+
+static bool begin(const Request *request, RunStore *store, Control *control, GError **err) {
+    Attempt attempt = {control->started, request->target, run_options_save(request->options)};
+    return store_add_attempt(store, &attempt, err) && control_set_store(control, store, err);
+}
+
+RunStore *attempt_start(const Request *request, Control *control, GError **err) {
+    const RunOptions *options = request->options;
+    const char *base = request->commits[ARM_BASE], *head = request->commits[ARM_HEAD];
+    g_autofree char *root = runs_root(), *id = options->id ? g_strdup(options->id) : runs_new_id();
+    g_autofree char *folder =
+        options->out ? g_canonicalize_filename(options->out, NULL) : g_build_filename(root, id, NULL);
+    g_autofree char *selection = describe_selection(request);
+    g_autofree char *command = run_options_repeat(options, request->pr, base, head, request->target);
+    RunRecord record = {.id = id,
+                        .command = command,
+                        .selection = selection,
+                        .root = repo_root(request->repo),
+                        .repository = request->github ? github_repository(request->github) : NULL,
+                        .repository_url = request->github ? github_repository_url(request->github) : NULL,
+                        .pr = request->pr,
+                        .from_fork = request->from_fork,
+                        .posts = request->posts,
+                        .commits = {base, head},
+                        .target = request->target,
+                        .rows = request->rows,
+                        .earlier = request->earlier,
+                        .options = run_options_save(options)};
+    g_autoptr(RunStore) store = store_create(folder, &record, request->config, request->filters, err);
+    return store && begin(request, store, control, err) ? g_steal_pointer(&store) : NULL;
+}
+
+// Uncommitted edits are in no repository, so they must still be in the work tree.
+static bool recall_commits(Request *request, const RunRecord *record, GError **err) {
+    const char *root = record->root, *head = record->commits[ARM_HEAD];
+    if (!(request->repo = repo_open(root && g_file_test(root, G_FILE_TEST_IS_DIR) ? root : ".", err)) ||
+        !(request->commits[ARM_BASE] = repo_resolve(request->repo, record->commits[ARM_BASE], err)))
+        return false;
+    request->commits[ARM_HEAD] =
+        request->options->dirty ? repo_commit_dirty(request->repo, err) : repo_resolve(request->repo, head, err);
+    if (!request->commits[ARM_HEAD] || g_str_equal(request->commits[ARM_HEAD], head))
+        return request->commits[ARM_HEAD];
+    g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE,
+                "the uncommitted edits that this run measured have changed; start a new run with --dirty");
+    return false;
+}
+
+bool attempt_recall(Request *request, RunStore *store, Control *control, GError **err) {
+    RunOptions *options = request->options;
+    const RunRecord *record = &store->record;
+    run_options_inherit_limits(options, store_last_attempt(store).options);
+    run_options_inherit(options, record->options);
+    request->pr = record->pr;
+    request->from_fork = record->from_fork;
+    request->posts = record->posts && !options->no_post;
+    request->rows = options->flagged && record->rows ? g_ptr_array_ref(record->rows) : NULL;
+    request->config = options->config ? config_load(options->config, NULL, err) : store_take_config(store);
+    if (!request->config || (options->tier && !config_tier_named(request->config, options->tier, err)) ||
+        (request->posts && !(request->github = github_new(record->repository, &control->supervisor, err))) ||
+        !recall_commits(request, record, err))
+        return false;
+    request->filters =
+        options->config ? config_filters(request->config, repo_root(request->repo), err) : store_take_filters(store);
+    return request->filters;
+}
+
+bool attempt_resume(const Request *request, RunStore *store, Control *control, GError **err) {
+    if (!store_resume(store, request->config, request->filters, err))
+        return false;
+    const char *server = store_unended_server(store);
+    if (server && !control->lease) // only a run that rents again settles the lease of an earlier attempt
+        progress_say("warning: the earlier server %s may still be billed; `jmhwhy reap --run %s` deletes it", server,
+                     store->record.id);
+    return begin(request, store, control, err);
+}

@@ -1,0 +1,228 @@
+#include "orchestrator/run/testbed.h"
+
+#include "cloud/s3/s3.h"
+#include "orchestrator/config/data.h"
+#include "orchestrator/run/memory.h"
+#include "orchestrator/run/progress.h"
+#include "orchestrator/run/pull.h"
+#include "remote/artifact.h"
+
+Testbed *testbed_new(const Request *request, Control *control) {
+    Testbed *testbed = g_new(Testbed, 1);
+    *testbed = (Testbed){request, control, .data = g_array_new(FALSE, FALSE, sizeof(DataSource)),
+                         .texts = g_string_chunk_new(256)};
+    return testbed;
+}
+
+void testbed_free(Testbed *testbed) {
+    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
+        g_clear_pointer(&testbed->builds[side].cases, g_ptr_array_unref);
+        g_clear_pointer(&testbed->builds[side].jars, classes_close);
+    }
+    g_clear_pointer(&testbed->workspace, workspace_free);
+    g_clear_pointer(&testbed->host, host_free);
+    g_clear_pointer(&testbed->pack, pack_free);
+    testbed->control->lease = NULL;
+    g_clear_pointer(&testbed->lease, lease_free);
+    g_string_chunk_free(testbed->texts);
+    g_array_unref(testbed->data);
+    g_free(testbed);
+}
+
+static const char *keep_text(Testbed *testbed, char *text) {
+    const char *kept = text ? g_string_chunk_insert(testbed->texts, text) : NULL;
+    g_free(text);
+    return kept;
+}
+
+static bool check_data(Testbed *testbed, const DataEntry *entry, GError **err) {
+    const char *root = repo_root(testbed->request->repo);
+    DataSource source = {.name = keep_text(testbed, data_entry_name(entry)),
+                         .key = entry->from,
+                         .path = keep_text(testbed, data_entry_path(entry, root)),
+                         .into = entry->into,
+                         .unpack = entry->unpack,
+                         .strip = entry->strip,
+                         .expect = entry->expect};
+    g_array_append_val(testbed->data, source);
+    gint64 size;
+    return data_entry_probe(entry, root, &testbed->control->supervisor, &size, err);
+}
+
+bool testbed_check(Testbed *testbed, GError **err) {
+    const Request *request = testbed->request;
+    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
+        if (!repo_check_complete(request->repo, request->commits[side], err))
+            return false;
+        g_autofree char *build =
+            request->config->build ? NULL : repo_detect_build(request->repo, request->commits[side], err);
+        if (!request->config->build && !build)
+            return false;
+    }
+    for (guint i = 0; i < request->config->data->len; i++)
+        if (!check_data(testbed, request->config->data->pdata[i], err))
+            return false;
+    if (!pull_check_token(request, err))
+        return false;
+    if (!request_rents(request))
+        return true;
+    testbed->control->lease = testbed->lease = lease_prepare(request->config, &testbed->control->supervisor, err);
+    return testbed->lease && lease_check_budget(testbed->lease, request_max_cost(request), err);
+}
+
+bool testbed_rent(Testbed *testbed, RunStore *store, GError **err) {
+    const Request *request = testbed->request;
+    const char *commits[] = {request->commits[ARM_BASE], request->commits[ARM_HEAD], NULL};
+    LeaseTerms terms = {store->record.id, store->journal, testbed->control->started + testbed->control->max_time,
+                        request_max_cost(request), request->options->keep};
+    testbed->pack = pack_start(request->repo, commits, NULL, PACK_ZSTD); // while the server boots
+    lease_reap(testbed->lease);
+    return lease_rent(testbed->lease, &terms, err);
+}
+
+bool testbed_destroy(Testbed *testbed, GError **err) {
+    progress_status(testbed->request->options->keep ? "leaving the server to its watchdog" : "destroying the server");
+    return lease_end(testbed->lease, err);
+}
+
+static char *data_url(void *context, size_t index, GError **err) {
+    const Testbed *testbed = context;
+    return s3_download_url(((const DataEntry *)testbed->request->config->data->pdata[index])->from, err);
+}
+
+static void fill_options(Testbed *testbed, const RunStore *store) {
+    const Request *request = testbed->request;
+    const Config *config = request->config;
+    testbed->workspace_options = (WorkspaceOptions){
+        .run_id = store->record.id,
+        .logs = keep_text(testbed, store_logs_folder(store)),
+        .rented = testbed->lease != NULL,
+        .fresh =
+            request->options->fresh || request->from_fork, // what a stranger's build leaves behind serves no later run
+        .java_version = config->java.version,
+        .java_args = config->java.args,
+        .build = config->build,
+        .build_seconds = config->limits.build,
+        .jars = config->jar,
+        .workdir = config->workdir,
+        .profiler_library = config->profile.library,
+        .preload = config->preload.match ? g_regex_get_pattern(config->preload.match) : NULL,
+        .data = (const DataSource *)testbed->data->data,
+        .data_count = testbed->data->len,
+        .data_url = data_url,
+        .context = testbed,
+    };
+}
+
+static bool record_host(Testbed *testbed, RunStore *store, GError **err) {
+    const Request *request = testbed->request;
+    const HostFacts *facts = workspace_facts(testbed->workspace);
+    bool own = g_str_has_prefix(request->target, "ssh://"); // its name stays out of a report that is posted
+    g_autofree char *description = testbed->lease
+                                       ? lease_describe(testbed->lease)
+                                       : g_strdup(own ? "own host, over SSH" : "the machine that ran jmhwhy");
+    const char *profiler = request->config->profile.library ? "async-profiler" : "async-profiler " PROFILER_VERSION;
+    progress_say("%s: %d cores, %s", testbed->lease ? description : testbed->host->name, facts->cores, facts->jdk);
+    HostSummary host = {own ? "ssh" : request->target, description, facts->cpu, facts->cores, facts->jdk,
+                        .profiler = profiler};
+    return store_set_host(store, &host, err);
+}
+
+bool testbed_connect(Testbed *testbed, RunStore *store, GError **err) {
+    SshTarget own = {.url = testbed->request->target};
+    if (g_str_equal(testbed->request->target, "local"))
+        testbed->host = host_local_new(&testbed->control->supervisor);
+    else if (!(testbed->host = host_ssh_connect(testbed->lease ? lease_target(testbed->lease) : &own,
+                                                &testbed->control->supervisor, err)))
+        return false;
+    fill_options(testbed, store);
+    return (testbed->workspace = workspace_open(testbed->host, &testbed->workspace_options, err)) &&
+           workspace_prepare(testbed->workspace, err) && record_host(testbed, store, err);
+}
+
+// A server that is about to be destroyed needs no tidying, and the delete must not wait for it.
+bool testbed_leave(Testbed *testbed, GError **err) {
+    bool doomed = testbed->lease && !testbed->request->options->keep;
+    return !testbed->workspace || doomed || workspace_close(testbed->workspace, testbed->request->options->keep, err);
+}
+
+bool testbed_sync(Testbed *testbed, GError **err) {
+    const Request *request = testbed->request;
+    TreeSpec specs[] = {{"base", request->commits[ARM_BASE]}, {"head", request->commits[ARM_HEAD]}};
+    return workspace_sync(testbed->workspace, request->repo, specs, G_N_ELEMENTS(specs), testbed->pack, err);
+}
+
+static bool read_build(Testbed *testbed, const char *name, Build *build, GError **err) {
+    build->tree = workspace_tree(testbed->workspace, name);
+    GBytes *list = build->tree->benchmark_list;
+    if (!(build->cases = benchlist_parse(g_bytes_get_data(list, NULL), g_bytes_get_size(list), err)))
+        g_prefix_error(err, "the benchmark list of %s: ", name);
+    return build->cases;
+}
+
+static bool fetch_code(Testbed *testbed, RunStore *store, GError **err) {
+    const Request *request = testbed->request;
+    g_autoptr(GBytes) base = NULL, head = NULL;
+    g_autoptr(json_t) changes =
+        repo_changes(request->repo, request->commits[ARM_BASE], request->commits[ARM_HEAD], err);
+    const HostFacts *facts = workspace_facts(testbed->workspace);
+    return changes &&
+           classes_fetch(testbed->builds[ARM_BASE].jars, testbed->builds[ARM_HEAD].jars, &base, &head, err) &&
+           store_set_code(store, &(FetchedCode){{base, head}, changes, facts->jdk, facts->release}, err);
+}
+
+bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
+    if (!workspace_build(testbed->workspace, err))
+        return false;
+    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
+        Build *build = &testbed->builds[side];
+        if (!read_build(testbed, arm_name(side), build, err) ||
+            !(build->jars = classes_open(testbed->host, (const char *const *)build->tree->class_path, err)))
+            return false;
+    }
+    memory_save(testbed->request->repo, testbed->builds[ARM_HEAD].tree);
+    return fetch_code(testbed, store, err);
+}
+
+static const BenchCase *find_preload(const Testbed *testbed, const Build *build, GError **err) {
+    const GRegex *pattern = testbed->request->config->preload.match;
+    for (guint i = 0; i < build->cases->len; i++) {
+        const BenchCase *bench = build->cases->pdata[i];
+        if (g_regex_match(pattern, bench->benchmark->name, 0, NULL))
+            return bench;
+    }
+    g_set_error(err, RUN_ERROR, RUN_ERROR_CONFIG, "`preload.match` (%s) matches no benchmark of %s",
+                g_regex_get_pattern(pattern), build->tree->name);
+    return NULL;
+}
+
+static bool load(Testbed *testbed, const Build *builds, size_t count, GError **err) {
+    const Request *request = testbed->request;
+    const Tree *trees[2];
+    const BenchCase *benches[2];
+    if (!workspace_place_data(testbed->workspace, err))
+        return false;
+    if (!request->config->preload.match)
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        trees[i] = builds[i].tree;
+        if (!(benches[i] = find_preload(testbed, &builds[i], err)))
+            return false;
+    }
+    return workspace_preload(testbed->workspace, trees, benches, count, request->config->preload.parallel,
+                             request->config->preload.timeout, err);
+}
+
+bool testbed_load(Testbed *testbed, GError **err) {
+    return workspace_prepare_profiler(testbed->workspace, err) && load(testbed, testbed->builds, 2, err) &&
+           workspace_settle(testbed->workspace, err);
+}
+
+bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err) {
+    g_autofree char *name = g_strdup_printf("commit-%.10s", commit);
+    bool built = workspace_sync(testbed->workspace, testbed->request->repo, &(TreeSpec){name, commit}, 1, NULL, err) &&
+                 workspace_build(testbed->workspace, err) && read_build(testbed, name, build, err) &&
+                 load(testbed, build, 1, err);
+    // Forks of other commits follow a failed build too.
+    return workspace_settle(testbed->workspace, built ? err : NULL) && built;
+}
