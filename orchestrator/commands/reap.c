@@ -2,9 +2,7 @@
 #include "cloud/clock.h"
 #include "orchestrator/cli.h"
 #include "orchestrator/commands/commands.h"
-#include "orchestrator/files.h"
 #include "orchestrator/lease/sweep.h"
-#include "orchestrator/store/journal.h"
 #include "orchestrator/store/runs.h"
 
 static const CliUsage USAGE = {
@@ -39,18 +37,12 @@ static bool check_options(const Options *options, double *age, GError **err) {
 }
 
 static bool reap_folders(double age, double service_time, bool dry_run, json_t *found, GError **err) {
-    g_autofree char *root = runs_root();
-    g_auto(GStrv) names = folder_list(root);
-    for (char **name = names; *name; name++) {
-        g_autofree char *folder = g_build_filename(root, *name, NULL);
-        g_autoptr(Journal) unused = runs_is_old(folder, age, service_time) ? journal_open(folder, NULL) : NULL;
-        if (!unused) // or a live run holds it
-            continue;
-        if (!dry_run && !folder_remove(folder, err))
-            return false;
-        json_array_append_new(found, json_pack("{s:o, s:b}", "folder", json_text(folder), "deleted", !dry_run));
-    }
-    return true;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    bool removed = runs_remove_old(age, service_time, dry_run, folders, err);
+    for (guint i = 0; i < folders->len; i++)
+        json_array_append_new(found,
+                              json_pack("{s:o, s:b}", "folder", json_text(folders->pdata[i]), "deleted", !dry_run));
+    return removed;
 }
 
 static bool reap_resources(Hetzner *hetzner, const Options *options, json_t *found, GError **err) {

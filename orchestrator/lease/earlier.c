@@ -10,49 +10,6 @@
 // Seconds. A server this close to its expiry may be deleted by its own watchdog before we have moved the label.
 enum { TAKE_OVER_MARGIN = 60 };
 
-// A lease whose end the journal does not show. Its strings belong to the journal; its times are Hetzner's.
-typedef struct {
-    const char *name, *location;
-    double hourly, since;
-    double last_seen;  // when its run last wrote to the journal
-    double kept_until; // 0 unless it was kept
-} Unsettled;
-
-static Unsettled read_journal(Lease *lease) {
-    const json_t *entries = journal_entries(lease->terms.journal);
-    Unsettled open = {0};
-    bool attempt_goes_on = false;
-    double offset = 0; // of Hetzner's clock from the journal's
-    lease->earlier_cost = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        double time = json_get_figure(entry, "time");
-        if (json_has_text(entry, "event", "lease") && label_is_valid(json_get_text(entry, "name"))) {
-            open.name = json_get_text(entry, "name");
-            open.kept_until = 0;
-            attempt_goes_on = true;
-        } else if (json_has_text(entry, "event", "lease_create") && json_get_text(entry, "location")) {
-            open.location = json_get_text(entry, "location");
-            open.hourly = fmax(0, json_get_figure(entry, "hourly"));
-            open.since = isnan(json_get_figure(entry, "since")) ? time : json_get_figure(entry, "since");
-            offset = open.since - time;
-        } else if (json_has_text(entry, "event", "lease_kept")) {
-            open.kept_until = json_get_figure(entry, "expires");
-        } else if (json_has_text(entry, "event", "lease_ended")) {
-            lease->earlier_cost += fmax(0, json_get_figure(entry, "cost"));
-            open = (Unsettled){0};
-        } else if (json_has_text(entry, "event", "lease_failed")) {
-            lease->earlier_cost += fmax(0, json_get_figure(entry, "cost"));
-            open.hourly = 0;
-        } else if (json_has_text(entry, "event", "attempt")) {
-            attempt_goes_on = false;
-        }
-        if (attempt_goes_on)
-            open.last_seen = time + offset;
-    }
-    return open;
-}
-
 static bool can_take_over(const Lease *lease, const Unsettled *open, const json_t *server) {
     return open->kept_until > 0 && open->location && json_has_text(server, "status", "running") &&
            json_has_text(json_object_get(server, "server_type"), "name", lease->config->hetzner.type) &&
@@ -68,13 +25,12 @@ static bool settle(Lease *lease, const Unsettled *open, bool still_there, GError
     double end = still_there ? now : open->kept_until > 0 ? fmin(open->kept_until, now) : open->last_seen;
     double cost = lease_bill(open->hourly, end - open->since);
     lease->earlier_cost += cost;
-    return journal_add(lease->terms.journal, "lease_ended", json_pack("{s:s, s:f}", "name", open->name, "cost", cost),
-                       err);
+    return store_lease_ended(lease->terms.store, open->name, cost, err);
 }
 
 json_t *lease_settle_earlier(Lease *lease, GError **err) {
-    Unsettled open = read_journal(lease);
-    if (!open.name)
+    Unsettled open = store_unsettled_lease(lease->terms.store, &lease->earlier_cost);
+    if (!label_is_valid(open.name))
         return json_null();
     g_autoptr(json_t) servers = sweep_list(lease->hetzner, HETZNER_SERVER, &(SweepFilter){.lease = open.name}, err);
     json_t *server = json_array_get(servers, 0);

@@ -60,8 +60,7 @@ static char *new_name(const char *run_id) {
 static bool begin(Lease *lease, GError **err) {
     double left = fmin(lease->terms.deadline - clock_now(), 366.0 * 24 * HOUR);
     lease->expires = (gint64)(hetzner_time(lease->hetzner) + left) + EXPIRY_GRACE;
-    json_t *entry = json_pack("{s:s, s:I}", "name", lease->name, "expires", (json_int_t)lease->expires);
-    return journal_add(lease->terms.journal, "lease", entry, err) &&
+    return store_lease_begun(lease->terms.store, lease->name, lease->expires, err) &&
            watchdog_start(lease->hetzner, lease->name, lease->expires, err);
 }
 
@@ -84,9 +83,7 @@ static bool aim_at(Lease *lease, const json_t *server, GError **err) {
                                 .private_key = lease->private_key,
                                 .host_key = lease->host_key,
                                 .boot_seconds = BOOT_PATIENCE * wait_interval()};
-    json_t *entry =
-        json_pack("{s:s, s:O?, s:s}", "name", lease->name, "id", json_object_get(server, "id"), "address", address);
-    return journal_add(lease->terms.journal, "lease_server", entry, err);
+    return store_lease_server(lease->terms.store, lease->name, json_get_integer(server, "id"), address, err);
 }
 
 static bool move_expiry(Lease *lease, GError **err) {
@@ -103,8 +100,7 @@ static bool move_expiry(Lease *lease, GError **err) {
 }
 
 static bool keep(Lease *lease, GError **err) {
-    json_t *entry = json_pack("{s:s, s:I}", "name", lease->name, "expires", (json_int_t)lease->expires);
-    if (!journal_add(lease->terms.journal, "lease_kept", entry, err) ||
+    if (!store_lease_kept(lease->terms.store, lease->name, lease->expires, err) ||
         !kept_keys_save(lease->name, &lease->target, err))
         return false;
     lease->kept = watchdog_keep(lease->expires);
@@ -182,8 +178,8 @@ bool lease_end(Lease *lease, GError **err) {
     if (gone) {
         lease->until = hetzner_time(lease->hetzner);
         kept_keys_remove(lease->name);
-        json_t *entry = json_pack("{s:s, s:f}", "name", lease->name, "cost", lease_cost(lease) - lease->earlier_cost);
-        journal_add(lease->terms.journal, "lease_ended", entry, NULL); // without it, --resume just looks again
+        // Without this record, --resume just looks again.
+        store_lease_ended(lease->terms.store, lease->name, lease_cost(lease) - lease->earlier_cost, NULL);
     }
     return true;
 }
@@ -194,7 +190,7 @@ char *lease_kept_advice(const Lease *lease) {
     g_autoptr(GDateTime) expiry = g_date_time_new_from_unix_utc(lease->expires);
     g_autofree char *time = g_date_time_format(expiry, "%F %H:%M UTC");
     g_autofree char *login = kept_login_command(lease->name, lease->url);
-    g_autofree char *folder = g_shell_quote(journal_folder(lease->terms.journal));
+    g_autofree char *folder = g_shell_quote(lease->terms.store->folder);
     return g_strdup_printf("The server is kept until %s, at %.4g %s an hour.\n"
                            "  log in:     %s\n"
                            "  reuse it:   jmhwhy run --resume %s\n"

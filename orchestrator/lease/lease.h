@@ -6,7 +6,7 @@
 
 #include "analysis/supervisor.h"
 #include "orchestrator/config/config.h"
-#include "orchestrator/store/journal.h"
+#include "orchestrator/store/leases.h"
 
 typedef struct Lease Lease;
 typedef struct SshTarget SshTarget;
@@ -34,10 +34,10 @@ void lease_reap(Lease *lease);
 
 typedef struct {
     const char *run_id;
-    Journal *journal; // borrowed until lease_end returns
-    double deadline;  // when the run must end; the server expires 15 minutes later
-    double max_cost;  // 0: no limit
-    bool keep;        // once rented, the server stays until its expiry, however the run ends
+    RunStore *store; // borrowed until lease_end returns
+    double deadline; // when the run must end; the server expires 15 minutes later
+    double max_cost; // 0: no limit
+    bool keep;       // once rented, the server stays until its expiry, however the run ends
 } LeaseTerms;
 
 // Takes over the server that the journal shows as kept, if it is still there; else rents one, in the first location

@@ -12,11 +12,9 @@ static json_t *create(Lease *lease, HetznerKind kind, json_t *fields, GError **e
     g_autoptr(json_t) request = fields;
     json_object_set_new(request, "name", json_string(lease->name));
     json_object_set_new(request, "labels", labels_new(lease->run_id, lease->name, lease->expires));
-    json_t *intent = json_pack("{s:s, s:s}", "name", lease->name, "kind", hetzner_kind_name(kind));
-    if (kind == HETZNER_SERVER)
-        json_object_update_new(intent, json_pack("{s:s, s:f, s:f}", "location", lease->location, "hourly",
-                                                 lease->hourly, "since", lease->since));
-    if (!journal_add(lease->terms.journal, "lease_create", intent, err))
+    LeaseIntent intent = {lease->name, hetzner_kind_name(kind), kind == HETZNER_SERVER ? lease->location : NULL,
+                          lease->hourly, lease->since};
+    if (!store_lease_intent(lease->terms.store, &intent, err))
         return NULL;
     watchdog_doubt(true);
     json_t *created = hetzner_create(lease->hetzner, kind, request, err);
@@ -64,7 +62,7 @@ static json_t *create_in(Lease *lease, const json_t *fields, const char *locatio
         return server;
     if (accepted) { // it was made, but did not start
         lease->earlier_cost += lease->hourly;
-        journal_add(lease->terms.journal, "lease_failed", json_pack("{s:f}", "cost", lease->hourly), NULL);
+        store_lease_failed(lease->terms.store, lease->hourly, NULL);
     }
     lease->hourly = 0;
     return NULL;

@@ -72,15 +72,15 @@ static bool profiles_load(Profiles *profiles, Query *query, GError **err) {
 typedef struct {
     const char *name;
     double self[2], inclusive[2];
-} MethodCost;
+} ListedCost;
 
-// Adds one fork's part of its side's means to `costs`, which maps names to MethodCost.
+// Adds one fork's part of its side's means to `costs`, which maps names to ListedCost.
 static void add_costs(GHashTable *costs, const GArray *methods, int side, double price) {
     for (guint i = 0; i < methods->len; i++) {
         const MethodSamples *method = &g_array_index(methods, MethodSamples, i);
-        MethodCost *cost = g_hash_table_lookup(costs, method->name);
+        ListedCost *cost = g_hash_table_lookup(costs, method->name);
         if (!cost) {
-            cost = g_new0(MethodCost, 1);
+            cost = g_new0(ListedCost, 1);
             cost->name = method->name;
             g_hash_table_insert(costs, (char *)cost->name, cost);
         }
@@ -107,14 +107,14 @@ static GHashTable *mean_costs(const Profiles *profiles, const char *method, Rela
     return found ? g_steal_pointer(&costs) : NULL;
 }
 
-static double rank_of(const MethodCost *cost, const char *order) {
+static double rank_of(const ListedCost *cost, const char *order) {
     if (g_strcmp0(order, "self") == 0)
         return cost->self[1];
     return g_strcmp0(order, "inclusive") == 0 ? cost->inclusive[1] : cost->self[1] - cost->self[0];
 }
 
 static int highest_first(const void *first, const void *second, void *order) {
-    const MethodCost *a = first, *b = second;
+    const ListedCost *a = first, *b = second;
     double gap = rank_of(b, order) - rank_of(a, order);
     return gap != 0 ? (gap > 0) - (gap < 0) : strcmp(a->name, b->name);
 }
@@ -128,7 +128,7 @@ static json_t *ranked(GHashTable *costs, const char *order, bool with_self) {
     g_autoptr(GList) sorted = g_list_sort_with_data(g_hash_table_get_values(costs), highest_first, (char *)order);
     json_t *rows = json_array();
     for (const GList *item = sorted; item; item = item->next) {
-        const MethodCost *cost = item->data;
+        const ListedCost *cost = item->data;
         json_array_append_new(rows, json_pack("{s:o, s:o*, s:o}", "name", json_text(cost->name), "self",
                                               with_self ? sides_of(cost->self) : NULL, "inclusive",
                                               sides_of(cost->inclusive)));

@@ -83,7 +83,7 @@ bool attempt_recall(Request *request, RunStore *store, Control *control, GError 
 bool attempt_resume(const Request *request, RunStore *store, Control *control, GError **err) {
     if (!store_resume(store, request->config, request->filters, err))
         return false;
-    const char *server = store_unended_server(store);
+    const char *server = store_unsettled_lease(store, NULL).name;
     if (server && !control->lease) // only a run that rents again settles the lease of an earlier attempt
         progress_say("warning: the earlier server %s may still be billed; `jmhwhy reap --run %s` deletes it", server,
                      store->record.id);

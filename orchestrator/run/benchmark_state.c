@@ -132,8 +132,9 @@ bool state_fork(BenchmarkState *state, const SampleSpec *spec, Series *series, G
         .folder = folder,
     };
     double began = clock_now();
-    if (!control_has_time(state->testbed->control, state_fork_seconds(state, !spec->scoring), err) || !folder_make(series->folder, err) ||
-        !workspace_fork(state->testbed->workspace, &fork, err) || !series_extend(series, err))
+    if (!control_has_time(state->testbed->control, state_fork_seconds(state, !spec->scoring), err) ||
+        !folder_make(series->folder, err) || !workspace_fork(state->testbed->workspace, &fork, err) ||
+        !series_extend(series, err))
         return false;
     state->last_seconds[!spec->scoring] = clock_now() - began;
     return true;

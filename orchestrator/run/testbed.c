@@ -73,7 +73,7 @@ bool testbed_check(Testbed *testbed, GError **err) {
 bool testbed_rent(Testbed *testbed, RunStore *store, GError **err) {
     const Request *request = testbed->request;
     const char *commits[] = {request->commits[ARM_BASE], request->commits[ARM_HEAD], NULL};
-    LeaseTerms terms = {store->record.id, store->journal, testbed->control->started + testbed->control->max_time,
+    LeaseTerms terms = {store->record.id, store, testbed->control->started + testbed->control->max_time,
                         request_max_cost(request), request->options->keep};
     testbed->pack = pack_start(request->repo, commits, NULL, PACK_ZSTD); // while the server boots
     lease_reap(testbed->lease);

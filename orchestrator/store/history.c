@@ -110,11 +110,6 @@ Price store_cost(const RunStore *store) {
     return (Price){json_get_figure(cost, "amount"), json_get_text(cost, "currency")};
 }
 
-const char *store_unended_server(const RunStore *store) {
-    const char *begun = json_get_text(journal_last(store->journal, "lease"), "name");
-    return begun && !json_has_text(journal_last(store->journal, "lease_ended"), "name", begun) ? begun : NULL;
-}
-
 // A step that several attempts took is listed once.
 static void add_step_time(GArray *steps, const json_t *entry) {
     StepTime taken = {json_get_text(entry, "name"), json_number_value(json_object_get(entry, "seconds"))};

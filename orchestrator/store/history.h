@@ -40,8 +40,5 @@ bool store_set_end(RunStore *store, Ending ending, Price cost, GError **err);
 Ending store_ending(const RunStore *store); // its status is NULL if the last attempt has not ended
 Price store_cost(const RunStore *store);
 
-// The name of a server that an earlier attempt rented and did not see deleted, or NULL.
-const char *store_unended_server(const RunStore *store);
-
 // Fills in the facts. Their arrays must be there, and empty.
 void store_describe_run(const RunStore *store, RunFacts *facts);

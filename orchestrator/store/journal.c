@@ -10,7 +10,7 @@
 
 struct Journal {
     int fd;
-    char *folder, *path;
+    char *path;
     json_t *entries;
     GMutex lock;
 };
@@ -72,7 +72,7 @@ static bool load(Journal *journal, const char *folder, GError **err) {
 
 static Journal *journal_new(const char *folder) {
     Journal *journal = g_new(Journal, 1);
-    *journal = (Journal){.fd = -1, .folder = g_strdup(folder), .path = path_in(folder)};
+    *journal = (Journal){.fd = -1, .path = path_in(folder)};
     g_mutex_init(&journal->lock);
     return journal;
 }
@@ -106,7 +106,6 @@ void journal_free(Journal *journal) {
         close(journal->fd);
     g_mutex_clear(&journal->lock);
     json_decref(journal->entries);
-    g_free(journal->folder);
     g_free(journal->path);
     g_free(journal);
 }
@@ -121,10 +120,6 @@ bool journal_add(Journal *journal, const char *event, json_t *fields, GError **e
     // As it will be read back, with its figures rounded, so that a later report is the same as the run's own.
     json_array_append_new(journal->entries, json_loads(text, 0, NULL));
     return append(journal, line, err);
-}
-
-const char *journal_folder(const Journal *journal) {
-    return journal->folder;
 }
 
 const json_t *journal_entries(const Journal *journal) {

@@ -20,8 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_free)
 // Takes `fields` (an object, or NULL), and adds "event" and "time" (Unix seconds). Safe from any thread.
 bool journal_add(Journal *journal, const char *event, json_t *fields, GError **err);
 
-const char *journal_folder(const Journal *journal);
-
 // All entries, old and new, as an array. Borrowed.
 const json_t *journal_entries(const Journal *journal);
 

@@ -46,13 +46,29 @@ GStrv runs_of_pull(const char *repository, int pr) {
     return g_strv_builder_end(folders);
 }
 
-bool runs_is_old(const char *folder, double seconds, double service_time) {
+static bool is_old(const char *folder, double seconds, double service_time) {
     g_autoptr(Journal) journal = g_file_test(folder, G_FILE_TEST_IS_SYMLINK) ? NULL : journal_read(folder, NULL);
     if (!journal)
         return false;
     const json_t *entries = journal_entries(journal);
     double last = json_get_figure(json_array_get(entries, json_array_size(entries) - 1), "time");
-    return last < clock_now() - seconds && (double)json_get_integer(journal_last(journal, "lease_kept"), "expires") < service_time;
+    return last < clock_now() - seconds &&
+           (double)json_get_integer(journal_last(journal, "lease_kept"), "expires") < service_time;
+}
+
+bool runs_remove_old(double seconds, double service_time, bool dry_run, GPtrArray *found, GError **err) {
+    g_autofree char *root = runs_root();
+    g_auto(GStrv) names = folder_list(root);
+    for (char **name = names; *name; name++) {
+        g_autofree char *folder = g_build_filename(root, *name, NULL);
+        g_autoptr(Journal) unused = is_old(folder, seconds, service_time) ? journal_open(folder, NULL) : NULL;
+        if (!unused) // or a live run holds it
+            continue;
+        if (!dry_run && !folder_remove(folder, err))
+            return false;
+        g_ptr_array_add(found, g_steal_pointer(&folder));
+    }
+    return true;
 }
 
 bool runs_place_is_inside(const char *place) {

@@ -16,9 +16,9 @@ char *runs_find(const char *name, GError **err);
 // The folders of this machine's newest runs on that pull request, oldest first, but for those of uncommitted edits.
 GStrv runs_of_pull(const char *repository, int pr);
 
-// Whether the run in that folder wrote nothing for that many seconds, and has no kept server that --resume could use.
-// `service_time` is the cloud's, by which servers expire.
-bool runs_is_old(const char *folder, double seconds, double service_time);
+// Removes the folders of runs that wrote nothing for that many seconds, and adds their paths to `found`. It spares a
+// live run, and one whose kept server has not expired by `service_time`, which is the cloud's.
+bool runs_remove_old(double seconds, double service_time, bool dry_run, GPtrArray *found, GError **err);
 
 // Whether a path that a run's own files give stays within its folder, which may be someone else's. False for NULL.
 bool runs_place_is_inside(const char *place);
