@@ -1,6 +1,7 @@
 // changes.json: the diff from base to head, with the commit that each hunk comes from.
 #include "remote/git/contents.h"
 #include "remote/git/objects.h"
+#include "remote/secrets.h"
 
 enum { HUNK_TEXT_MAX = 32 * 1024, TRACED_COMMITS_MAX = 500 };
 
@@ -26,7 +27,18 @@ static git_diff *diff_trees(Repo *repo, git_tree *old, git_tree *new, unsigned c
     return diff;
 }
 
-static json_t *describe_hunk(git_patch *patch, size_t index, GArray *traces) {
+// A stray file in the work tree may hold anything, and was never meant to be shared.
+static json_t *quote(const Repo *repo, const char *path, const char *hunk) {
+    bool source = path_is_source(path);
+    bool stray = !source && g_hash_table_contains(repo->untracked, path) && !g_str_has_prefix(path, "src/") &&
+                 !strstr(path, "/src/");
+    g_autofree char *text = stray    ? g_strndup(hunk, strcspn(hunk, "\n") + 1)
+                            : source ? secrets_hide_in_source(hunk)
+                                     : secrets_hide(hunk);
+    return json_text(text);
+}
+
+static json_t *describe_hunk(const Repo *repo, git_patch *patch, size_t index, GArray *traces) {
     const git_diff_hunk *hunk;
     size_t lines;
     git_patch_get_hunk(&hunk, &lines, patch, index);
@@ -50,14 +62,14 @@ static json_t *describe_hunk(git_patch *patch, size_t index, GArray *traces) {
                 g_string_append_c(text, '\n');
         }
     }
-    trace.hunk =
-        json_pack("{si si si si so sn}", "old_start", hunk->old_start, "old_lines", hunk->old_lines, "new_start",
-                  hunk->new_start, "new_lines", hunk->new_lines, "text", json_text(text->str), "commit");
+    trace.hunk = json_pack("{si si si si so sn}", "old_start", hunk->old_start, "old_lines", hunk->old_lines,
+                           "new_start", hunk->new_start, "new_lines", hunk->new_lines, "text",
+                           quote(repo, git_patch_get_delta(patch)->new_file.path, text->str), "commit");
     g_array_append_val(traces, trace);
     return trace.hunk;
 }
 
-static json_t *describe_file(git_diff *diff, size_t index, GHashTable *traces) {
+static json_t *describe_file(const Repo *repo, git_diff *diff, size_t index, GHashTable *traces) {
     const git_diff_delta *delta = git_diff_get_delta(diff, index);
     GArray *open = g_array_new(false, false, sizeof(Trace));
     g_hash_table_insert(traces, g_strdup(delta->new_file.path), open);
@@ -65,7 +77,7 @@ static json_t *describe_file(git_diff *diff, size_t index, GHashTable *traces) {
     g_autoptr(git_patch) patch = NULL;
     if (git_patch_from_diff(&patch, diff, index) == 0 && patch)
         for (size_t i = 0; i < git_patch_num_hunks(patch); i++)
-            json_array_append_new(hunks, describe_hunk(patch, i, open));
+            json_array_append_new(hunks, describe_hunk(repo, patch, i, open));
     const char *status = delta->status == GIT_DELTA_ADDED     ? "added"
                          : delta->status == GIT_DELTA_DELETED ? "deleted"
                          : delta->status == GIT_DELTA_RENAMED ? "renamed"
@@ -134,12 +146,11 @@ static json_t *describe_commits(Repo *repo, GStrv ids) {
 }
 
 static json_t *source_folders(const Contents *contents) {
-    g_autoptr(GRegex) source = g_regex_new("\\.(java|kt|scala|groovy)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_t *folders = json_array();
     for (guint i = 0; i < contents->files->len; i++) {
         const Entry *file = contents->files->pdata[i];
-        char *folder = g_regex_match(source, file->path, 0, NULL) ? g_path_get_dirname(file->path) : NULL;
+        char *folder = path_is_source(file->path) ? g_path_get_dirname(file->path) : NULL;
         if (folder && g_hash_table_add(seen, folder))
             json_array_append_new(folders, json_text(folder));
     }
@@ -157,11 +168,22 @@ json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **er
     g_autoptr(GHashTable) traces = traces_new();
     json_t *files = json_array();
     for (size_t i = 0; i < git_diff_num_deltas(diff); i++)
-        json_array_append_new(files, describe_file(diff, i, traces));
+        json_array_append_new(files, describe_file(repo, diff, i, traces));
     guint count = g_strv_length(ids);
     for (guint back = 1; back <= MIN(count, TRACED_COMMITS_MAX); back++)
         if (!trace_commit(repo, ids[count - back], traces))
             break;
     return json_pack("{si so so so}", "version", 1, "commits", describe_commits(repo, ids), "files", files,
                      "source_dirs", source_folders(contents));
+}
+
+char *repo_new_link(Repo *repo, const char *base, const char *head) {
+    g_autoptr(git_tree) old = repo_tree(repo, base, NULL);
+    g_autoptr(git_tree) new = repo_tree(repo, head, NULL);
+    g_autoptr(git_diff) diff = NULL;
+    git_diff_tree_to_tree(&diff, repo->git, old, new, NULL);
+    for (size_t i = 0; diff && i < git_diff_num_deltas(diff); i++)
+        if (git_diff_get_delta(diff, i)->new_file.mode == GIT_FILEMODE_LINK)
+            return g_strdup(git_diff_get_delta(diff, i)->new_file.path);
+    return NULL;
 }

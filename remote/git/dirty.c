@@ -1,5 +1,28 @@
 // Uncommitted edits as a commit. The Repo's object database takes new objects into memory.
+#include "analysis/text/pattern.h"
 #include "remote/git/objects.h"
+#include "remote/secrets.h"
+
+#include <glib/gstdio.h>
+
+enum { LARGEST_SETTINGS = 1 << 20 };
+
+// The commit is copied to the host and quoted in the run folder. The file is the user's own, so what it holds is worth
+// hiding from the logs too.
+static bool holds_secrets(const Repo *repo, const char *path) {
+    g_autofree char *name = g_filename_display_basename(path), *whole = g_build_filename(repo->root, path, NULL);
+    g_autofree char *text = NULL;
+    GStatBuf facts;
+    if (path_is_source(path) || g_lstat(whole, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    if (facts.st_size <= LARGEST_SETTINGS && g_file_get_contents(whole, &text, NULL, NULL))
+        secrets_learn(text);
+    return (text && secrets_are_in(text)) ||
+           pattern_matches(
+               PATTERN("^\\.env|^id_(rsa|dsa|ecdsa|ed25519)$|^\\.(netrc|npmrc|pgpass)$|"
+                       "(^|[._-])(secrets?|credentials?)($|[._-])|\\.(env|pem|key|p12|pfx|jks|keystore|tfvars)$"),
+               name);
+}
 
 static bool submodule_update(Repo *repo, git_tree_update *update, GError **err) {
     unsigned status = 0;
@@ -22,6 +45,13 @@ static bool add_update(Repo *repo, git_index *index, const git_diff_delta *delta
     bool other_repository = g_str_has_suffix(file->path, "/");
     if (outside_sparse_checkout || other_repository)
         return true;
+    if (!staged && delta->status == GIT_DELTA_UNTRACKED) {
+        if (holds_secrets(repo, file->path)) {
+            g_ptr_array_add(repo->withheld, g_strdup(file->path));
+            return true;
+        }
+        g_hash_table_add(repo->untracked, g_strdup(file->path));
+    }
     git_tree_update update = {.action = GIT_TREE_UPDATE_UPSERT, .filemode = file->mode, .path = file->path};
     bool ok = true;
     if (delta->status == GIT_DELTA_DELETED || file->mode == 0)
@@ -70,7 +100,12 @@ static git_tree *edited_tree(Repo *repo, git_tree *committed, GError **err) {
     return pruned ? apply(repo, pruned, updates, GIT_TREE_UPDATE_UPSERT, err) : NULL;
 }
 
+const GPtrArray *repo_withheld(const Repo *repo) {
+    return repo->withheld;
+}
+
 char *repo_commit_dirty(Repo *repo, GError **err) {
+    g_ptr_array_set_size(repo->withheld, 0);
     g_autofree char *head = repo_resolve(repo, "HEAD", err);
     g_autoptr(git_commit) parent = head ? repo_commit(repo, head, err) : NULL;
     g_autoptr(git_tree) committed = parent ? repo_tree(repo, head, err) : NULL;

@@ -1,19 +1,26 @@
 // Ancestry. libgit2 1.5 cannot walk a shallow clone, so there the few commits that exist are walked here.
 #include "remote/git/objects.h"
 
-// The commit and those of its ancestors that this clone has.
-static GHashTable *ancestors_of(Repo *repo, const git_oid *tip) {
-    GHashTable *found = oid_set_new();
+GArray *repo_add_ancestors(Repo *repo, const git_oid *tip, GHashTable *hidden, GHashTable *found) {
+    GArray *added = g_array_new(false, false, sizeof(git_oid));
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(git_oid));
     g_array_append_val(queue, *tip);
     for (guint next = 0; next < queue->len; next++) {
         git_oid id = g_array_index(queue, git_oid, next);
         g_autoptr(git_commit) commit = NULL;
-        if (git_commit_lookup(&commit, repo->git, &id) < 0 || !oid_set_add(found, &id))
+        if ((hidden && g_hash_table_contains(hidden, &id)) || git_commit_lookup(&commit, repo->git, &id) < 0 ||
+            !oid_set_add(found, &id))
             continue;
+        g_array_append_val(added, id);
         for (unsigned i = 0; i < git_commit_parentcount(commit); i++)
             g_array_append_vals(queue, git_commit_parent_id(commit, i), 1);
     }
+    return added;
+}
+
+static GHashTable *ancestors_of(Repo *repo, const git_oid *tip) {
+    GHashTable *found = oid_set_new();
+    g_array_unref(repo_add_ancestors(repo, tip, NULL, found));
     return found;
 }
 

@@ -26,7 +26,9 @@ struct Repo {
     git_odb *odb; // new objects go to memory; submodules' objects are read through it too
     char *root;
     bool shallow;
-    GHashTable *contents; // a commit's id, to its Contents
+    GHashTable *contents;  // a commit's id, to its Contents
+    GHashTable *untracked; // the paths that repo_commit_dirty took in
+    GPtrArray *withheld;   // and those that it left out
 };
 
 // Sets REMOTE_ERROR_REPOSITORY from libgit2's last error, if `code` is one. Returns whether all went well.
@@ -35,8 +37,14 @@ bool repo_succeeded(int code, const char *doing, GError **err);
 git_commit *repo_commit(Repo *repo, const char *id, GError **err);
 git_tree *repo_tree(Repo *repo, const char *commit, GError **err);
 
+// Adds the commit and those of its ancestors that this clone has to the set `found`, stopping at what is in it already
+// or in `hidden`, which may be NULL. Returns the git_oid that it added.
+GArray *repo_add_ancestors(Repo *repo, const git_oid *tip, GHashTable *hidden, GHashTable *found);
+
 // Reports that a partial clone lacks the commit's files, and how to get them.
 void repo_set_incomplete(GError **err, const char *commit, const char *path);
+
+bool path_is_source(const char *path);
 
 char *oid_text(const git_oid *id);
 

@@ -1,5 +1,7 @@
 // Branches, and the remotes that they come from and go to.
-#include "remote/git/objects.h"
+#include "remote/git/remotes.h"
+
+#include "analysis/text/pattern.h"
 
 #include <string.h>
 
@@ -11,7 +13,7 @@ static int compare_remotes(const void *a, const void *b) {
     return rank_of(*(char *const *)a) - rank_of(*(char *const *)b);
 }
 
-static GPtrArray *remote_names(Repo *repo) {
+GPtrArray *remote_names(Repo *repo) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     git_strarray list = {0};
     if (git_remote_list(&list, repo->git) == 0)
@@ -36,7 +38,7 @@ static char *slug_of_remote(Repo *repo, const char *name) {
     return slug_of_url(git_remote_lookup(&remote, repo->git, name) == 0 ? git_remote_url(remote) : name);
 }
 
-static char *G_GNUC_PRINTF(2, 3) setting(Repo *repo, const char *format, ...) {
+char *repo_setting(Repo *repo, const char *format, ...) {
     va_list args;
     va_start(args, format);
     g_autofree char *key = g_strdup_vprintf(format, args);
@@ -48,6 +50,51 @@ static char *G_GNUC_PRINTF(2, 3) setting(Repo *repo, const char *format, ...) {
     char *copy = g_strdup(value);
     git_config_free(config);
     return copy;
+}
+
+static int keep_first_name(const git_config_entry *entry, void *name) {
+    *(char **)name = g_strndup(entry->name + strlen("remote."), strlen(entry->name) - strlen("remote..url"));
+    return 1;
+}
+
+// `git clone` writes its remote first, and notes that remote's HEAD.
+static bool was_cloned_from(Repo *repo, const char *name) {
+    g_autofree char *first = NULL, *origin = repo_setting(repo, "remote.origin.url");
+    g_autofree char *head = g_strdup_printf("refs/remotes/%s/HEAD", name);
+    git_config *config = NULL;
+    git_oid id;
+    if (!origin && git_repository_config(&config, repo->git) == 0)
+        git_config_foreach_match(config, "^remote\\..*\\.url$", keep_first_name, &first);
+    git_config_free(config);
+    return g_strcmp0(first, name) == 0 && git_reference_name_to_id(&id, repo->git, head) == 0;
+}
+
+static bool is_own_name(Repo *repo, const char *name) {
+    if (rank_of(name) < 2)
+        return true;
+    g_autofree char *pushed_to = repo_setting(repo, "remote.pushDefault");
+    g_autofree char *role = repo_setting(repo, "remote.%s.gh-resolved", name);
+    return g_strcmp0(pushed_to, name) == 0 || g_strcmp0(role, "base") == 0 || was_cloned_from(repo, name);
+}
+
+// The same for all spellings of one repository's URL.
+static char *place_of(const char *url) {
+    char *slug = slug_of_url(url);
+    return slug ? slug : pattern_replace(PATTERN("/?(\\.git)?/?$"), url, "");
+}
+
+bool remote_is_own(Repo *repo, const char *name) {
+    if (!strpbrk(name, ":/"))
+        return is_own_name(repo, name);
+    g_autofree char *wanted = g_utf8_validate(name, -1, NULL) ? place_of(name) : NULL;
+    g_autoptr(GPtrArray) names = remote_names(repo);
+    for (guint i = 0; wanted && i < names->len; i++) {
+        g_autofree char *url = repo_setting(repo, "remote.%s.url", (char *)names->pdata[i]);
+        g_autofree char *place = url && g_utf8_validate(url, -1, NULL) ? place_of(url) : NULL;
+        if (place && g_str_equal(place, wanted) && is_own_name(repo, names->pdata[i]))
+            return true;
+    }
+    return false;
 }
 
 char *repo_branch(Repo *repo) {
@@ -73,18 +120,18 @@ char *repo_push_slug(Repo *repo, char **branch) {
     *branch = repo_branch(repo);
     if (!*branch)
         return NULL;
-    g_autofree char *remote = setting(repo, "branch.%s.pushRemote", *branch);
+    g_autofree char *remote = repo_setting(repo, "branch.%s.pushRemote", *branch);
     if (!remote)
-        remote = setting(repo, "remote.pushDefault");
+        remote = repo_setting(repo, "remote.pushDefault");
     if (remote)
         return slug_of_remote(repo, remote);
 
     // A branch often tracks the one that it was started from, which says nothing about where it is pushed.
-    g_autofree char *tracked = setting(repo, "branch.%s.merge", *branch);
+    g_autofree char *tracked = repo_setting(repo, "branch.%s.merge", *branch);
     g_autofree char *trunk = repo_default_branch(repo);
     const char *name = tracked && g_str_has_prefix(tracked, "refs/heads/") ? tracked + strlen("refs/heads/") : NULL;
     if (name && (g_strcmp0(name, trunk) != 0 || g_str_equal(name, *branch))) {
-        remote = setting(repo, "branch.%s.remote", *branch);
+        remote = repo_setting(repo, "branch.%s.remote", *branch);
         g_autofree char *pushed = g_strdup_printf("refs/remotes/%s/%s", remote ? remote : "origin", *branch);
         git_oid id;
         if (git_reference_name_to_id(&id, repo->git, pushed) < 0) {
@@ -102,7 +149,7 @@ char *repo_default_branch(Repo *repo) {
         g_autofree char *name = g_strconcat(prefix, "HEAD", NULL);
         g_autoptr(git_reference) head = NULL;
         const char *target = git_reference_lookup(&head, repo->git, name) ? NULL : git_reference_symbolic_target(head);
-        if (target && g_str_has_prefix(target, prefix))
+        if (target && g_str_has_prefix(target, prefix) && is_own_name(repo, names->pdata[i]))
             return g_strdup(target + strlen(prefix));
     }
     static const char *const usual[] = {"main", "master", "develop", "trunk"};
@@ -116,13 +163,15 @@ char *repo_default_branch(Repo *repo) {
 
 char *repo_resolve_branch(Repo *repo, const char *branch, GError **err) {
     g_autoptr(GPtrArray) names = remote_names(repo);
-    for (guint i = 0; i <= names->len; i++) {
-        g_autofree char *ref = i < names->len ? g_strdup_printf("refs/remotes/%s/%s", (char *)names->pdata[i], branch)
-                                              : g_strconcat("refs/heads/", branch, NULL);
-        git_oid id;
-        if (git_reference_name_to_id(&id, repo->git, ref) == 0)
+    g_autoptr(GPtrArray) refs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(refs, g_strconcat("refs/heads/", branch, NULL));
+    for (guint i = 0, own = 0; i < names->len; i++)
+        g_ptr_array_insert(refs, is_own_name(repo, names->pdata[i]) ? (gint)own++ : -1,
+                           g_strdup_printf("refs/remotes/%s/%s", (char *)names->pdata[i], branch));
+    git_oid id;
+    for (guint i = 0; i < refs->len; i++)
+        if (git_reference_name_to_id(&id, repo->git, refs->pdata[i]) == 0)
             return oid_text(&id);
-    }
     const char *remote = names->len ? names->pdata[0] : "origin";
     g_autofree char *refspec = g_strdup_printf("%s:refs/remotes/%s/%s", branch, remote, branch);
     g_autofree char *quoted = g_shell_quote(refspec);

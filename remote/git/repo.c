@@ -38,6 +38,8 @@ Repo *repo_open(const char *path, GError **err) {
 
     g_autoptr(Repo) repo = g_new0(Repo, 1);
     repo->contents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)contents_free);
+    repo->untracked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    repo->withheld = g_ptr_array_new_with_free_func(g_free);
     git_odb_backend *memory = NULL;
     if (!open_git(repo, path, err) ||
         !repo_succeeded(git_repository_odb(&repo->odb, repo->git), "opening the objects", err) ||
@@ -56,6 +58,8 @@ void repo_free(Repo *repo) {
     if (!repo)
         return;
     g_hash_table_unref(repo->contents);
+    g_hash_table_unref(repo->untracked);
+    g_ptr_array_unref(repo->withheld);
     git_odb_free(repo->odb);
     git_repository_free(repo->git);
     g_free(repo->root);

@@ -33,8 +33,14 @@ char *repo_default_branch(Repo *repo);
 // The commit that a ref, an abbreviated id or an expression such as HEAD~2 names.
 char *repo_resolve(Repo *repo, const char *ref, GError **err);
 
-// The tip of a pull request's base branch: as upstream, origin or another remote has it, else the local one.
+// The tip of a pull request's base branch: as upstream or origin has it, else the local one. Another remote may be a
+// stranger's fork, so it comes last.
 char *repo_resolve_branch(Repo *repo, const char *branch, GError **err);
+
+// The ref, remote or URL by which a stranger's work came into the commit or its ancestors, such as "refs/pull/7/head";
+// NULL if git knows of none. What is on a branch of origin or upstream counts as the project's, and so do the `vouched`
+// commits with their ancestors. That list ends with NULL, or is NULL.
+char *repo_foreign_source(Repo *repo, const char *commit, const char *const *vouched);
 
 char *repo_merge_base(Repo *repo, const char *one, const char *other, GError **err);
 
@@ -48,12 +54,19 @@ bool repo_check_complete(Repo *repo, const char *commit, GError **err);
 // in this Repo's memory, and the same edits give the same id. HEAD itself if nothing is edited.
 char *repo_commit_dirty(Repo *repo, GError **err);
 
+// The paths of the untracked files that repo_commit_dirty left out, since they seem to hold secrets.
+const GPtrArray *repo_withheld(const Repo *repo);
+
 // The ids of the commits after `base` up to `head`, oldest first, along first parents. In a shallow clone, those that
 // are here.
 GStrv repo_commits(Repo *repo, const char *base, const char *head, GError **err);
 
 // The content of changes.json: the commits, the changed files with their hunks, and head's source folders.
+// Secrets in the hunks are hidden, and of untracked files only those under a `src` folder and sources are quoted.
 json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **err);
+
+// The path of a symbolic link that `head` has and `base` does not, or not with that target; NULL if there is none.
+char *repo_new_link(Repo *repo, const char *base, const char *head);
 
 // The shell command that builds the commit's benchmarks with Maven or Gradle. Fails with REMOTE_ERROR_JAR if the
 // commit has no JMH project that can be recognised.

@@ -71,6 +71,93 @@ static void check_detection(const void *data) {
         g_assert_cmpstr(command, ==, c->command);
 }
 
+// `project` is origin, and has the branch `colleague`, and the commit of `fork` as pull request 1. `mine` is a fork
+// too.
+#define CLONES                                                                                                         \
+    "cd ..; git init -q -b main project; cd project; put a 1; save start; git checkout -qb colleague; put c 1; "       \
+    "save colleague; git checkout -q main; cd ..; git clone -q --bare project mine; git clone -q project fork; "       \
+    "cd fork; git checkout -qb idea; put b 1; save idea; git push -q origin HEAD:refs/pull/1/head; cd ..; "            \
+    "rmdir data; clone() { git clone -q \"$@\" \"file://$PWD/project\" data; cd data; }; "                             \
+    "work() { put \"$1\" 1; save \"$1\"; }; "
+#define GH_CHECKOUT                                                                                                    \
+    "git fetch -q origin refs/pull/1/head:idea; git checkout -q idea; git config branch.idea.remote origin; "          \
+    "git config branch.idea.merge refs/pull/1/head; "
+#define SECOND_REMOTE "git remote add stranger ../fork; git fetch -q stranger; "
+#define FORGET "rm -rf .git/FETCH_HEAD .git/logs; "
+
+static const struct SourceCase {
+    const char *name, *script;
+    const char *source; // a glob; NULL for the user's or the project's own work
+} SOURCE_CASES[] = {
+    {"gh", "clone; " GH_CHECKOUT FORGET, "refs/pull/1/head"},
+    {"gh-and-a-commit-on-top", "clone; " GH_CHECKOUT "work x", "*pull/1/head"},
+    {"gh-rebased", "clone; " GH_CHECKOUT "git rebase -q origin/colleague; git checkout -q --detach", "*pull/1/head"},
+    {"gh-with-a-url",
+     "clone; git fetch -q ../fork idea:idea; git checkout -q idea; git config branch.idea.remote "
+     "https://u:hunter2@example.invalid/stranger/shop; " FORGET,
+     "https://u:???@*/stranger/shop"},
+    {"shallow", "clone --depth 1; " GH_CHECKOUT, "*pull/1/head"},
+    {"worktree", "clone; " GH_CHECKOUT "cd ..; mv data first; git -C first worktree add -q -b more ../data",
+     "*pull/1/head"},
+    {"fetched-into-a-branch", "clone; git fetch -q origin pull/1/head:x; git fetch -q; git checkout -q x",
+     "pull/1/head"},
+    {"fetch-head", "clone; git fetch -q origin pull/1/head; git checkout -q FETCH_HEAD; git fetch -q", "FETCH_HEAD"},
+    {"fetched-by-id", "clone; id=$(git -C ../fork rev-parse idea); git fetch -q origin $id; git checkout -q $id", "*"},
+    {"pull-ref", "clone; git fetch -q origin pull/1/head:refs/pull/1/head; git checkout -q pull/1/head; " FORGET,
+     "refs/pull/1/head"},
+    {"refspec",
+     "clone -c 'remote.origin.fetch=+refs/pull/*/head:refs/remotes/origin/change-*'; git checkout -q "
+     "origin/change-1; " FORGET,
+     "origin/change-1"},
+    {"fetched-under-origin",
+     "clone; git fetch -q origin pull/1/head:refs/remotes/origin/x; git checkout -q origin/x; rm .git/FETCH_HEAD",
+     "origin/x"},
+    {"pulled-from-a-url", "clone; git checkout -qb try; git pull -q --ff-only ../fork idea; git fetch -q", "../fork"},
+    {"second-remote", "clone; " SECOND_REMOTE "git checkout -q stranger/idea; " FORGET, "stranger/idea"},
+    {"second-remote-pruned",
+     "clone; " SECOND_REMOTE "git checkout -q idea; git branch -qdr stranger/idea; git fetch -q origin", "stranger"},
+    {"merged", "clone; " SECOND_REMOTE "git checkout -qb x; work x; git merge -q --no-edit stranger/idea", "*"},
+    {"cherry-picked", "clone; " SECOND_REMOTE "git checkout -qb x; work x; git cherry-pick stranger/idea", "*"},
+    {"rebased-and-pushed-back",
+     "clone; " SECOND_REMOTE "git -C ../fork checkout -q main; git checkout -q idea; "
+     "git rebase -q origin/colleague; git push -qf stranger idea",
+     "*"},
+    {"own", "clone; git checkout -qb x; work x", NULL},
+    {"own-beside-forks", "clone; " GH_CHECKOUT SECOND_REMOTE "git checkout -qb x main; work x; ", NULL},
+    {"own-without-reflogs", "clone; " SECOND_REMOTE "git checkout -qb x; work x; " FORGET, NULL},
+    {"own-fork-as-second-remote",
+     "clone; git remote add me ../mine; git checkout -qb x; work x; git push -qu me x; "
+     "git fetch -q me; work y",
+     NULL},
+    {"own-without-remotes",
+     "mkdir data; cd data; git init -q -b main; work a; git checkout -qb x; work x; "
+     "git update-ref refs/pull/1/head x; git checkout -qb y main; work y",
+     NULL},
+    {"colleague", "clone; " SECOND_REMOTE "git checkout -q colleague", NULL},
+    {"colleague-in-a-single-branch-clone",
+     "clone --single-branch; git fetch -q origin colleague; git checkout -q FETCH_HEAD", NULL},
+    {"origin-by-another-name", "clone -o github; " SECOND_REMOTE "git checkout -q colleague", NULL},
+    {"project-by-another-name",
+     "clone; git remote set-url origin ../mine; git remote add apache ../project; "
+     "(cd ../project; work news); git pull -q --ff-only apache main; git checkout -qb x; work x",
+     NULL},
+    {"taken-into-the-project", "clone; " GH_CHECKOUT "git push -q origin idea", NULL},
+};
+
+static void check_source(const void *data) {
+    const struct SourceCase *c = data;
+    g_autofree char *script = g_strconcat(CLONES, c->script, NULL);
+    g_free(shell(script));
+    g_autofree char *before = shell("find .. | sort");
+    g_autoptr(Repo) repo = repo_open(g_get_user_data_dir(), NULL);
+    g_autofree char *head = repo_resolve(repo, "HEAD", NULL), *source = repo_foreign_source(repo, head, NULL);
+    if (!c->source || !source || !g_pattern_match_simple(c->source, source))
+        g_assert_cmpstr(source, ==, c->source);
+    g_assert_null(repo_foreign_source(repo, head, (const char *[]){head, NULL}));
+    g_autofree char *after = shell("find .. | sort");
+    g_assert_cmpstr(before, ==, after);
+}
+
 static void test_remotes(void) {
     g_autoptr(Repo) repo = make_repo("save one; git remote add local /srv/git/x/y; "
                                      "git remote add origin git@example.invalid:me/fork.git; "
@@ -135,6 +222,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(DETECT_CASES); i++) {
         g_autofree char *path = g_strconcat("/git/detect/", DETECT_CASES[i].name, NULL);
         g_test_add_data_func(path, &DETECT_CASES[i], check_detection);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(SOURCE_CASES); i++) {
+        g_autofree char *path = g_strconcat("/git/source/", SOURCE_CASES[i].name, NULL);
+        g_test_add_data_func(path, &SOURCE_CASES[i], check_source);
     }
     g_test_add_func("/git/remotes", test_remotes);
     g_test_add_func("/git/hunks-name-their-commits", test_hunks_name_their_commits);
