@@ -5,6 +5,8 @@
 #include "orchestrator/error.h"
 #include "remote/error.h"
 
+static const char STORAGE_HINT[] = "free some disk space on this machine, or choose another folder with --out";
+
 static const Status ANALYSIS[] = {
     [ANALYSIS_ERROR_INPUT] = {"bad_input", EXIT_BAD_INPUT, "`jmhwhy show FILE` prints what is read in a file"},
     [ANALYSIS_ERROR_AMBIGUOUS] = {"ambiguous_input", EXIT_BAD_INPUT, "add the setting that the message names"},
@@ -46,7 +48,7 @@ static const Status REMOTE[] = {
         {"host_login", EXIT_FAILED,
          "check the user name, and that your agent or ssh_config offers a key that the host accepts"},
     [REMOTE_ERROR_SETUP] = {"host_setup", EXIT_FAILED, "install what the message names on the host"},
-    [REMOTE_ERROR_COMMAND] = {"host_command", EXIT_FAILED, "check the host's free disk space and permissions"},
+    [REMOTE_ERROR_COMMAND] = {"host_command", EXIT_FAILED, "check the permissions of the host's cache folder"},
     [REMOTE_ERROR_BUILD] =
         {"build_failed", EXIT_FAILED,
          "mend the build, or set `build` in .jmhwhy.yml; the whole log is in the run folder's logs/"},
@@ -65,13 +67,17 @@ static const Status REMOTE[] = {
          "read the log in the run folder; raise `limits.fork` if the benchmark's set-up is just slow"},
     [REMOTE_ERROR_UNSAFE] = {"unsafe_output", EXIT_FAILED,
                              "look at what the measured code writes, and distrust this run"},
+    [REMOTE_ERROR_HOST_DISK] =
+        {"host_disk_full", EXIT_FAILED,
+         "make the code print or write less, or free some space on the host; then `jmhwhy run --resume RUN`"},
+    [REMOTE_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, STORAGE_HINT},
 };
 
 static const Status RUN[] = {
     [RUN_ERROR_USAGE] = {"bad_usage", EXIT_BAD_INPUT, "`jmhwhy COMMAND --help` lists the options, with examples"},
     [RUN_ERROR_CONFIG] = {"bad_configuration", EXIT_BAD_INPUT, "edit that line; `man jmhwhy` lists the keys"},
     [RUN_ERROR_FILE] = {"unreadable_file", EXIT_BAD_INPUT, "check the path and its permissions"},
-    [RUN_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, "free some disk space, or choose another folder with --out"},
+    [RUN_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, STORAGE_HINT},
     [RUN_ERROR_FOLDER] = {"bad_run_folder", EXIT_BAD_INPUT, "give the id or the folder that `jmhwhy run` printed"},
     [RUN_ERROR_NO_PR] =
         {"no_pull_request", EXIT_BAD_INPUT,
@@ -84,8 +90,9 @@ static const Status RUN[] = {
     [RUN_ERROR_NO_BENCHMARK] =
         {"no_benchmark", EXIT_BAD_INPUT,
          "compare the names with `java -jar JAR -l`; `suites` settles a name that several classes share"},
-    [RUN_ERROR_UNTRUSTED] = {"untrusted_code", EXIT_BAD_INPUT,
-                             "use --on hetzner, or read the code and then give --on local"},
+    [RUN_ERROR_UNTRUSTED] =
+        {"untrusted_code", EXIT_BAD_INPUT,
+         "use --on hetzner, or read the code and then name the machine yourself: --on local, or --on ssh://HOST"},
     [RUN_ERROR_TIME_LIMIT] = {"time_limit", EXIT_FAILED,
                               "raise --max-time, or continue with `jmhwhy run --resume RUN`"},
     [RUN_ERROR_COST_LIMIT] = {"cost_limit", EXIT_FAILED,

@@ -21,4 +21,6 @@ typedef enum {
     REMOTE_ERROR_FORK,           // a benchmark threw, crashed or left no result
     REMOTE_ERROR_HUNG,           // a job passed its deadline and was killed
     REMOTE_ERROR_UNSAFE,         // the host sent back too much, or a path outside the folder
+    REMOTE_ERROR_HOST_DISK,      // the host's disk is full, or a job was killed before it could fill it
+    REMOTE_ERROR_STORAGE,        // a file of the run folder could not be written
 } RemoteError;

@@ -8,6 +8,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+enum { RESERVE_BYTES = 64 << 10 };
+
 struct Journal {
     int fd;
     char *path;
@@ -53,8 +55,15 @@ static bool fail_to_write(const Journal *journal, GError **err) {
 
 static bool append(const Journal *journal, const char *text, GError **err) {
     ssize_t size = (ssize_t)strlen(text);
+    off_t end = lseek(journal->fd, 0, SEEK_END);
+    // Room is set aside beyond the end, so that a run whose disk has filled can still write down that it did.
+    fallocate(journal->fd, FALLOC_FL_KEEP_SIZE, end, size + RESERVE_BYTES);
     errno = ENOSPC; // what a short write means
-    return (write(journal->fd, text, size) == size && fdatasync(journal->fd) == 0) || fail_to_write(journal, err);
+    if (write(journal->fd, text, size) == size && fdatasync(journal->fd) == 0)
+        return true;
+    fail_to_write(journal, err);
+    G_GNUC_UNUSED int cut = ftruncate(journal->fd, end); // half a line would spoil the next one
+    return false;
 }
 
 static bool load(Journal *journal, const char *folder, GError **err) {

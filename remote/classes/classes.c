@@ -4,6 +4,7 @@
 #include "analysis/templates.h"
 #include "remote/classes/jars.h"
 #include "remote/error.h"
+#include "remote/secrets.h"
 
 #include <string.h>
 
@@ -297,11 +298,23 @@ GBytes *classes_read(HostJars *jars, const char *name, GError **err) {
     return content;
 }
 
+// A build may fill a password into a resource. Such a one stays out of the run folder, and is compared by its checksum.
+static void withhold_secrets(const GPtrArray *entries) {
+    for (guint i = 0; i < entries->len; i++) {
+        JarEntry *entry = entries->pdata[i];
+        g_autoptr(GBytes) content = g_str_has_suffix(entry->path, ".properties") ? jar_content(entry, NULL) : NULL;
+        g_autofree char *text = content ? g_strndup(g_bytes_get_data(content, NULL), g_bytes_get_size(content)) : NULL;
+        entry->is_absent |= text && secrets_are_in(text);
+    }
+}
+
 bool classes_fetch(HostJars *base, HostJars *head, GBytes **base_jar, GBytes **head_jar, GError **err) {
     g_autoptr(GPtrArray) of_base = extract_needs(base->path, head->path),
                          of_head = extract_needs(head->path, base->path);
     if (!classes_fetch_entries(base->host, of_base, err) || !classes_fetch_entries(head->host, of_head, err))
         return false;
+    withhold_secrets(of_base);
+    withhold_secrets(of_head);
     *base_jar = extract_write(base->path);
     *head_jar = extract_write(head->path);
     return true;

@@ -2,13 +2,14 @@
 
 #include "analysis/text/plain.h"
 #include "remote/error.h"
+#include "remote/secrets.h"
 
 #include <errno.h>
 
 enum { DEFAULT_LIMIT = 16 << 20, DEFAULT_TIMEOUT = 600, ERRORS_KEPT = 4000 };
 
 static bool cannot_write(const Capture *capture, GError **err) {
-    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_COMMAND, "cannot write %s: %s", capture->command->output_path,
+    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_STORAGE, "cannot write %s: %s", capture->command->output_path,
                 g_strerror(errno));
     return false;
 }
@@ -69,8 +70,9 @@ bool capture_may_continue(const Capture *capture, GError **err) {
 bool capture_finish(Capture *capture, int status, HostResult *result, GError **err) {
     if (capture->file && fclose(g_steal_pointer(&capture->file)) != 0)
         return cannot_write(capture, err);
+    g_autofree char *errors = secrets_hide(capture->errors->str);
     *result = (HostResult){.status = status,
                            .output = g_string_free_to_bytes(g_steal_pointer(&capture->output)),
-                           .errors = g_strstrip(plain_text(capture->errors->str))};
+                           .errors = g_strstrip(plain_text(errors))};
     return true;
 }

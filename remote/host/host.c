@@ -26,7 +26,13 @@ bool host_heartbeat(Host *host, const char *const *argv, GError **err) {
     return host->ops->heartbeat(host, argv, err);
 }
 
+bool host_says_disk_is_full(const char *output) {
+    return strstr(output, "No space left on device") || strstr(output, "Disk quota exceeded");
+}
+
 void host_explain(const Host *host, const char *what, const HostResult *result, RemoteError code, GError **err) {
+    if (host_says_disk_is_full(result->errors)) // this machine has no key
+        code = host->fingerprint ? REMOTE_ERROR_HOST_DISK : REMOTE_ERROR_STORAGE;
     if (*result->errors)
         g_set_error(err, REMOTE_ERROR, code, "on %s: %s", host->name, result->errors);
     else

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     int status;     // the exit status; -1 if a signal ended the command
     GBytes *output; // followed by a NUL that is not counted
-    char *errors;   // the end of its standard error, as plain text
+    char *errors;   // the end of its standard error, as plain text with no secret
 } HostResult;
 
 void host_result_clear(HostResult *result);
@@ -89,5 +89,7 @@ char *host_shell_line(const char *const *argv);
 // Sleeps; false, with the supervisor's reason, if the run is stopped meanwhile.
 bool host_pause(const Host *host, double seconds, GError **err);
 
-// Sets the error for a command that ended with a status other than 0.
+bool host_says_disk_is_full(const char *output);
+
+// Sets the error for a command that ended with a status other than 0. A full disk has a code of its own.
 void host_explain(const Host *host, const char *what, const HostResult *result, RemoteError code, GError **err);

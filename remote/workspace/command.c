@@ -1,5 +1,6 @@
 #include "remote/workspace/command.h"
 
+#include "remote/secrets.h"
 #include "remote/workspace/profiler.h"
 #include "remote/workspace/state.h"
 
@@ -114,6 +115,12 @@ double command_deadline(const ForkSpec *fork) {
 
 char *command_line_in(const char *folder, GStrv command) {
     g_autofree char *change = host_shell_line(WORDS("cd", folder));
-    g_autofree char *line = host_shell_line((const char *const *)command);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (char **word = command; *word; word++) {
+        g_autofree char *hidden = secrets_hide_word(*word);
+        g_strv_builder_add(builder, hidden);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *line = host_shell_line((const char *const *)words);
     return g_strdup_printf("%s && %s", change, line);
 }

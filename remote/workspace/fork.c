@@ -1,4 +1,5 @@
 // Running measured forks.
+#include "remote/secrets.h"
 #include "remote/workspace/command.h"
 #include "remote/workspace/fork_folder.h"
 #include "remote/workspace/profiler.h"
@@ -71,7 +72,7 @@ static bool is_result_of(const json_t *result, const Benchmark *benchmark) {
            json_get_figure(json_object_get(result, "primaryMetric"), "score") > 0;
 }
 
-// The text of result.json, with the wanted result alone. JMH can exit with 0 having measured nothing.
+// The text of result.json, with the wanted result alone and no secret. JMH can exit with 0 having measured nothing.
 static char *wanted_result(const ForkOutcome *fork, const char *what, GError **err) {
     g_autoptr(json_t) results = json_loads(fork->files.result, 0, NULL);
     size_t index;
@@ -79,7 +80,12 @@ static char *wanted_result(const ForkOutcome *fork, const char *what, GError **e
     json_array_foreach(results, index, result) {
         if (is_result_of(result, command_benchmark(fork->spec))) {
             g_autoptr(json_t) alone = json_pack("[O]", result);
-            return json_array_size(results) == 1 ? g_strdup(fork->files.result) : json_format(alone, true);
+            const json_t *args = json_object_get(result, "jvmArgs");
+            g_autoptr(json_t) hidden = secrets_hide_in_json(args);
+            if (json_array_size(results) == 1 && (!args || json_equal(args, hidden)))
+                return g_strdup(fork->files.result);
+            json_object_set(result, "jvmArgs", hidden);
+            return json_format(alone, true);
         }
     }
     g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_FORK, "%s left no result", what);

@@ -1,5 +1,6 @@
 #include "remote/workspace/fork_folder.h"
 
+#include "remote/secrets.h"
 #include "remote/workspace/command.h"
 
 #include <errno.h>
@@ -8,7 +9,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 // Shares of all the host's CPU time during a fork, past which its score is in doubt.
 #define DISTURBING_STEAL 0.02
@@ -22,7 +25,7 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info,
 
 static bool wrote(bool ok, const char *path, GError **err) {
     if (!ok)
-        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_COMMAND, "cannot write %s: %s", path, g_strerror(errno));
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_STORAGE, "cannot write %s: %s", path, g_strerror(errno));
     return ok;
 }
 
@@ -87,6 +90,21 @@ bool fork_folder_save(const Workspace *workspace, const ForkOutcome *fork, const
            (!fork->spec->event || write_profile(draft, fork, err)) && wrote(rename(draft, folder) == 0, folder, err);
 }
 
+// A JVM's heap holds its options and its environment. The mapping is shared, so the file itself changes.
+static bool hide_secrets_in(const char *path, GError **err) {
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    off_t size = file < 0 ? -1 : lseek(file, 0, SEEK_END);
+    char *data = size > 0 ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+    bool ok = wrote(size == 0 || data != MAP_FAILED, path, err);
+    if (data != MAP_FAILED) {
+        secrets_overwrite(data, size);
+        munmap(data, size);
+    }
+    if (file >= 0)
+        close(file);
+    return ok;
+}
+
 static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
     struct statvfs disk = {0};
     statvfs(folder, &disk);
@@ -97,7 +115,7 @@ static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
                            .timeout = HEAP_DUMP_SECONDS};
     g_autoptr(GError) problem = NULL;
     g_autoptr(GBytes) output = host_output(host, &command, &problem);
-    if (output)
+    if (output && hide_secrets_in(path, &problem))
         return;
     remove(path);
     supervisor_notice(host->supervisor, NOTICE_WARNING, "The heap dump was not fetched: %s", problem->message);

@@ -3,6 +3,7 @@
 #include "analysis/text/pattern.h"
 #include "analysis/text/plain.h"
 #include "analysis/text/quantity.h"
+#include "remote/secrets.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,6 +55,8 @@ void job_read_record(const char *record, double seconds, JobEnd *end) {
     end->code = code ? (int)g_ascii_strtoll(code, NULL, 10) : -1;
     end->before = read_reading(record, "before");
     end->after = read_reading(record, "after");
+    g_autofree char *full = reply_value(record, "full");
+    end->filled_disk = full != NULL;
     // The kernel's OOM killer gives the same status, but sooner.
     end->hung =
         (end->code == TIMED_OUT || end->code == KILLED) && end->after.uptime - end->before.uptime > seconds - 0.05;
@@ -74,7 +77,8 @@ bool job_await(Workspace *workspace, const char *name, double seconds, JobEnd *e
 }
 
 char *job_transcript(const char *command, const JobEnd *end) {
-    return g_strdup_printf("$ %s\n%s", command, end->log);
+    g_autofree char *line = secrets_hide(command), *log = secrets_hide(end->log);
+    return g_strdup_printf("$ %s\n%s", line, log);
 }
 
 void job_save_log(const Workspace *workspace, const char *step, const char *subject, const char *command,
@@ -90,7 +94,7 @@ void job_save_log(const Workspace *workspace, const char *step, const char *subj
 // The lines from the first that tells of an error, else the last ones; indented, each after a newline.
 static char *telling_lines(const char *log) {
     g_autofree char *colourless = pattern_replace(PATTERN("\\e\\[[0-9;]*m"), log, "");
-    g_autofree char *plain = g_strstrip(plain_text(colourless));
+    g_autofree char *hidden = secrets_hide(colourless), *plain = g_strstrip(plain_text(hidden));
     g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
     const GRegex *alarm =
         PATTERN("(?-i)^(\\[ERROR\\]|FAILURE:|ERROR:|Error:|E: |e: |<failure>|# A fatal error)|: error:");
@@ -113,12 +117,19 @@ static char *telling_lines(const char *log) {
 bool job_succeeded(const JobEnd *end, RemoteError code, const char *what, GError **err) {
     if (end->code == 0)
         return true;
+    if (end->filled_disk) {
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_HOST_DISK, "%s was about to fill the host's disk, and was killed",
+                    what);
+        return false;
+    }
     g_autofree char *quote = telling_lines(end->log);
     g_autofree char *time = duration_format(fmax(end->after.uptime - end->before.uptime, 0));
     g_autofree char *how = end->hung ? g_strdup_printf("did not end within %s, and was killed", time)
                            : strstr(end->log, "java.lang.OutOfMemoryError") ? g_strdup("ran out of memory")
                            : end->code < 0 || end->code == KILLED ? g_strdup("was killed, perhaps for lack of memory")
                                                                   : g_strdup_printf("failed with status %d", end->code);
+    if (host_says_disk_is_full(quote))
+        code = REMOTE_ERROR_HOST_DISK;
     g_set_error(err, REMOTE_ERROR, end->hung ? REMOTE_ERROR_HUNG : code, "%s %s%s%s", what, how, *quote ? ":" : "",
                 quote);
     return false;

@@ -11,7 +11,8 @@ typedef struct {
 } Reading;
 
 typedef struct {
-    int code; // the exit status; -1 if the job was killed from outside
+    int code;         // the exit status; -1 if the job was killed from outside
+    bool filled_disk; // it was killed for that
     bool hung;
     Reading before, after;
     char *log; // valid UTF-8; the middle of a long one is left out

@@ -3,6 +3,7 @@
 #include "analysis/cause/comparable.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/plain.h"
+#include "remote/secrets.h"
 #include "remote/workspace/fork.h"
 #include "remote/workspace/state.h"
 
@@ -40,8 +41,9 @@ static json_t *ask_jvm(Workspace *workspace, const char *const *command, GError 
         return NULL;
     g_autofree char *output = plain_text(g_bytes_get_data(result.output, NULL));
     if (result.status != 0) {
+        g_autofree char *reason = secrets_hide(*result.errors ? result.errors : g_strstrip(output));
         g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JVM, "the JVM does not start with the benchmark's options: %s",
-                    *result.errors ? result.errors : g_strstrip(output));
+                    reason);
         return NULL;
     }
     g_auto(GStrv) vm = jvm_identify(result.errors, err);

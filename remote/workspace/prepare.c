@@ -1,5 +1,6 @@
 // Setting the host up, and learning what it and its JVM are.
 #include "analysis/text/plain.h"
+#include "remote/secrets.h"
 #include "remote/workspace/job.h"
 #include "remote/workspace/jvm.h"
 
@@ -18,6 +19,17 @@ static bool set_up_server(Workspace *workspace, const char *release, GError **er
         supervisor_notice(workspace->host->supervisor, NOTICE_WARNING,
                           "The server refused to open perf events, so profiles may be coarser and lack kernel frames.");
     return job_succeeded(&end, REMOTE_ERROR_SETUP, "setting up the server", err);
+}
+
+// A build may print what the host's own environment and settings give it.
+static bool learn_secrets(Workspace *workspace, GError **err) {
+    g_autoptr(GBytes) reply =
+        script_call(workspace, (HostCommand){.argv = WORDS("list_settings")}, REMOTE_ERROR_SETUP, err);
+    size_t size = 0;
+    const char *words = reply ? g_bytes_get_data(reply, &size) : "";
+    for (size_t at = 0; at < size; at += strlen(words + at) + 1)
+        secrets_learn_word(words + at);
+    return reply != NULL;
 }
 
 static char *fact(const char *reply, const char *key) {
@@ -57,6 +69,8 @@ bool workspace_prepare(Workspace *workspace, GError **err) {
     g_auto(GStrv) options = g_strv_builder_end(builder);
     g_autofree char *release = g_strdup_printf("%d", workspace->options.java_version);
     if (!jvm_check(NULL, options, err) || (workspace->options.rented && !set_up_server(workspace, release, err)))
+        return false;
+    if (!workspace->options.rented && !learn_secrets(workspace, err))
         return false;
     g_autofree char *reply = script_ask(workspace, WORDS("inspect", release), REMOTE_ERROR_SETUP, err);
     return reply && read_facts(workspace, reply, err);

@@ -23,17 +23,52 @@ start_job() {
     } 8>>"$job/lock"
 }
 
+# Passes on the first and the last two megabytes of its input, and holds no more than that at any time.
+clip() {
+    half=$((2 << 20))
+    head -c $half
+    tail -c $((half + 1)) >"$job.end"
+    [ ! -s "$job.end" ] || [ "$(stat -c %s "$job.end")" -le $half ] || printf '\n[...]\n'
+    [ ! -s "$job.end" ] || { cat "$job.end" && : >"$job.end"; }
+}
+
+# The megabytes that are free on the fuller of the two disks that a job writes to.
+measure_room() {
+    # shellcheck disable=SC2046 # four numbers
+    set -- $(stat -f -c '%a %S' "$RUN" "$TEMP")
+    room=$((($1 * $2 < $3 * $4 ? $1 * $2 : $3 * $4) >> 20))
+}
+
+# Kills the job while a gigabyte is left, or a quarter of what was free. It looks again when 2 GB a second could have
+# used up the rest, so on a roomy disk it hardly ever runs beside a fork.
+guard_disk() {
+    measure_room
+    reserve=$((room < 4096 ? room / 4 : 1024))
+    while [ "$room" -ge $reserve ]; do
+        tenths=$(((room - reserve) / 200 + 1))
+        sleep $((tenths / 10)).$((tenths % 10))
+        measure_room
+    done
+    echo full=yes >"$job/record" || :
+    kill -s KILL 0
+}
+
 run_job() {
-    job=$RUN/jobs/$1 seconds=$2 half=$((2 << 20)) code=0
+    job=$RUN/jobs/$1 seconds=$2 code=0
     shift 2
     [ -p "$RUN/pulse" ]
+    guard_disk 8>&- &
+    # A process that the job leaves behind may hold its output open, so that goes through a relay which can be ended.
+    mkfifo "$job.out" "$job.relayed"
+    cat <"$job.out" >"$job.relayed" 8>&- &
+    relay=$!
+    clip <"$job.relayed" 8>&- &
+    clipping=$!
     reading before >"$job/readings"
-    timeout --foreground -s KILL "$seconds" sh "$0" "$@" 8>&- || code=$?
+    timeout --foreground -s KILL "$seconds" sh "$0" "$@" >"$job.out" 2>&1 8>&- || code=$?
+    { sleep 1 && kill $relay; } 2>/dev/null 8>&- &
+    wait $clipping || :
     { reading after && echo "code=$code"; } >>"$job/readings"
-    if [ "$(stat -c %s "$job/log")" -gt $((2 * half)) ]; then
-        { head -c $half "$job/log" && printf '\n[...]\n' && tail -c $half "$job/log"; } >"$job/short" || :
-        mv "$job/short" "$job/log"
-    fi
     mv "$job/readings" "$job/record"
     kill -s KILL 0
 }
@@ -42,7 +77,16 @@ wait_for() {
     job=$RUN/jobs/$1
     { flock 8; } 8>>"$job/lock"
     # A job that was killed from outside leaves no record, and may leave processes.
-    grep -qsx code=0 "$job/record" || { : >>"$job/record" && sweep "$1"; }
+    ! grep -qsx code=0 "$job/record" || return 0
+    : >>"$job/record"
+    sweep "$1"
+    # JMH keeps a copy of all that a fork prints, and a JMH that was killed leaves it behind.
+    case $1 in fork-* | preload-*)
+        find "$TEMP" -maxdepth 1 -name 'jmh*std???' -user "$(id -u)" -newer "$job/lock" -delete 2>/dev/null || :
+        ;;
+    esac
+    measure_room
+    [ "$room" -gt 0 ] || die 'No space left on device' # not even for the record
 }
 
 # Prints the record, an empty line and the log.

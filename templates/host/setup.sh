@@ -86,3 +86,10 @@ inspect() {
         echo "${MAVEN_OPTS-} ${MAVEN_ARGS-} ${GRADLE_OPTS-} ${JAVA_TOOL_OPTIONS-}"
     } 2>/dev/null | cksum)"
 }
+
+# What a build is given that may hold secrets: each variable, ended by a NUL, and the build tools' settings.
+list_settings() {
+    env -0
+    printf '\n'
+    cat "$HOME/.m2/settings.xml" "${GRADLE_USER_HOME:-$HOME/.gradle}/gradle.properties" 2>/dev/null || :
+}

@@ -127,7 +127,7 @@ static bool print_failure(const Fork *fork) {
         if (dump && g_file_test(dump, G_FILE_TEST_IS_DIR))
             dump = g_build_filename(dump, "java_pid7.hprof", NULL);
         if (dump && option_match(fork->args, "(-XX:\\+HeapDumpOnOutOfMemoryError)"))
-            write_file(dump, "JAVA PROFILE 1.0.2");
+            write_file(dump, g_strconcat("JAVA PROFILE 1.0.2 ", g_strjoinv(" ", fork->args), NULL));
     } else if (!fork->faults.throws) {
         return false;
     }
