@@ -50,10 +50,12 @@ newest finished comparison, and HEAD against its merge base.
 	The commits to compare. A base that is no commit id stands for its merge base with the head.
 
 *--dirty*
-	Measure the uncommitted edits. Never posts.
+	Measure the uncommitted edits, but for untracked files that seem to hold
+	secrets. Never posts.
 
 *--on* _target_
-	*local*, *ssh://*_user_*@*_host_*:*_port_ or *hetzner*.
+	*local*, *ssh://*_user_*@*_host_*:*_port_ or *hetzner*. A fork's code runs
+	on one of the first two only if it is named here.
 
 *--config* _file_
 	Read this instead of _.jmhwhy.yml_.
@@ -70,7 +72,8 @@ newest finished comparison, and HEAD against its merge base.
 *--resume* _run_
 	Continue a stopped run. No finished fork is repeated, but on another host
 	unfinished comparisons start again. With *--config*, that file's filters
-	replace the run's _filters.txt_.
+	replace the run's _filters.txt_. The run folder keeps no secrets, so those
+	in the settings are read from the configuration again.
 
 *--shard* _I_*/*_N_
 	Measure one of _N_ parts that take about equally long. *report* merges them.

@@ -165,6 +165,9 @@ const char *outline_headline(const Outline *outline) {
         return headline_of_nothing(outline);
     if (outline->profiles_only)
         return "Where the samples moved between two profiles";
+    if (outline->count > 1 && outline->of_kind[FINDING_NOT_MEASURED] == outline->count)
+        return is_stopped(outline) ? headline_of_nothing(outline)
+                                   : phrase(outline->pool, "None of the %zu benchmarks was measured", outline->count);
     const char *text = outline->count == 1 ? headline_of_one(outline) : headline_of_many(outline);
     return is_stopped(outline) ? phrase(outline->pool, "%s (incomplete run)", text) : text;
 }

@@ -66,8 +66,16 @@ bool github_comment_is_ours(GitHub *github, const GitHubComment *comment) {
     return login && (*login ? g_ascii_strcasecmp(login, comment->author) == 0 : comment->by_bot);
 }
 
-static json_t *request_body(const char *marker, const char *body) {
+typedef struct {
+    const char *marker;
+    GitHubCompose *compose;
+    const void *data;
+} Draft;
+
+static json_t *request_body(const Draft *draft, const char *present) {
     static const char CUT[] = "\n\n*Cut short: the whole report is in the run folder.*\n";
+    const char *marker = draft->marker;
+    g_autofree char *body = draft->compose(present, draft->data);
     g_autofree char *marked = g_str_has_prefix(body, marker) ? g_strdup(body) : g_strconcat(marker, "\n", body, NULL);
     g_autofree char *valid = g_utf8_make_valid(marked, -1);
     g_autoptr(GString) text = g_string_new(valid);
@@ -79,16 +87,16 @@ static json_t *request_body(const char *marker, const char *body) {
 }
 
 // Edits the newest comment of ours with that marker. Leaves `*reply` NULL if there is none that we may edit.
-static bool edit_existing(GitHub *github, int number, const char *marker, const json_t *body, HttpReply **reply,
-                          GError **err) {
+static bool edit_existing(GitHub *github, int number, const Draft *draft, HttpReply **reply, GError **err) {
     g_autoptr(GPtrArray) comments = g_ptr_array_new_with_free_func(comment_free);
     if (!add_all(github, number, false, comments, err))
         return false;
     for (guint i = comments->len; i-- > 0 && !*reply;) {
         const GitHubComment *comment = comments->pdata[i];
-        if (!g_str_has_prefix(comment->body, marker) || !github_comment_is_ours(github, comment))
+        if (!g_str_has_prefix(comment->body, draft->marker) || !github_comment_is_ours(github, comment))
             continue;
         g_autofree char *url = github_url(github, "/issues/comments/%" G_GINT64_FORMAT, comment->id);
+        g_autoptr(json_t) body = request_body(draft, comment->body);
         if (!(*reply = http_send(github->http, &(HttpRequest){.method = "PATCH", .url = url, .body = body}, err)))
             return false;
         // Deleted since it was listed, or written by another App than ours.
@@ -99,15 +107,16 @@ static bool edit_existing(GitHub *github, int number, const char *marker, const 
 }
 
 // A POST may have worked although it seemed to fail, so every attempt begins with a look at the comments.
-static json_t *put(GitHub *github, int number, const char *marker, const json_t *body, GError **err) {
+static json_t *put(GitHub *github, int number, const Draft *draft, GError **err) {
     g_autofree char *url = github_url(github, "/issues/%d/comments", number);
     for (int attempt = 1;; attempt++) {
         g_autoptr(HttpReply) reply = NULL;
-        if (!edit_existing(github, number, marker, body, &reply, err))
+        if (!edit_existing(github, number, draft, &reply, err))
             return NULL;
         if (reply)
             return github_expect(github, reply, 200, err);
         g_autoptr(GError) problem = NULL;
+        g_autoptr(json_t) body = request_body(draft, NULL);
         reply = http_send_once(github->http, &(HttpRequest){.method = "POST", .url = url, .body = body}, &problem);
         if (http_retry(github->http, attempt, reply, &problem))
             continue;
@@ -118,10 +127,11 @@ static json_t *put(GitHub *github, int number, const char *marker, const json_t 
     }
 }
 
-char *github_comment_put(GitHub *github, int number, const char *marker, const char *body, GError **err) {
-    g_autoptr(json_t) request = request_body(marker, body);
+char *github_comment_put(GitHub *github, int number, const char *marker, GitHubCompose *compose, const void *data,
+                         GError **err) {
+    Draft draft = {marker, compose, data};
     http_client_hurry(github->http, 3 * wait_timeout());
-    g_autoptr(json_t) comment = github_login(github, err) ? put(github, number, marker, request, err) : NULL;
+    g_autoptr(json_t) comment = github_login(github, err) ? put(github, number, &draft, err) : NULL;
     http_client_hurry(github->http, 0);
     if (comment)
         return text_or_empty(comment, "html_url");

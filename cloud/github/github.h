@@ -54,6 +54,9 @@ GitHubPull *github_pull(GitHub *github, int number, GError **err);
 GitHubPull *github_pull_of_branch(GitHub *github, const char *owner, const char *branch, GError **err);
 GitHubPull *github_pull_of_commit(GitHub *github, const char *commit, GError **err);
 
+// The pull request's head now; NULL if GitHub does not say within the time of one request.
+char *github_pull_head(GitHub *github, int number);
+
 typedef struct {
     gint64 id;
     char *body, *url;
@@ -71,7 +74,11 @@ bool github_comment_is_ours(GitHub *github, const GitHubComment *comment);
 
 enum { GITHUB_COMMENT_BYTES = 65000 };
 
+// Makes a comment's text from the one that it replaces, which is NULL for a new comment. The caller frees it.
+typedef char *GitHubCompose(const char *present, const void *data);
+
 // Edits our comment that begins with `marker` (an HTML comment), or else adds one, and returns its URL. The marker is
 // put first if the body does not begin with it, and a body over GITHUB_COMMENT_BYTES is cut. A lost reply never
 // doubles the comment, and the whole call takes at most 90 seconds.
-char *github_comment_put(GitHub *github, int number, const char *marker, const char *body, GError **err);
+char *github_comment_put(GitHub *github, int number, const char *marker, GitHubCompose *compose, const void *data,
+                         GError **err);

@@ -1,5 +1,6 @@
 // Reading and finding pull requests.
 #include "cloud/github/api.h"
+#include "cloud/wait.h"
 
 void github_pull_free(GitHubPull *pull) {
     if (!pull)
@@ -57,6 +58,13 @@ GitHubPull *github_pull(GitHub *github, int number, GError **err) {
 }
 
 // The newest open one whose head has `value` under `key`.
+char *github_pull_head(GitHub *github, int number) {
+    http_client_hurry(github->http, wait_timeout());
+    g_autoptr(GitHubPull) pull = github_pull(github, number, NULL);
+    http_client_hurry(github->http, 0);
+    return pull ? g_strdup(pull->head_sha) : NULL;
+}
+
 static GitHubPull *newest_with_head(const json_t *pulls, const char *key, const char *value) {
     const json_t *newest = NULL;
     for (size_t i = 0; i < json_array_size(pulls); i++) {

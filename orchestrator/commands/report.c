@@ -31,7 +31,7 @@ static bool load(char **names, GPtrArray *stores, GPtrArray *parts, GError **err
     return true;
 }
 
-static bool post(const Report *report, GError **err) {
+static bool post(Report *report, const RunRecord *record, GError **err) {
     const RunFacts *run = &report->run;
     if (run->dirty || !run->pr || !run->repository) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "this run cannot be posted: it %s",
@@ -39,6 +39,9 @@ static bool post(const Report *report, GError **err) {
         return false;
     }
     g_autoptr(GitHub) github = github_new(run->repository, NULL, err);
+    g_autofree char *moved = github ? post_describe_move(github, record) : NULL;
+    if (moved)
+        report_add_sentence(report, report->warnings, moved);
     g_autofree char *url = github ? post_report(github, report, err) : NULL;
     if (url)
         progress_say("posted %s", url);
@@ -62,14 +65,14 @@ int command_report(char **argv) {
         return cli_fail(error);
     const RunStore *first = stores->pdata[0];
     bool merges = parts->len > 1 || (posts && first->record.options.shards);
-    const Report *report = merges ? merge_reports(parts, &error) : parts->pdata[0];
+    Report *report = merges ? merge_reports(parts, &error) : parts->pdata[0];
     // A shard's own report stays as it is.
     g_autofree char *folder = out ? g_strdup(out) : g_build_filename(first->folder, merges ? "merged" : NULL, NULL);
     if (!report || !report_files_write(folder, report, &error))
         return cli_fail(error);
     progress_say("the report is in %s", folder);
     if (posts)
-        post(report, &error);
+        post(report, &first->record, &error);
     report_show(report, folder, error);
     if (!error && g_str_equal(report->ending.status, "missing_shard"))
         g_set_error_literal(&error, RUN_ERROR, RUN_ERROR_MISSING_SHARD, report->ending.message);

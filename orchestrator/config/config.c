@@ -1,6 +1,7 @@
 #include "orchestrator/config/config.h"
 
 #include "orchestrator/config/schema.h"
+#include "orchestrator/config/secrets.h"
 #include "orchestrator/files.h"
 
 Config *config_parse(const char *text, size_t size, const char *origin, GError **err) {
@@ -11,6 +12,7 @@ Config *config_parse(const char *text, size_t size, const char *origin, GError *
         return NULL;
     }
     config->comment.threshold = config->triage.rule.threshold;
+    config_learn_secrets(config);
     return g_steal_pointer(&config);
 }
 

@@ -9,6 +9,7 @@
 #include "orchestrator/store/experiments.h"
 #include "orchestrator/store/history.h"
 #include "orchestrator/store/runs.h"
+#include "remote/secrets.h"
 
 static BenchmarkReport *add_analysed(Report *report, Analysed *analysed, bool with_graph) {
     BenchmarkReport *benchmark = report_add_benchmark(report, g_steal_pointer(&analysed->diagnosis));
@@ -34,7 +35,8 @@ static BenchmarkReport *add_not_measured(Report *report, const Row *row, const c
 }
 
 static void note_failure(Diagnosis *diagnosis, const char *message) {
-    const char *text = phrase(diagnosis->pool, "It failed: %s", message);
+    g_autofree char *hidden = secrets_hide(message);
+    const char *text = phrase(diagnosis->pool, "It failed: %s", hidden);
     if (diagnosis->triage.verdict == VERDICT_NOT_MEASURED)
         diagnosis->reason = text;
     else
@@ -90,6 +92,8 @@ static void add_facts(Report *report, const RunStore *store) {
     g_autoptr(GError) unended =
         g_error_new_literal(RUN_ERROR, RUN_ERROR_INTERRUPTED, "the run is still going, or was killed");
     Ending ending = store_ending(store);
+    g_autofree char *message = ending.message ? secrets_hide(ending.message) : NULL; // an earlier release did not
+    ending.message = message;
     report_set_ending(report, ending.status ? ending : status_ending(unended));
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++)
         report->commits[side] = store->record.commits[side];

@@ -26,8 +26,10 @@ static json_t *trace_of(const json_t *report) {
                      names_where(json_object_get(report, "earlier"), "state", "gone"));
 }
 
-char *earlier_trace(const json_t *report) {
+char *earlier_trace(const json_t *report, int progress) {
     g_autoptr(json_t) trace = trace_of(report);
+    if (progress != EARLIER_COMPLETE)
+        json_object_set_new(trace, "progress", json_integer(progress));
     g_autofree char *text = json_format(trace, false);
     if (strlen(text) > (size_t)2 * TRACE_BYTES) // one absurd name
         return g_strdup("");
@@ -44,6 +46,12 @@ static json_t *read_trace(const char *body) {
     g_autofree char *encoded = g_strndup(start, strcspn(start, " "));
     g_autofree guchar *text = g_base64_decode(encoded, &size);
     return json_loadb((const char *)text, size, 0, NULL);
+}
+
+const char *earlier_find_trace(const char *body, int *progress) {
+    g_autoptr(json_t) trace = read_trace(body);
+    *progress = json_object_get(trace, "progress") ? (int)json_get_integer(trace, "progress") : EARLIER_COMPLETE;
+    return trace ? g_strrstr(body, TRACE_START) : NULL;
 }
 
 static json_t *read_local_trace(const char *folder) {

@@ -9,4 +9,10 @@
 GPtrArray *earlier_find(GitHub *github, int pr, const GPtrArray *comments, const char *head);
 
 // The hidden line of a posted report that earlier_find reads, from the report's JSON. The caller frees it.
-char *earlier_trace(const json_t *report);
+// `progress` says how far an incomplete run came, and is EARLIER_COMPLETE for any other.
+char *earlier_trace(const json_t *report, int progress);
+
+enum { EARLIER_COMPLETE = G_MAXINT };
+
+// Where that line begins in a comment, with its `progress`; NULL if there is none.
+const char *earlier_find_trace(const char *body, int *progress);

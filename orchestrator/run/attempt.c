@@ -1,7 +1,10 @@
 #include "orchestrator/run/attempt.h"
 
+#include "orchestrator/config/committed.h"
 #include "orchestrator/config/filters.h"
+#include "orchestrator/config/secrets.h"
 #include "orchestrator/run/progress.h"
+#include "orchestrator/run/trust.h"
 #include "orchestrator/store/runs.h"
 
 // What the user chose to measure. Each selection has a comment of its own on the pull request.
@@ -28,13 +31,16 @@ RunStore *attempt_start(const Request *request, Control *control, GError **err) 
         options->out ? g_canonicalize_filename(options->out, NULL) : g_build_filename(root, id, NULL);
     g_autofree char *selection = describe_selection(request);
     g_autofree char *command = run_options_repeat(options, request->pr, base, head, request->target);
+    g_autofree char *config = options->config ? g_canonicalize_filename(options->config, NULL) : NULL;
     RunRecord record = {.id = id,
                         .command = command,
                         .selection = selection,
                         .root = repo_root(request->repo),
                         .repository = request->github ? github_repository(request->github) : NULL,
                         .repository_url = request->github ? github_repository_url(request->github) : NULL,
+                        .config = config,
                         .pr = request->pr,
+                        .pull_head = request->pull ? request->pull->head_sha : NULL,
                         .from_fork = request->from_fork,
                         .posts = request->posts,
                         .commits = {base, head},
@@ -61,6 +67,23 @@ static bool recall_commits(Request *request, const RunRecord *record, GError **e
     return false;
 }
 
+// The configuration that a run began with was the file of --config, the work tree's, or a trusted commit's. Another
+// branch may be checked out by now, so each is tried.
+static bool recall_secrets(Request *request, const RunRecord *record, GError **err) {
+    Repo *repo = request->repo;
+    g_autofree char *foreign = trust_foreign_source(request, "HEAD"), *branch = repo_default_branch(repo);
+    g_autofree char *tip = branch ? repo_resolve_branch(repo, branch, NULL) : NULL;
+    bool own = !record->from_fork && !request->event->in_actions;
+    g_autoptr(Config) file = config_load(record->config, own && !foreign ? repo_root(repo) : NULL, NULL);
+    const char *commits[] = {own ? request->commits[ARM_HEAD] : NULL, tip, own ? request->commits[ARM_BASE] : NULL};
+    config_restore_secrets(request->config, file, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(commits); i++) {
+        g_autoptr(Config) committed = commits[i] ? config_load_committed(repo, commits[i], "", NULL) : NULL;
+        config_restore_secrets(request->config, committed, NULL);
+    }
+    return config_restore_secrets(request->config, file, err);
+}
+
 bool attempt_recall(Request *request, RunStore *store, Control *control, GError **err) {
     RunOptions *options = request->options;
     const RunRecord *record = &store->record;
@@ -73,7 +96,8 @@ bool attempt_recall(Request *request, RunStore *store, Control *control, GError 
     request->config = options->config ? config_load(options->config, NULL, err) : store_take_config(store);
     if (!request->config || (options->tier && !config_tier_named(request->config, options->tier, err)) ||
         (request->posts && !(request->github = github_new(record->repository, &control->supervisor, err))) ||
-        !recall_commits(request, record, err))
+        !recall_commits(request, record, err) ||
+        (!options->config && config_has_hidden_secrets(request->config) && !recall_secrets(request, record, err)))
         return false;
     request->filters =
         options->config ? config_filters(request->config, repo_root(request->repo), err) : store_take_filters(store);

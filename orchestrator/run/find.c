@@ -1,10 +1,12 @@
 #include "orchestrator/run/find.h"
 
+#include "orchestrator/config/committed.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/files.h"
 #include "orchestrator/run/attempt.h"
 #include "orchestrator/run/pull.h"
 #include "orchestrator/run/rows.h"
+#include "orchestrator/run/trust.h"
 #include "orchestrator/store/runs.h"
 #include "remote/error.h"
 
@@ -39,31 +41,36 @@ static bool load_filters(Request *request, const char *commit, GError **err) {
     return request->filters;
 }
 
-static Config *load_committed(Request *request, const char *commit, const char *branch, GError **err) {
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) bytes = read_setting(request, commit, CONFIG_FILE, &problem);
-    if (problem) {
-        g_propagate_error(err, g_steal_pointer(&problem));
-        return NULL;
-    }
-    g_autofree char *origin = g_strconcat(branch, ":" CONFIG_FILE, NULL);
-    gsize size = 0;
-    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
-    return config_parse(text ? text : "", size, origin, err);
+// The configuration names commands, hosts and limits, so a pull request that nobody has vouched for does not set it.
+// The work tree may be a fork's even while another commit is measured.
+static bool load_settings(Request *request, Control *control, GError **err) {
+    const RunOptions *options = request->options;
+    bool distrusted = request->from_fork || request->event->in_actions;
+    g_autofree char *source =
+        distrusted || !(options->head || options->pr) ? NULL : trust_foreign_source(request, "HEAD");
+    distrusted |= source != NULL;
+    g_autofree char *branch = distrusted ? natural_base_branch(request, options->config ? NULL : err) : NULL;
+    g_autofree char *trusted = branch ? repo_resolve_branch(request->repo, branch, options->config ? NULL : err) : NULL;
+    if (options->config || !distrusted)
+        request->config = config_load(options->config, repo_root(request->repo), err);
+    else if (trusted)
+        request->config = config_load_committed(request->repo, trusted, branch, err);
+    if (request->config && !options->config && (source || request->fork_source))
+        control_remark(control, REMARK_NOTE,
+                       "The configuration is that of `%s`, since the work tree or head holds a fork's commits.",
+                       branch);
+    return request->config && (!trusted || config_check_links(request->config, request->repo, trusted, err)) &&
+           load_filters(request, options->config ? NULL : trusted, err) &&
+           (!options->tier || config_tier_named(request->config, options->tier, err));
 }
 
-// The configuration names commands, hosts and limits, so a pull request that nobody has vouched for does not set it.
-static bool load_settings(Request *request, GError **err) {
-    g_autofree char *commit = NULL;
-    if (request->options->config || !(request->from_fork || request->event->in_actions)) {
-        request->config = config_load(request->options->config, repo_root(request->repo), err);
-    } else {
-        g_autofree char *branch = natural_base_branch(request, err);
-        commit = branch ? repo_resolve_branch(request->repo, branch, err) : NULL;
-        request->config = commit ? load_committed(request, commit, branch, err) : NULL;
-    }
-    return request->config && load_filters(request, commit, err) &&
-           (!request->options->tier || config_tier_named(request->config, request->options->tier, err));
+static void note_withheld(const Repo *repo, Control *control) {
+    const GPtrArray *paths = repo_withheld(repo);
+    for (guint i = 0; i < paths->len; i++)
+        control_remark(
+            control, REMARK_WARNING,
+            "The untracked file `%s` seems to hold secrets, so it is left out; `git add` it to have it measured.",
+            (const char *)paths->pdata[i]);
 }
 
 static char *find_head(Request *request, GError **err) {
@@ -124,10 +131,15 @@ static char *find_base(Request *request, Control *control, GError **err) {
     return base;
 }
 
-static bool find_commits(Request *request, Control *control, GError **err) {
-    if (!(request->commits[ARM_HEAD] = find_head(request, err)) ||
-        !(request->commits[ARM_BASE] = find_base(request, control, err)))
+static bool find_commits_and_settings(Request *request, Control *control, GError **err) {
+    if (!(request->commits[ARM_HEAD] = find_head(request, err)))
         return false;
+    note_withheld(request->repo, control);
+    trust_check_commit(request, request->commits[ARM_HEAD]);
+    if (!load_settings(request, control, err) || !(request->commits[ARM_BASE] = find_base(request, control, err)))
+        return false;
+    if (request->options->base) // which need not be an ancestor of head
+        trust_check_commit(request, request->commits[ARM_BASE]);
     if (g_str_equal(request->commits[ARM_BASE], request->commits[ARM_HEAD])) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_SAME_COMMIT, "head and base are the same commit, %.10s",
                     request->commits[ARM_HEAD]);
@@ -142,12 +154,7 @@ static bool find_commits(Request *request, Control *control, GError **err) {
 static bool choose_target(Request *request, const char *fallback, GError **err) {
     const char *on = request->options->on;
     request->target = g_strdup(on ? on : fallback ? fallback : request->event->in_actions ? "hetzner" : "local");
-    if (!request->from_fork || request_is_idle(request) || !g_str_equal(request->target, "local") ||
-        (on && !request->event->in_actions))
-        return true;
-    g_set_error(err, RUN_ERROR, RUN_ERROR_UNTRUSTED, "pull request %d comes from a fork, and its code would run on %s",
-                request->pr, request->event->in_actions ? "the runner, which is never allowed" : "this machine");
-    return false;
+    return trust_check_target(request, err);
 }
 
 // A dispatch carries no labels, so the pull request's own are looked at too.
@@ -178,7 +185,7 @@ bool request_find(Request *request, Control *control, RunStore **resumed, GError
     heed_labels(request);
     if (request->event->skip)
         return true;
-    if (!load_settings(request, err) || !find_commits(request, control, err) || !rows_find(request, control, err))
+    if (!find_commits_and_settings(request, control, err) || !rows_find(request, control, err))
         return false;
     return choose_target(request, request->config->target, err);
 }

@@ -65,8 +65,10 @@ bool pull_find(Request *request, Control *control, GError **err) {
     bool required = from_comment || options->pr || request->event->pr, may_post = !options->no_post && !options->dirty;
     g_auto(GStrv) repositories = candidate_repositories(request);
     g_autoptr(GError) problem = NULL;
-    if (!required && !may_post && options->base && options->on) { // else it matters whether this is a fork's code
-        if (*repositories)                                        // only for the report's links
+    // Code that may run here can do all that its configuration could, so then it does not matter whose it is.
+    bool trusted = g_strcmp0(options->on, "local") == 0 || (options->on && options->config);
+    if (!required && !may_post && options->base && trusted && !request->event->in_actions) {
+        if (*repositories) // only for the report's links
             request->github = github_new(*repositories, &control->supervisor, NULL);
         return true;
     }

@@ -14,6 +14,7 @@ void request_free(Request *request) {
     g_free(request->commits[ARM_BASE]);
     g_free(request->commits[ARM_HEAD]);
     g_free(request->target);
+    g_free(request->fork_source);
     g_clear_pointer(&request->filters, filters_free);
     g_clear_pointer(&request->config, config_free);
     g_clear_pointer(&request->pull, github_pull_free);

@@ -16,6 +16,7 @@ typedef struct {
     GitHubPull *pull; // NULL if there is none, and in a resumed run
     int pr;           // 0 if there is none
     bool from_fork, posts;
+    char *fork_source; // the trace in git that showed it to be a fork's, where GitHub did not
     Config *config;
     Filters *filters;
     char *commits[2]; // base's and head's

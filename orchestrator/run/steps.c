@@ -158,12 +158,23 @@ static bool may_go_on_posting(void *data, GError **err) {
     return false;
 }
 
-static void post(const Run *run, const Report *report, GError **err) {
+static void note_move(const Run *run, Report *report) {
+    g_autofree char *warning = post_describe_move(run->request->github, &run->store->record);
+    if (!warning)
+        return;
+    control_remark(run->control, REMARK_WARNING, "%s", warning);
+    report_add_sentence(report, report->warnings, warning);
+    report_files_write(run->store->folder, report, NULL); // or else they stay as they were saved
+}
+
+static void post(const Run *run, Report *report, GError **err) {
     GitHub *github = run->request->github;
     if (!run->request->posts || !is_worth_posting(run, report))
         return;
     double deadline = 0;
     github_supervise(github, &(Supervisor){may_go_on_posting, .data = &deadline});
+    if (!control_was_signalled())
+        note_move(run, report);
     g_autofree char *url = post_report(github, report, err);
     github_supervise(github, NULL);
     if (url)

@@ -39,12 +39,13 @@ GPtrArray *rows_from_json(const json_t *array) {
 }
 
 json_t *record_to_json(const RunRecord *r) {
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:i, s:b, s:b, s:s, s:s, s:o, s:o, s:o, s:o, s:o}", "id",
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:i, s:b, s:b, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id",
                      json_text(r->id), "command", json_text(r->command), "root", json_text(r->root), "repository",
                      json_text(r->repository), "repository_url", json_text(r->repository_url), "pr", r->pr, "from_fork",
                      r->from_fork, "posts", r->posts, "base", r->commits[0], "head", r->commits[1], "target",
                      json_text(r->target), "selection", json_text(r->selection), "rows", rows_to_json(r->rows),
-                     "earlier", earlier_list_to_json(r->earlier), "options", saved_options_to_json(&r->options));
+                     "earlier", earlier_list_to_json(r->earlier), "options", saved_options_to_json(&r->options),
+                     "config", json_text(r->config), "pull_head", json_text(r->pull_head));
 }
 
 bool record_from_json(json_t *entry, RunRecord *record) {
@@ -52,6 +53,8 @@ bool record_from_json(json_t *entry, RunRecord *record) {
                           .command = json_get_text(entry, "command"),
                           .selection = json_get_text(entry, "selection"),
                           .root = json_get_text(entry, "root"),
+                          .config = json_get_text(entry, "config"),
+                          .pull_head = json_get_text(entry, "pull_head"),
                           .repository = json_get_text(entry, "repository"),
                           .repository_url = json_get_text(entry, "repository_url"),
                           .pr = (int)json_get_integer(entry, "pr"),

@@ -19,8 +19,10 @@ typedef struct {
     const char *command;   // that measures the same again
     const char *selection; // what the user chose to measure, in words
     const char *root;      // of the clone
+    const char *config;    // the file that --config named, or NULL
     const char *repository, *repository_url;
     int pr;
+    const char *pull_head; // the pull request's head when the run began; NULL if that is not known
     bool from_fork, posts;
     const char *commits[2];
     const char *target;

@@ -1,6 +1,7 @@
 #include "orchestrator/store/store.h"
 
 #include "orchestrator/config/filters.h"
+#include "orchestrator/config/secrets.h"
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
 #include "orchestrator/store/series.h"
@@ -31,7 +32,7 @@ static bool read_record(RunStore *store, GError **err) {
 static bool write_settings(RunStore *store, const Config *config, const Filters *filters, GError **err) {
     g_autofree char *settings_path = path_of(store, SETTINGS), *filters_path = path_of(store, FILTERS);
     g_autofree char *logs = store_logs_folder(store);
-    g_autoptr(json_t) settings = config_to_json(config);
+    g_autoptr(json_t) settings = config_to_stored_json(config);
     store->config = config;
     store->filters = filters;
     return file_write_json(settings_path, settings, err) && file_write(filters_path, filters_text(filters), -1, err) &&

@@ -33,6 +33,7 @@ BEFORE_THE_REPORT = [
     ("hetzner", "GET /servers/{id}", "service_refused"),
 ]
 AFTER_THE_REPORT = [
+    ("github", "GET /pulls/{n}", "complete"),  # only to see whether it has moved on
     ("github", "GET /issues/{n}/comments", "post_failed"),
     ("github", "POST /issues/{n}/comments", "post_failed"),
     ("hetzner", "GET /servers", "still_billed"),

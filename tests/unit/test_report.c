@@ -60,6 +60,9 @@ static void test_headlines(void) {
         {"complete", CHOSEN("regression") "," CHOSEN("regression"), "2 of 2 benchmarks are slower"},
         {"complete", CHOSEN("no_regression"), "No regression"},
         {"time_limit", CHOSEN("not_measured"), "The benchmark was not measured (incomplete run)"},
+        {"complete", FLAGGED("not_measured") "," FLAGGED("not_measured"), "None of the 2 benchmarks was measured"},
+        {"no_capacity", FLAGGED("not_measured") "," FLAGGED("not_measured"),
+         "The run stopped before it measured anything"},
         {"build_failed", "", "The run stopped before it measured anything"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {

@@ -1,5 +1,6 @@
 // The checks that need only this machine's files.
 #include "orchestrator/commands/doctor/checkup.h"
+#include "orchestrator/config/committed.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/store/runs.h"
 
@@ -23,7 +24,29 @@ static bool filters_are_sound(const Config *config, const char *root, GError **e
     return filters != NULL;
 }
 
+// The later checks log in to the configured host and load the configured profiler.
+static void check_configuration_of_base(Checkup *checkup, const char *source) {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *known = repo_default_branch(checkup->repo);
+    const char *branch = known ? known : "main";
+    g_autofree char *commit = repo_resolve_branch(checkup->repo, branch, &error);
+    if (!commit || !(checkup->config = config_load_committed(checkup->repo, commit, branch, &error))) {
+        checkup_add_error(checkup, "configuration", CHECK_FAILED, error);
+        return;
+    }
+    if (checkup->config->profile.library && !g_path_is_absolute(checkup->config->profile.library))
+        g_clear_pointer(&checkup->config->profile.library, g_free); // that would be the fork's file
+    checkup_add(checkup, "configuration", CHECK_WARNING, "read the fork's " CONFIG_FILE ", and name it with --config",
+                "HEAD holds a fork's commits, by `%s`, so the configuration of %s is checked", source, branch);
+}
+
 static void check_configuration(Checkup *checkup) {
+    g_autofree char *source =
+        checkup->head && !checkup->config_path ? repo_foreign_source(checkup->repo, checkup->head, NULL) : NULL;
+    if (source) {
+        check_configuration_of_base(checkup, source);
+        return;
+    }
     const char *root = checkup->repo ? repo_root(checkup->repo) : ".";
     g_autofree char *usual = g_build_filename(root, CONFIG_FILE, NULL);
     g_autoptr(GError) error = NULL;
