@@ -42,24 +42,17 @@ Member *build_resolve(const Build *build, const Constant *reference) {
     return resolve_from(build, reference->text, reference, &(int){SUPERTYPES_MAX});
 }
 
-static Inherits inherits_from(const Build *build, const char *name, const ClassFile *ancestor, int *budget) {
-    if (g_str_equal(name, ancestor->name))
-        return INHERITS_YES;
-    if (ancestor->access & ACC_FINAL || (*budget)-- <= 0)
-        return INHERITS_NO;
-    const ClassFile *class = build_class(build, name);
-    if (!class)
-        return classpath_find_class(build->path, name, build->release) ? INHERITS_PERHAPS : INHERITS_NO;
-    Inherits best = INHERITS_NO;
-    for (guint i = 0; i < class->supertypes->len; i++) {
-        Inherits through = inherits_from(build, class->supertypes->pdata[i], ancestor, budget);
-        best = MAX(best, through);
+bool build_ancestors(const Build *build, const char *name, GPtrArray *names) {
+    bool open = false;
+    g_ptr_array_add(names, (char *)name);
+    for (guint i = 0; i < MIN(names->len, SUPERTYPES_MAX); i++) {
+        const ClassFile *class = build_class(build, names->pdata[i]);
+        if (class)
+            g_ptr_array_extend(names, class->supertypes, NULL, NULL);
+        else
+            open |= classpath_find_class(build->path, names->pdata[i], build->release) != NULL;
     }
-    return best;
-}
-
-Inherits build_inherits(const Build *build, const char *name, const ClassFile *ancestor) {
-    return inherits_from(build, name, ancestor, &(int){SUPERTYPES_MAX});
+    return open;
 }
 
 bool member_is_numbered(const Member *member) {

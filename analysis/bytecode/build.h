@@ -25,10 +25,9 @@ static inline ClassFile *build_class(const Build *build, const char *name) {
 // The member that a reference means, if it is declared in a class that is here, and inherited only through such.
 Member *build_resolve(const Build *build, const Constant *reference);
 
-typedef enum { INHERITS_NO, INHERITS_PERHAPS, INHERITS_YES } Inherits;
-
-// Whether a class is `ancestor` or below it. Perhaps, if the way up leads through an unchanged class.
-Inherits build_inherits(const Build *build, const char *name, const ClassFile *ancestor);
+// Fills the empty `names` with a class and its supertypes, as far as they are here. Returns whether the way up leads
+// through an unchanged class, above which any other may stand.
+bool build_ancestors(const Build *build, const char *name, GPtrArray *names);
 
 // Sets the `twin` of the classes and members that are the same thing in both builds.
 void builds_match(Build builds[SIDES]);

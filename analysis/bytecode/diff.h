@@ -19,6 +19,7 @@ typedef struct Group {
     GHashTable *needs;     // the groups that must be restored if this one is
     bool differs;          // in more than debug data and numbering
     bool is_on_base;
+    bool is_hub; // no unit: it only passes on what it needs
 } Group;
 
 struct CodeDiff {
@@ -63,6 +64,9 @@ const Member *constants_mentioned(const CodeDiff *code, const ClassFile *class);
 // These return root groups, and make them if need be.
 Group *group_of_class(CodeDiff *code, const ClassFile *class);
 Group *group_of_entry(CodeDiff *code, const JarEntry *entry);
+
+// Only after groups_finish.
+Group *group_new_hub(CodeDiff *code);
 
 // Makes one unit of two, under the name of the first.
 Group *group_join(Group *first, Group *second);

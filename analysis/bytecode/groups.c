@@ -30,6 +30,12 @@ static Group *group_at(CodeDiff *code, char *key) {
     return group;
 }
 
+Group *group_new_hub(CodeDiff *code) {
+    Group *hub = group_at(code, g_strdup_printf("hub %u", g_hash_table_size(code->groups)));
+    hub->is_hub = true;
+    return hub;
+}
+
 void group_free(Group *group) {
     g_ptr_array_unref(group->unit.methods);
     g_ptr_array_unref(group->unit.details);

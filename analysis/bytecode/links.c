@@ -10,6 +10,7 @@ typedef struct {
     int side;
     GHashTable *exclusive[SIDES]; // a name and descriptor, to the Members that only that side offers as they are
     GHashTable *names;            // the same for this side, by name alone
+    GHashTable *hubs[2];          // one of those arrays, to the Group that stands for it; by whether it is tied to
 } Linker;
 
 static const ClassFile *namesake(const CodeDiff *code, int side, const char *name) {
@@ -77,6 +78,37 @@ static void tie(const Linker *linker, const ClassFile *a, const ClassFile *b) {
     relies(linker, b, a);
 }
 
+// Many classes may rely on all of many offers. One hub between them takes a link from each, not one for each pair.
+// Nothing inherits from a final class, so with `inherited` those are left out.
+static void relies_on_all(const Linker *linker, const ClassFile *user, const GPtrArray *offers, bool inherited,
+                          bool tied) {
+    Group *hub = g_hash_table_lookup(linker->hubs[tied], offers), *own = group_of_class(linker->code, user);
+    bool is_new = !hub;
+    if (is_new)
+        g_hash_table_insert(linker->hubs[tied], (GPtrArray *)offers, hub = group_new_hub(linker->code));
+    for (guint i = 0; is_new && i < offers->len; i++) {
+        const ClassFile *class = ((const Member *)offers->pdata[i])->class;
+        Group *provider = group_of_class(linker->code, class);
+        if (!provider->differs || (inherited && class->access & ACC_FINAL))
+            continue;
+        hub->differs = true;
+        group_relies(linker->side, hub, provider);
+        if (tied)
+            group_relies(linker->side, provider, hub);
+    }
+    group_relies(linker->side, own, hub);
+    if (tied)
+        group_relies(linker->side, hub, own);
+}
+
+// That side's class of this name, if only it offers such a member, and `below` may inherit it; else NULL.
+static const Member *offer_in(const Linker *linker, int side, const char *name, const char *below, const Member *like) {
+    const ClassFile *class = build_class(&linker->code->builds[side], name);
+    const Member *offer = class ? classfile_member(class, like->name, like->descriptor) : NULL;
+    bool reachable = offer && (!(class->access & ACC_FINAL) || g_str_equal(name, below));
+    return reachable && is_exclusive(linker->code, side, offer) ? offer : NULL;
+}
+
 // Whatever the class's own supertypes rely on, its users do too.
 static void link_to_class(const Linker *linker, const ClassFile *user, const char *name) {
     const Build *build = &linker->code->builds[linker->side];
@@ -98,22 +130,26 @@ static bool is_of_object(const char *name) {
     return g_strv_contains(NAMES, name);
 }
 
+// The other side's code has no case for a new enum constant, and would skip its work.
+static void link_to_offer(const Linker *linker, const ClassFile *user, const Member *offer) {
+    if (offer->access & ACC_ENUM)
+        tie(linker, user, offer->class);
+    else
+        relies(linker, user, offer->class);
+}
+
 static void link_to_member(const Linker *linker, const ClassFile *user, const Constant *reference) {
     const Build *build = &linker->code->builds[linker->side];
     const GPtrArray *offers = g_hash_table_lookup(
         linker->exclusive[linker->side], &(Member){.name = reference->name, .descriptor = reference->descriptor});
     const Member *resolved = offers ? build_resolve(build, reference) : NULL;
-    for (guint i = 0; offers && i < offers->len; i++) {
-        const Member *offer = offers->pdata[i];
-        bool may_be_meant = resolved ? offer == resolved
-                                     : *offer->name != '<' && !is_of_object(offer->name) &&
-                                           build_inherits(build, reference->text, offer->class) != INHERITS_NO;
-        // The other side's code has no case for a new enum constant, and would skip its work.
-        if (may_be_meant && offer->access & ACC_ENUM)
-            tie(linker, user, offer->class);
-        else if (may_be_meant)
-            relies(linker, user, offer->class);
-    }
+    if (resolved && is_exclusive(linker->code, linker->side, resolved))
+        link_to_offer(linker, user, resolved);
+    if (!offers || resolved || *reference->name == '<' || is_of_object(reference->name))
+        return;
+    g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
+    if (build_ancestors(build, reference->text, ancestors))
+        relies_on_all(linker, user, offers, true, false);
 }
 
 static bool has_string(const ClassFile *class, const char *text) {
@@ -129,8 +165,7 @@ static void link_to_string(const Linker *linker, const ClassFile *user, const ch
     link_to_class(linker, user, name);
     const GPtrArray *offers = g_hash_table_lookup(linker->names, text);
     if (offers && !has_string(namesake(linker->code, linker->side, user->name), text))
-        for (guint i = 0; i < offers->len; i++)
-            relies(linker, user, ((const Member *)offers->pdata[i])->class);
+        relies_on_all(linker, user, offers, false, false);
 }
 
 // An implementer must have every method that the other side's version of a type leaves abstract, and be allowed.
@@ -167,15 +202,18 @@ static void link_to_overridden(const Linker *linker, const Member *member) {
         return;
     const Build *build = &linker->code->builds[linker->side];
     bool is_own = is_exclusive(linker->code, linker->side, member);
+    g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
+    bool open = build_ancestors(build, member->class->name, ancestors);
     for (int side = BASE; side < SIDES; side++) {
         const GPtrArray *offers = g_hash_table_lookup(linker->exclusive[side], member);
-        for (guint i = 0; offers && i < offers->len; i++) {
-            const ClassFile *above = ((const Member *)offers->pdata[i])->class;
-            Inherits inherits = build_inherits(build, member->class->name, above);
-            if (is_own && inherits >= (is_of_object(member->name) ? INHERITS_YES : INHERITS_PERHAPS))
-                tie(linker, member->class, above);
-            else if (inherits == INHERITS_YES && side == linker->side)
-                relies(linker, member->class, above);
+        if (offers && open && is_own && !is_of_object(member->name))
+            relies_on_all(linker, member->class, offers, true, true);
+        for (guint i = 0; offers && i < ancestors->len; i++) {
+            const Member *above = offer_in(linker, side, ancestors->pdata[i], member->class->name, member);
+            if (above && is_own)
+                tie(linker, member->class, above->class);
+            else if (above && side == linker->side)
+                relies(linker, member->class, above->class);
         }
     }
 }
@@ -230,7 +268,8 @@ void links_find(CodeDiff *code) {
     g_autoptr(GHashTable) on_base = find_exclusive(code, BASE, false), on_head = find_exclusive(code, HEAD, false);
     for (int side = BASE; side < SIDES; side++) {
         g_autoptr(GHashTable) names = find_exclusive(code, side, true);
-        Linker linker = {.code = code, .side = side, .exclusive = {on_base, on_head}, .names = names};
+        g_autoptr(GHashTable) loose = g_hash_table_new(NULL, NULL), tied = g_hash_table_new(NULL, NULL);
+        Linker linker = {code, side, {on_base, on_head}, names, {loose, tied}};
         for (guint i = 0; i < code->builds[side].classes->len; i++)
             link_class(&linker, code->builds[side].classes->pdata[i]);
         for (guint i = 0; i < code->resources->len; i++)

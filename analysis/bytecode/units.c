@@ -16,8 +16,20 @@ static int compare_indexes(const void *a, const void *b) {
     return (int)(*(const CodeUnit *const *)a)->index - (int)(*(const CodeUnit *const *)b)->index;
 }
 
+static void add_needs(const Group *group, GPtrArray *units, GHashTable *hubs_passed) {
+    GHashTableIter needs;
+    g_hash_table_iter_init(&needs, group->needs);
+    for (Group *needed; g_hash_table_iter_next(&needs, (void **)&needed, NULL);) {
+        if (needed->is_hub && g_hash_table_add(hubs_passed, needed))
+            add_needs(needed, units, hubs_passed);
+        else if (!needed->is_hub && group_root(needed)->differs)
+            g_ptr_array_add(units, group_root(needed));
+    }
+}
+
 GPtrArray *units_close(const CodeDiff *code, const GPtrArray *units) {
     g_autofree bool *taken = g_new0(bool, code->units->len);
+    g_autoptr(GHashTable) hubs_passed = g_hash_table_new(NULL, NULL);
     GPtrArray *closed = g_ptr_array_new();
     g_autoptr(GPtrArray) next = g_ptr_array_new();
     g_ptr_array_extend(next, (GPtrArray *)units, NULL, NULL);
@@ -28,13 +40,8 @@ GPtrArray *units_close(const CodeDiff *code, const GPtrArray *units) {
                 g_ptr_array_add(closed, unit);
             taken[unit->index] = true;
         }
-        for (g_ptr_array_set_size(next, 0); done < closed->len; done++) {
-            GHashTableIter needs;
-            g_hash_table_iter_init(&needs, ((Group *)closed->pdata[done])->needs);
-            for (Group *needed; g_hash_table_iter_next(&needs, (void **)&needed, NULL);)
-                if (group_root(needed)->differs)
-                    g_ptr_array_add(next, group_root(needed));
-        }
+        for (g_ptr_array_set_size(next, 0); done < closed->len; done++)
+            add_needs(closed->pdata[done], next, hubs_passed);
         g_ptr_array_sort(next, compare_indexes);
     }
     return closed;

@@ -1,0 +1,53 @@
+"""Times work that must grow in step with its input: ten times the input may cost about ten times as much."""
+
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from bench.timing import BINARY, measure
+
+SOURCE = """package p;
+public class Old00000 extends Thread {
+    public int total;
+    public int sum(int n) { for (int i = 0; i < n; i++) total += i * 31 + "k00000".length(); return total; }
+    public int twice(int n) { return sum(n) + new Old99999().sum(n); }
+    public String toString() { return "v0" + total; }
+}
+class Old99999 { int sum(int n) { return n; } }
+"""
+
+
+def renamed_classes(folder: Path, count: int, *, alike: bool, edited: bool) -> list:
+    """Head renames every class. Each calls the next, and differs from it in a constant unless they are `alike`."""
+    (folder / "Old00000.java").write_text(SOURCE)
+    subprocess.run(["javac", "-d", folder, folder / "Old00000.java"], check=True)
+    model = (folder / "p/Old00000.class").read_bytes()
+    for side, stem in (("base", b"Old"), ("head", b"New")):
+        with zipfile.ZipFile(folder / f"{side}.jar", "w") as jar:
+            for i in range(count):
+                content = model.replace(b"Old00000", b"%s%05d" % (stem, i))
+                content = content.replace(b"Old99999", b"%s%05d" % (stem, (i + 1) % count))
+                content = content if alike else content.replace(b"k00000", b"k%05d" % i)
+                content = content.replace(b"v0", b"v1") if edited and side == "head" else content
+                jar.writestr(f"p/{stem.decode()}{i:05}.class", content)
+    return [BINARY, "diff", "--json", folder / "base.jar", folder / "head.jar"]
+
+
+def row(name: str, count: int, prepare: Callable[[Path, int], list]) -> None:
+    seconds = []
+    for size in (count, 10 * count):
+        with tempfile.TemporaryDirectory() as folder:
+            seconds.append(measure(prepare(Path(folder), size), 3, cwd=folder, stderr=subprocess.DEVNULL).seconds)
+    print(f"{name:<36}{count:>6}: {seconds[0]:5.2f} s{10 * count:>8}: {seconds[1]:5.2f} s   {seconds[1] / seconds[0]:.0f}x")
+
+
+def main() -> None:
+    row("Renamed classes, all alike", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=False))
+    row("Renamed classes, each different", 500, lambda at, size: renamed_classes(at, size, alike=False, edited=False))
+    row("Renamed and edited classes", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=True))
+
+
+if __name__ == "__main__":
+    main()
