@@ -1,6 +1,7 @@
 // One side's classes that differ from the other's, and how they are matched with it. Unchanged classes are not here.
 #pragma once
 
+#include "analysis/bytecode/classpath.h"
 #include "analysis/bytecode/instructions.h"
 
 enum { BASE, HEAD, SIDES };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/bytecode/cursor.h"
-#include "analysis/bytecode/jar.h"
 
 #define CLASSFILE_MAGIC 0xCAFEBABE
 
@@ -91,12 +90,6 @@ struct ClassFile {
     GStringChunk *strings;
     GBytes *bytes;
 };
-
-// Checks every length and index, those in the code too. Fails with ANALYSIS_ERROR_INPUT.
-ClassFile *classfile_parse(GBytes *bytes, GError **err);
-
-// Parses a jar's entry. On failure adds a sentence that names it to `warnings`, unless that is NULL.
-ClassFile *classfile_load(const JarEntry *entry, GPtrArray *warnings);
 
 void classfile_free(ClassFile *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClassFile, classfile_free)

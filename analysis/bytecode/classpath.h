@@ -1,9 +1,15 @@
 // One side's compiled code: its jars and loose class files, in the order in which the JVM searches them.
 #pragma once
 
+#include "analysis/bytecode/jar.h"
 #include "analysis/json.h"
 
-typedef struct ClassPath ClassPath;
+typedef struct {
+    GPtrArray *jars;
+    GHashTable *entries;  // a path, to the last JarEntry that has it; folders are left out
+    GPtrArray *gaps;      // the names of what could not be read
+    guint64 nested_bytes; // of the jars that were opened inside others
+} ClassPath;
 
 ClassPath *classpath_new(void);
 void classpath_free(ClassPath *path);
@@ -16,3 +22,15 @@ bool classpath_add(ClassPath *path, const char *name, GBytes *bytes, GError **er
 
 // [{name, descriptor, size}] for every method, by name. Adds a sentence to `warnings` for each damaged class.
 json_t *classpath_methods(const ClassPath *path, GPtrArray *warnings);
+
+ClassPath *classpath_ref(const ClassPath *path);
+void classpath_append(ClassPath *path, Jar *jar); // takes the jar
+
+// The entry that Java `release` (0: the newest) would load, or NULL.
+JarEntry *classpath_find(const ClassPath *path, const char *name, unsigned release);
+
+// The same for `org/example/Buf`.
+JarEntry *classpath_find_class(const ClassPath *path, const char *name, unsigned release);
+
+// A service file as ServiceLoader sees it: that of every jar, in order. NULL if none has it, or one cannot be read.
+char *classpath_services(const ClassPath *path, const char *name);

@@ -1,4 +1,6 @@
 // Questions to a finished comparison.
+#include "analysis/bytecode/code.h"
+
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/names.h"
 

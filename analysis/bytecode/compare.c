@@ -1,4 +1,6 @@
 // The comparison from start to end. A class with the same checksum and size on both sides is not parsed here.
+#include "analysis/bytecode/class_reader.h"
+#include "analysis/bytecode/code.h"
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/fingerprint.h"
 #include "analysis/bytecode/names.h"

@@ -27,7 +27,7 @@ static GArray *differences(const CodeDiff *code, const Member *base, const Membe
     g_autoptr(GArray) old = instructions_decode(base), new = instructions_decode(head);
     g_autoptr(GArray) was = fingerprint_instructions(base, old, (Naming){.build = &code->builds[BASE]});
     g_autoptr(GArray) is = fingerprint_instructions(head, new, (Naming){.build = &code->builds[HEAD]});
-    for (guint i = 0; old->len == new->len && i < new->len; i++) {
+    for (guint i = 0; old->len == new->len &&i < new->len; i++) {
         if (g_array_index(was, guint64, i) != g_array_index(is, guint64, i)) {
             g_array_append_vals(pairs, instruction_at(old, i), 1);
             g_array_append_vals(pairs, instruction_at(new, i), 1);

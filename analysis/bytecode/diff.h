@@ -3,7 +3,6 @@
 
 #include "analysis/bytecode/origins.h"
 #include "analysis/bytecode/sources.h"
-#include "analysis/bytecode/units.h"
 
 typedef struct {
     CodeMethod method;

@@ -1,7 +1,7 @@
 // A run folder's classes.jar: the entries of a class path that the comparison reads, and an index of all the others.
 #pragma once
 
-#include "analysis/bytecode/jar.h"
+#include "analysis/bytecode/classpath.h"
 
 // The JarEntry pointers of `path` whose content a comparison with `other` reads, on any Java release.
 GPtrArray *extract_needs(const ClassPath *path, const ClassPath *other);

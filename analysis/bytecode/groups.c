@@ -4,6 +4,7 @@
 //     dependency NAME, resource PATH, benchmarks
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/names.h"
+#include "analysis/bytecode/units.h"
 #include "analysis/text/text.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
 // Whether one benchmark measures the same thing on both sides: its method, its states and what they run of their own.
+#include "analysis/bytecode/class_reader.h"
+#include "analysis/bytecode/code.h"
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/names.h"
 

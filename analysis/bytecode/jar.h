@@ -1,7 +1,6 @@
-// Jars and the inside of a class path, for the comparison and for the code that reads them on a host.
+// Jars, for the comparison and for the code that reads them on a host.
 #pragma once
 
-#include "analysis/bytecode/classpath.h"
 #include "analysis/bytecode/zip.h"
 
 #define JAR_MANIFEST "META-INF/MANIFEST.MF"
@@ -30,12 +29,6 @@ struct Jar {
     GStringChunk *names;
     char *manifest; // NULL if it has none
     bool is_multi_release;
-};
-
-struct ClassPath {
-    GPtrArray *jars;
-    GHashTable *entries; // a path, to the last JarEntry that has it; folders are left out
-    GPtrArray *gaps;     // the names of what could not be read
 };
 
 Jar *jar_new(const char *name, GBytes *bytes); // with no entries; `bytes` may be NULL
@@ -67,15 +60,3 @@ char *jar_text(const JarEntry *entry);
 bool jar_path_is_class(const char *path);
 bool jar_path_is_signature(const char *path);
 bool jar_path_is_pom(const char *path); // META-INF/maven/GROUP/ARTIFACT/pom.properties
-
-ClassPath *classpath_ref(const ClassPath *path);
-void classpath_append(ClassPath *path, Jar *jar); // takes the jar
-
-// The entry that Java `release` (0: the newest) would load, or NULL.
-JarEntry *classpath_find(const ClassPath *path, const char *name, unsigned release);
-
-// The same for `org/example/Buf`.
-JarEntry *classpath_find_class(const ClassPath *path, const char *name, unsigned release);
-
-// A service file as ServiceLoader sees it: that of every jar, in order. NULL if none has it, or one cannot be read.
-char *classpath_services(const ClassPath *path, const char *name);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/bytecode/build.h"
-#include "analysis/bytecode/code.h"
+#include "analysis/bytecode/differences.h"
+#include "analysis/json.h"
 
 typedef struct {
     CodeOrigin origin;

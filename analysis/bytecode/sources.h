@@ -2,7 +2,8 @@
 #pragma once
 
 #include "analysis/bytecode/build.h"
-#include "analysis/bytecode/code.h"
+#include "analysis/bytecode/differences.h"
+#include "analysis/json.h"
 
 // These two are for the caller to free. The second goes by the name of a class that is not at hand.
 char *source_of_class(const ClassFile *class);

@@ -1,3 +1,5 @@
+#include "analysis/bytecode/units.h"
+
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/fingerprint.h"
 #include "analysis/bytecode/hash.h"

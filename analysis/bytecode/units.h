@@ -4,20 +4,6 @@
 
 #include "analysis/bytecode/code.h"
 
-// All classes of one source file, with those that its constants or inline functions were compiled into; or the
-// benchmarks with what JMH generated from them; or one dependency; or one resource.
-struct CodeUnit {
-    unsigned index;     // in code_units()
-    const char *name;   // `Buf.class`, `org.apache.commons:commons-lang3`, `rules/limits.txt`
-    GPtrArray *methods; // of CodeMethod; empty if only fields, supertypes, annotations or the names of callees differ
-    GPtrArray *details; // of char: such other differences, as in "`Counter.hits` became volatile"
-    GPtrArray *entries; // of char: the jar entries that differ, without any META-INF/versions/N/
-    CodePlace place;    // its first edit
-    bool is_benchmark, is_resource;
-    bool is_new;                      // base has none of it, so restoring only removes it
-    const CodeDependency *dependency; // NULL unless it is one
-};
-
 // Every unit that differs, by name. Restoring them all gives base's behaviour.
 const GPtrArray *code_units(const CodeDiff *code);
 

@@ -1,7 +1,7 @@
 // What the readers of JMH's formats share. Each adds to an array of JmhResult, and may write in its text.
 #pragma once
 
-#include "analysis/jmh/results.h"
+#include "analysis/jmh/result.h"
 #include "analysis/text/number.h"
 
 // An empty array that owns its JmhResult.

@@ -1,7 +1,7 @@
 // The inside of HostJars.
 #pragma once
 
-#include "analysis/bytecode/jar.h"
+#include "analysis/bytecode/classpath.h"
 #include "remote/classes/classes.h"
 #include "remote/host/host.h"
 
