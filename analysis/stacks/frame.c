@@ -1,20 +1,27 @@
 #include "analysis/stacks/frame.h"
 
+#include "analysis/text/pattern.h"
+
 #include <string.h>
+
+enum { LONGEST_SEARCHED = 2048 }; // keeps the searches' time in proportion to the input
 
 // Parts of Java names that are numbered afresh by each compilation or each run. Only a name with the clue is searched.
 static const struct {
     const char *clue, *pattern, *replacement;
 } GENERATED[] = {
     {"$$Lambda", "\\$\\$Lambda.*(\\.[^.]+)$", "$$Lambda\\1"},
-    {".0x", "(\\$\\d+)?\\.0x[0-9a-f]+(?=\\.)", ""},
-    {"LambdaForm$", "(LambdaForm\\$[A-Z]+)[.\\d]*(?=\\.)", "\\1"},
+    // A hidden class has its address, and in a JFR recording or on Java 8 a hash too. No real name has such a part.
+    {"0x", "(\\$\\d+)?[.+_]0x[0-9a-f]{6,}(?=[._])|(\\$\\d+)?\\.0x[0-9a-f]+(?=\\.)", ""},
+    {"", "\\.\\d+(?=\\.)", ""},
+    {"LambdaForm$", "(LambdaForm\\$[A-Z]+)[_\\d]*(?=\\.)", "\\1"},
     {"lambda", "(lambda\\$[^.]*?|\\$lambda)([$-]\\d+)+$", "\\1"},
     {"access$", "\\.access\\$\\d+$", ".access$"},
     {"Accessor", "(Generated\\w*Accessor)\\d+", "\\1"},
     {"$Proxy", "(?<=\\.proxy)\\d+(?=\\.\\$Proxy)|(?<=\\$Proxy)\\d+", ""},
-    {"CGLIB$$", "(CGLIB\\$\\$)[0-9a-f]+", "\\1"},
-    {"$ByteBuddy$", "(\\$ByteBuddy\\$)\\w+", "\\1"},
+    // Proxies: `Shop$$EnhancerByGuice$$1f3a`, `Shop_$$_jvst9c_4`, `Shop$HibernateProxy$Xq3vT0aZ`.
+    {"$$", "(\\$\\$)[0-9a-f]+(?=[.$])|(_\\$\\$_(?:jvst|javassist))\\w+", "\\1\\2"},
+    {"$", "(\\$(?:ByteBuddy|auxiliary|original|accessor|MockitoMock|Hibernate\\w+)\\$)\\w{7,}", "\\1"},
 };
 
 static const GRegex *generated_regex(size_t row) {
@@ -25,7 +32,6 @@ static const GRegex *generated_regex(size_t row) {
 }
 
 static void drop_generated_numbers(GString *name) {
-    enum { LONGEST_SEARCHED = 2048 }; // keeps the searches' time in proportion to the input
     for (size_t row = 0; row < G_N_ELEMENTS(GENERATED) && name->len <= LONGEST_SEARCHED; row++) {
         if (!strstr(name->str, GENERATED[row].clue))
             continue;
@@ -94,12 +100,38 @@ static bool looks_like_java(const char *text, FrameKind kind) {
     return memchr(text, '/', size) || first_dot != dot || g_ascii_isupper(text[0]);
 }
 
+// A native library, alone, in perf's brackets, or before "`symbol".
+static bool is_library(const GString *name) {
+    const char *text = name->str;
+    if (name->len > LONGEST_SEARCHED || !(strstr(text, ".so") || strstr(text, ".tmp") || strstr(text, ".dylib")))
+        return false;
+    return pattern_matches(PATTERN("(?-i)(\\.so(\\.\\d++)*+|\\.dylib|^\\[?(/|jna).*\\.tmp)( \\(deleted\\))?(\\]?$|`)"),
+                           text);
+}
+
+// JNI loaders unpack a library under a random name, and each side builds its own in another folder.
+static void drop_temporary_parts(GString *name) {
+    g_autofree char *stable = pattern_replace(PATTERN("(^|(?<=^\\[))/(?!usr/|lib(64)?/|opt/)[^`]*/| \\(deleted\\)|"
+                                                      "[-_]?([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<![a-z])[0-9a-"
+                                                      "f]{16,}|\\d{6,})(?=[^`]*\\.(so|tmp|dylib))"),
+                                              name->str, "");
+    g_string_assign(name, stable);
+}
+
+static bool has_numbered_part(const char *name) {
+    for (const char *dot = name; (dot = strchr(dot, '.'));)
+        if (g_ascii_isdigit(*++dot))
+            return true;
+    return false;
+}
+
 static void normalise_java(GString *name) {
     drop_number_after(name, ":", "0123456789");
     g_string_truncate(name, strcspn(name->str, "("));
     for (char *slash = name->str; (slash = strchr(slash, '/'));)
         *slash = '.';
-    if (strchr(name->str, '$') || strstr(name->str, ".0x") || strstr(name->str, "Accessor"))
+    if (strchr(name->str, '$') || strstr(name->str, "0x") || strstr(name->str, "Accessor") ||
+        has_numbered_part(name->str))
         drop_generated_numbers(name);
 }
 
@@ -118,9 +150,13 @@ FrameRole frame_normalise(const char *raw, size_t size, GString *name, FrameKind
     *kind = take_kind(name);
     if (name->len == 0)
         return ROLE_NONE;
+    drop_number_after(name, "+0x", "0123456789abcdef");
+    if (*kind != FRAME_COMPILED && *kind != FRAME_INLINED && is_library(name)) {
+        drop_temporary_parts(name);
+        return ROLE_CODE;
+    }
     if (name->str[0] == '[' && name->str[name->len - 1] == ']')
         return bracketed_role(name);
-    drop_number_after(name, "+0x", "0123456789abcdef");
     if (strchr(name->str, ':'))
         undo_perf_spelling(name);
     if (!looks_like_java(name->str, *kind))

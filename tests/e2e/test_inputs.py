@@ -169,6 +169,43 @@ def test_generated_names_make_no_difference(jmhwhy):
     assert methods and all(each["inclusive"]["base"] == each["inclusive"]["head"] for each in methods)
 
 
+UNSTABLE = [
+    "java/lang/invoke/LambdaForm$MH+0x00007f81000{n}/{n}.invoke",
+    "java.lang.invoke.LambdaForm$DMH+0x00007f81000{n}.{n}.invokeStatic_[i]",
+    "java/lang/invoke/LambdaForm$MH/{n}.linkToCallSite",
+    "shop/Cart$$InjectedInvoker/0x00007f81000{n}.invoke",
+    "shop/Hidden+0x00007f81000{n}/{n}.apply",
+    "shop/Cart$$Lambda$7+0x00007f81000{n}.{n}.run",
+    "shop/Cart$$EnhancerByGuice$${n}.total",
+    "shop/Cart$$SpringCGLIB$${n}$$FastClassBySpringCGLIB$$ab{n}.invoke",
+    "shop/Cart$MockitoMock$x{n}$auxiliary$Q{n}.call",
+    "shop/Cart$HibernateProxy$A{n}.total",
+    "shop/Cart_$$_jvst{n}_4.total",
+    "/tmp/libzstd-jni-1.5.5-{n}{n}.so",
+    "librocksdbjni{n}.so`rocksdb::Get",
+    "[libnetty_transport_native_epoll_x86_64{n}.so]",
+    "/tmp/snappy-1.1.8-{n}a-1b2c-3d4e-5f60-abcde{n}-libsnappyjava.so (deleted)",
+    "/home/ci/.cache/JNA/temp/jna{n}.tmp",
+    "/build/{n}/src/target/libown.so",
+]
+
+
+def test_names_that_differ_from_run_to_run_make_no_difference(jmhwhy):
+    def names(number):
+        text = "".join(f"run;{frame.replace('{n}', number)} 1\n" for frame in UNSTABLE)
+        return sorted(each["name"] for each in show_text(jmhwhy, text, "--top", "0")["methods"])
+
+    first = names("1234567")
+    assert first == names("7654390") and len(first) == len(UNSTABLE) + 1
+
+
+def test_names_that_only_look_generated_stay_apart(jmhwhy):
+    frames = ["a/Sha256.round1", "a/Sha512.round1", "a/B$1.run", "a/B$2.run", "a/B$$anon$1.run", "a/B$$anon$2.run"]
+    frames += ["/usr/lib/libssl.so.3", "libx264.so", "libx265.so"]
+    shown = show_text(jmhwhy, "".join(f"run;{frame} 1\n" for frame in frames), "--top", "0")
+    assert len(shown["methods"]) == len(frames) + 1
+
+
 @pytest.mark.parametrize("saving", SAVINGS)
 @pytest.mark.parametrize(
     "name", ["comments/ldbc.md", "cases/params.json", "results/jmh-1.37.csv", "cases/recursion.collapsed"]
