@@ -33,7 +33,7 @@ void classpath_append(ClassPath *path, Jar *jar) {
     g_ptr_array_add(path->jars, jar);
     for (guint i = 0; i < jar->entries->len; i++) {
         JarEntry *entry = jar_entry(jar, i);
-        if (!*name_simple(entry->path))
+        if (!*name_simple(entry->path) || (jar->outer && !jar_path_is_class(entry->path)))
             continue;
         entry->next = g_hash_table_lookup(path->entries, entry->path);
         g_hash_table_insert(path->entries, (char *)entry->path, entry);
@@ -44,7 +44,8 @@ JarEntry *classpath_find(const ClassPath *path, const char *name, unsigned relea
     JarEntry *best = NULL;
     for (JarEntry *entry = g_hash_table_lookup(path->entries, name); entry; entry = entry->next) {
         bool visible = !entry->release || (entry->jar->is_multi_release && (!release || entry->release <= release));
-        if (visible && (!best || entry->jar != best->jar || entry->release > best->release))
+        bool shadowed = best && entry->jar->outer && !best->jar->outer;
+        if (visible && !shadowed && (!best || entry->jar != best->jar || entry->release > best->release))
             best = entry;
     }
     return best;

@@ -16,7 +16,8 @@ void classpath_free(ClassPath *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClassPath, classpath_free)
 
 // Appends a jar, a run folder's classes.jar or one class file; `name` is for messages and for naming a dependency.
-// Keeps a reference to the bytes and reads only a jar's directory, so a mapped file stays on disk.
+// Keeps a reference to the bytes and reads only a jar's directory, so a mapped file stays on disk. The classes of the
+// jars inside it count too, behind all others.
 // Fails with ANALYSIS_ERROR_INPUT, naming the file. The class path stays usable, and remembers that it has a gap.
 bool classpath_add(ClassPath *path, const char *name, GBytes *bytes, GError **err);
 

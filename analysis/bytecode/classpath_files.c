@@ -2,24 +2,58 @@
 #include "analysis/bytecode/class_reader.h"
 #include "analysis/bytecode/classpath.h"
 #include "analysis/bytecode/extract.h"
+#include "analysis/bytecode/hash.h"
 #include "analysis/bytecode/names.h"
 
 #include <string.h>
 
+enum { NESTING_MAX = 3, NESTED_JARS_MAX = 4096, NESTED_BYTES_MAX = 1 << 30 };
+
+static void open_nested(ClassPath *path, const Jar *jar, int depth);
+
+// A jar that is built again from the same classes differs in its dates alone.
+static guint64 digest_of(const Jar *jar) {
+    guint64 sum = 0;
+    for (guint i = 0; i < jar->entries->len; i++) {
+        const JarEntry *entry = jar_entry(jar, i);
+        guint64 content = entry->digest ? entry->digest : hash_number(entry->zip.crc, entry->zip.size);
+        if (*name_simple(entry->path) && !jar_path_is_stamp(entry->path) && !g_str_equal(entry->path, JAR_MANIFEST))
+            sum += hash_number(hash_text(0, entry->zip.name), content);
+    }
+    return sum | 1;
+}
+
+// One that cannot be opened stays a resource like any other.
+static void open_entry(ClassPath *path, JarEntry *entry, int depth) {
+    if (path->jars->len >= NESTED_JARS_MAX || entry->zip.size > NESTED_BYTES_MAX - path->nested_bytes)
+        return;
+    path->nested_bytes += entry->zip.size;
+    g_autoptr(GBytes) bytes = jar_content(entry, NULL);
+    g_autoptr(Jar) opened = bytes ? jar_open(entry->path, bytes, NULL) : NULL;
+    if (!opened || !jar_read_manifest(opened, NULL))
+        return;
+    Jar *jar = g_steal_pointer(&opened);
+    jar->outer = entry->jar->outer ? entry->jar->outer : entry;
+    classpath_append(path, jar);
+    open_nested(path, jar, depth + 1);
+    entry->digest = digest_of(jar);
+}
+
+static void open_nested(ClassPath *path, const Jar *jar, int depth) {
+    for (guint i = 0; i < jar->entries->len && depth < NESTING_MAX; i++)
+        if (jar_path_is_jar(jar_entry(jar, i)->path) && !jar_entry(jar, i)->is_absent)
+            open_entry(path, jar_entry(jar, i), depth);
+}
+
 static bool add_jar(ClassPath *path, const char *name, GBytes *bytes, GError **err) {
-    g_autoptr(Jar) jar = jar_new(name, bytes);
-    size_t size = g_bytes_get_size(bytes), tail_size = MIN(size, ZIP_TAIL_BYTES);
-    g_autoptr(GBytes) tail = g_bytes_new_from_bytes(bytes, size - tail_size, tail_size);
-    if (!zip_locate(tail, size, &jar->directory, err))
+    guint first = path->jars->len;
+    g_autoptr(Jar) jar = jar_open(name, bytes, err);
+    if (!jar || !(extract_recognises(jar) ? extract_read(path, jar, err) : jar_read_manifest(jar, err)))
         return false;
-    g_autoptr(GBytes) listing = g_bytes_new_from_bytes(bytes, jar->directory.start, jar->directory.size);
-    if (!jar_list(jar, listing, err))
-        return false;
-    if (extract_recognises(jar))
-        return extract_read(path, jar, err);
-    if (!jar_read_manifest(jar, err))
-        return false;
-    classpath_append(path, g_steal_pointer(&jar));
+    if (!extract_recognises(jar))
+        classpath_append(path, g_steal_pointer(&jar));
+    for (guint end = path->jars->len; first < end; first++)
+        open_nested(path, path->jars->pdata[first], 0);
     return true;
 }
 

@@ -44,10 +44,20 @@ static GPtrArray *differing_paths(const CodeDiff *code) {
     return paths;
 }
 
+// Whether the other side has the jar that this entry is nested in, but could not open it.
+static bool is_hidden_from(const CodeDiff *code, int side, const JarEntry *entry) {
+    const JarEntry *outer = entry->jar->outer ? find_entry(code, side, entry->jar->outer->path) : NULL;
+    return outer && !outer->digest;
+}
+
+static bool may_be_unread(const CodeDiff *code, int side, const JarEntry *other) {
+    return code->builds[side].path->gaps->len > 0 || is_hidden_from(code, side, other);
+}
+
 static void load_class(CodeDiff *code, const char *path) {
     const JarEntry *base = find_entry(code, BASE, path), *head = find_entry(code, HEAD, path);
     // With a jar unread on one side, what only the other has may well be in it.
-    if ((!base && code->builds[BASE].path->gaps->len > 0) || (!head && code->builds[HEAD].path->gaps->len > 0))
+    if ((!base && may_be_unread(code, BASE, head)) || (!head && may_be_unread(code, HEAD, base)))
         return;
     g_autoptr(ClassFile) old = base ? classfile_load(base, code->warnings) : NULL;
     g_autoptr(ClassFile) new = head ? classfile_load(head, code->warnings) : NULL;
@@ -194,6 +204,13 @@ static void group_inlined(CodeDiff *code) {
     }
 }
 
+// A class in a nested jar can be restored only with all of that jar.
+static void group_nested(CodeDiff *code, int side, const ClassFile *class) {
+    const JarEntry *outer = find_entry(code, side, class->entry)->jar->outer;
+    if (outer)
+        group_join(group_of_class(code, class), group_of_entry(code, outer));
+}
+
 static int compare_changes(const void *a, const void *b) {
     const CodeMethod *left = *(const CodeMethod *const *)a, *right = *(const CodeMethod *const *)b;
     int order = strcmp(left->name, right->name);
@@ -253,6 +270,7 @@ CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_
     for_each_class(code, compare_details);
     for_each_class(code, compare_methods);
     resources_compare(code, paths);
+    for_each_class(code, group_nested);
     group_inlined(code);
     index_frames(code);
     groups_finish(code);

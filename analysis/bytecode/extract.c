@@ -52,7 +52,7 @@ GPtrArray *extract_needs(const ClassPath *path, const ClassPath *other) {
         if (!(differs || jar_path_is_pom(last->path) || (is_class && is_jmh_state(path, last->path, scratch))))
             continue;
         for (JarEntry *entry = last; entry; entry = entry->next)
-            if (is_class || extract_reads_text(entry))
+            if (is_class || extract_reads_text(entry) || jar_path_is_jar(entry->path))
                 g_ptr_array_add(needed, entry);
     }
     return needed;

@@ -2,12 +2,16 @@
 
 #include "analysis/bytecode/manifest.h"
 #include "analysis/error.h"
+#include "analysis/text/pattern.h"
 
 #include <string.h>
 
 #define VERSIONS "META-INF/versions/"
 
 enum { FIRST_VERSIONED_RELEASE = 8 };
+
+// Where Spring Boot and a web archive keep their own classes.
+static const char *const CLASS_FOLDERS[] = {"BOOT-INF/classes/", "WEB-INF/classes/", NULL};
 
 static void clear_entry(void *entry) {
     g_bytes_unref(((JarEntry *)entry)->record);
@@ -43,6 +47,9 @@ JarEntry *jar_append(Jar *jar, const ZipEntry *zip) {
             entry.path = end + 1;
         }
     }
+    for (const char *const *folder = CLASS_FOLDERS; *folder; folder++)
+        if (g_str_has_prefix(entry.path, *folder) && jar_path_is_class(entry.path))
+            entry.path += strlen(*folder);
     g_array_append_val(jar->entries, entry);
     return jar_entry(jar, jar->entries->len - 1);
 }
@@ -52,6 +59,16 @@ bool jar_list(Jar *jar, GBytes *listing, GError **err) {
     for (guint i = 0; entries && i < entries->len; i++)
         jar_append(jar, &g_array_index(entries, ZipEntry, i));
     return entries != NULL;
+}
+
+Jar *jar_open(const char *name, GBytes *bytes, GError **err) {
+    g_autoptr(Jar) jar = jar_new(name, bytes);
+    size_t size = g_bytes_get_size(bytes), tail_size = MIN(size, ZIP_TAIL_BYTES);
+    g_autoptr(GBytes) tail = g_bytes_new_from_bytes(bytes, size - tail_size, tail_size);
+    if (!zip_locate(tail, size, &jar->directory, err))
+        return NULL;
+    g_autoptr(GBytes) listing = g_bytes_new_from_bytes(bytes, jar->directory.start, jar->directory.size);
+    return jar_list(jar, listing, err) ? g_steal_pointer(&jar) : NULL;
 }
 
 JarEntry *jar_find(const Jar *jar, const char *name) {
@@ -118,4 +135,15 @@ bool jar_path_is_signature(const char *path) {
 
 bool jar_path_is_pom(const char *path) {
     return g_str_has_prefix(path, "META-INF/maven/") && g_str_has_suffix(path, "/pom.properties");
+}
+
+bool jar_path_is_stamp(const char *path) {
+    const GRegex *stamps =
+        PATTERN("^META-INF/(maven/|INDEX\\.LIST$|DEPENDENCIES|LICEN[CS]E|NOTICE|[^/]*\\.kotlin_module$)|"
+                "(^|/)((git|build-info)\\.properties|module-info\\.class)$");
+    return jar_path_is_signature(path) || (g_utf8_validate(path, -1, NULL) && pattern_matches(stamps, path));
+}
+
+bool jar_path_is_jar(const char *path) {
+    return g_str_has_suffix(path, ".jar") || g_str_has_suffix(path, ".war");
 }

@@ -13,10 +13,11 @@ typedef struct Jar Jar;
 typedef struct JarEntry {
     ZipEntry zip;
     const Jar *jar;
-    const char *path;      // its name without META-INF/versions/N/
+    const char *path;      // its name without META-INF/versions/N/ or BOOT-INF/classes/
     unsigned release;      // that N, or 0
     bool is_absent;        // only its name, size and checksum are known
     GBytes *record;        // its local record, if that came apart from the jar's bytes
+    guint64 digest;        // of a jar in a jar: of its entries, stamps aside; 0 if it was not opened
     struct JarEntry *next; // another of the same path, earlier on the class path
 } JarEntry;
 
@@ -29,6 +30,7 @@ struct Jar {
     GStringChunk *names;
     char *manifest; // NULL if it has none
     bool is_multi_release;
+    const JarEntry *outer; // the entry of a real jar that it lies in; NULL for a real jar
 };
 
 Jar *jar_new(const char *name, GBytes *bytes); // with no entries; `bytes` may be NULL
@@ -40,6 +42,9 @@ JarEntry *jar_append(Jar *jar, const ZipEntry *zip);
 
 // Appends the entries that `listing`, the bytes of the jar's `directory`, describes.
 bool jar_list(Jar *jar, GBytes *listing, GError **err);
+
+// A jar with its entries listed. Fails with ANALYSIS_ERROR_INPUT or _LIMIT.
+Jar *jar_open(const char *name, GBytes *bytes, GError **err);
 
 static inline JarEntry *jar_entry(const Jar *jar, guint index) {
     return &g_array_index(jar->entries, JarEntry, index);
@@ -59,4 +64,6 @@ char *jar_text(const JarEntry *entry);
 
 bool jar_path_is_class(const char *path);
 bool jar_path_is_signature(const char *path);
-bool jar_path_is_pom(const char *path); // META-INF/maven/GROUP/ARTIFACT/pom.properties
+bool jar_path_is_pom(const char *path);   // META-INF/maven/GROUP/ARTIFACT/pom.properties
+bool jar_path_is_stamp(const char *path); // it differs from build to build, and no code depends on it
+bool jar_path_is_jar(const char *path);

@@ -3,15 +3,7 @@
 #include "analysis/bytecode/extract.h"
 #include "analysis/bytecode/manifest.h"
 #include "analysis/bytecode/names.h"
-#include "analysis/text/pattern.h"
 #include "analysis/text/text.h"
-
-static bool is_stamp(const char *path) {
-    const GRegex *stamps =
-        PATTERN("^META-INF/(maven/|INDEX\\.LIST$|DEPENDENCIES|LICEN[CS]E|NOTICE|[^/]*\\.kotlin_module$)|"
-                "(^|/)((git|build-info)\\.properties|module-info\\.class)$");
-    return jar_path_is_signature(path) || (g_utf8_validate(path, -1, NULL) && pattern_matches(stamps, path));
-}
 
 // The lines that mean something, sorted unless their order does too.
 static char *essence(const Build *build, const JarEntry *entry) {
@@ -44,6 +36,8 @@ static bool differs(const CodeDiff *code, const char *path, const JarEntry *base
         return manifest_differs(base, head);
     if (!base || !head)
         return code->builds[base ? HEAD : BASE].path->gaps->len == 0;
+    if (base->digest && head->digest)
+        return base->digest != head->digest;
     if (!extract_reads_text(base) || !extract_reads_text(head))
         return true;
     g_autofree char *was = essence(&code->builds[BASE], base), *is = essence(&code->builds[HEAD], head);
@@ -57,8 +51,12 @@ void resources_compare(CodeDiff *code, const GPtrArray *paths) {
         const char *path = paths->pdata[i];
         const JarEntry *base = classpath_find(code->builds[BASE].path, path, code->builds[BASE].release);
         const JarEntry *head = classpath_find(code->builds[HEAD].path, path, code->builds[HEAD].release);
-        if (jar_path_is_class(path) || is_stamp(path) || !differs(code, path, base, head))
+        if (jar_path_is_class(path) || jar_path_is_stamp(path) || !differs(code, path, base, head))
             continue;
+        if (jar_path_is_jar(path) && ((base && !base->digest) || (head && !head->digest)))
+            g_ptr_array_add(
+                code->warnings,
+                g_strdup_printf("%s differs and could not be opened, so its classes are not compared.", path));
         g_ptr_array_add(code->resources, (char *)path);
         Group *group = group_of_entry(code, head ? head : base);
         group_add_entry(group, path, base != NULL);

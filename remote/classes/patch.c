@@ -67,7 +67,7 @@ static bool restore_entry(Patch *patch, const char *path, GError **err) {
     for (const JarEntry *entry = g_hash_table_lookup(patch->base->path->entries, path); entry; entry = entry->next) {
         GError *problem = NULL;
         if ((keeps_versions ? entry->jar == loaded->jar : entry == loaded) &&
-            !jar_copy(&copy->added, keeps_versions ? entry->zip.name : path, entry, &problem))
+            !jar_copy(&copy->added, keeps_versions || !entry->release ? entry->zip.name : path, entry, &problem))
             return classes_refuse(entry->zip.name, problem, err);
     }
     return true;

@@ -1,8 +1,10 @@
 """`diff` on jars that javac built: what counts as a change, and what a damaged entry costs."""
 
+import io
 import json
 import re
 import subprocess
+import zipfile
 
 import pytest
 
@@ -102,6 +104,39 @@ def test_a_dependency_among_several_jars_is_named_with_both_versions(jmhwhy, bui
         write_jar(jmhwhy.cwd / side / f"shop-core-{version}.jar", library)
     [change] = jmhwhy.json("diff", "base", "head")["bytecode"]
     assert change["dependency"] == {"name": "shop:shop-core", "base": "1.0", "head": "1.1"}
+
+
+def nested(entries, day=1):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as jar:
+        for name, data in ({"META-INF/MANIFEST.MF": f"Build-Day: {day}\r\n\r\n"} | entries).items():
+            jar.writestr(zipfile.ZipInfo(name, (2020, 1, day, 0, 0, 0)), data)
+    return content.getvalue()
+
+
+LAYOUTS = {
+    "in a jar": lambda classes, day: {"BOOT-INF/lib/shop-1.0.jar": nested(classes, day)},
+    "in a new version": lambda classes, day: {f"lib/shop-1.{day}.jar": nested(classes, day)},
+    "two deep": lambda classes, day: {"web.war": nested({"WEB-INF/lib/shop.jar": nested(classes, day)}, day)},
+    "in a folder": lambda classes, day: {f"BOOT-INF/classes/{name}": data for name, data in classes.items()},
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_classes_count_wherever_the_jar_keeps_them(jmhwhy, builds, layout):
+    report = compare(jmhwhy, LAYOUTS[layout](builds[0], 1), LAYOUTS[layout](builds[1], 2))
+    assert {name: changes_in(report, name) for name in CASES} == {name: case[2] for name, case in CASES.items()}
+    assert report["warnings"] == []
+
+
+@pytest.mark.parametrize("layout", ["in a jar", "two deep"])
+def test_a_nested_jar_that_was_only_built_again_is_no_change(jmhwhy, builds, layout):
+    assert "identical" in compare(jmhwhy, LAYOUTS[layout](builds[0], 1), LAYOUTS[layout](builds[0], 2))["notes"][0]
+
+
+def test_a_nested_jar_that_cannot_be_opened_is_warned_of(jmhwhy, builds):
+    report = compare(jmhwhy, {"lib/shop.jar": nested(builds[0])}, {"lib/shop.jar": nested(builds[1])[:-30]})
+    assert "lib/shop.jar" in report["warnings"][0] and report["bytecode"] == []
 
 
 def test_a_damaged_class_costs_only_itself(jmhwhy, builds):
