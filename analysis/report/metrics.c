@@ -1,5 +1,6 @@
 #include "analysis/report/outline.h"
 #include "analysis/report/render.h"
+#include "analysis/text/plain.h"
 
 #include <math.h>
 
@@ -25,7 +26,8 @@ static void gauge_set(Gauge *gauge, const char *labels, double value) {
 static const char *labelled(Pool *pool, const char *labels, const char *name, const char *value) {
     if (!value)
         return labels;
-    g_autoptr(GString) escaped = g_string_new(value);
+    g_autofree char *plain = plain_text(value); // the file is also printed, and shown in logs
+    g_autoptr(GString) escaped = g_string_new(plain);
     g_string_replace(escaped, "\\", "\\\\", 0);
     g_string_replace(escaped, "\"", "\\\"", 0);
     g_string_replace(escaped, "\n", "\\n", 0);

@@ -6,19 +6,11 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/jmhwhy/host/artifacts
 jar=$name-$version.jar
 path=$(echo "$group" | tr . /)/$name/$version/$jar
 
-write_pom() {
-    echo "<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
-<version>1</version>$1</project>" >"$work/pom.xml"
-}
-
-# Maven downloads an extension by itself. The dependency plugin first needs seventy jars, but also works offline.
+# As a file to copy. Maven would load an extension or a plugin's dependency before we have checked it.
 with_maven() {
     export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS-}"
-    write_pom "<build><extensions><extension><groupId>$group</groupId><artifactId>$name</artifactId>
-<version>$version</version></extension></extensions></build>"
-    "$@" -B -q -f "$work/pom.xml" "-Dmaven.repo.local=$work/repository" validate >/dev/null 2>&1 &&
-        cp "$work/repository/$path" "$work/out" && return
-    write_pom ''
+    echo '<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
+<version>1</version></project>' >"$work/pom.xml"
     "$@" -B -q -f "$work/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
         "-Dartifact=$group:$name:$version" "-DoutputDirectory=$work/out"
 }

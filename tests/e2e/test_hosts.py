@@ -145,3 +145,22 @@ def test_a_missing_lfs_object_is_named_before_any_build(jmhwhy, fake_java, tiny_
     repo.files["big.dat"] = f"version https://git-lfs.github.com/spec/v1\noid sha256:{os.urandom(32).hex()}\nsize 9\n"
     repo.commit("")
     assert "git lfs fetch" in jmhwhy(*QUICK, code=2).stderr and not fake_java.calls()
+
+
+def test_maven_is_never_told_to_load_a_jar_that_is_not_yet_checked(jmhwhy, tmp_path):
+    """This Maven serves a forged jar, and notes if it was asked for as code to run and not as a file to copy."""
+    maven = tmp_path / "bin/mvn"
+    maven.parent.mkdir()
+    maven.write_text(
+        f"""#!/bin/sh
+for word; do case $word in
+    */pom.xml) ! grep -q jfr-converter "$word" || touch {tmp_path}/loaded ;;
+    -DoutputDirectory=*) echo forged >"${{word#*=}}/jfr-converter-4.5.jar" ;;
+esac; done
+"""
+    )
+    maven.chmod(0o755)
+    jmhwhy.env |= {"HOME": str(tmp_path), "PATH": f"{maven.parent}:{os.environ['PATH']}"}
+    (tmp_path / "busy.jfr").write_bytes(b"FLR\0" + bytes(100))
+    assert "SHA-256" in jmhwhy("show", "busy.jfr", code=None).stderr
+    assert not (tmp_path / "loaded").exists()

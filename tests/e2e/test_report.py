@@ -48,3 +48,13 @@ def test_two_bare_profiles_fit_the_schema(jmhwhy, tmp_path):
     (tmp_path / "base").write_text("a.B.main;a.B.parse 900\na.B.main;a.B.check 100\n")
     (tmp_path / "head").write_text("a.B.main;a.B.parse 500\na.B.main;a.B.check 500\n")
     check_schema(jmhwhy.json("diff", "base", "head"))
+
+
+def test_a_terminals_escapes_do_not_reach_the_metrics(jmhwhy, tmp_path):
+    for side, score in (("base", 10), ("head", 20)):
+        metric = {"score": score, "scoreUnit": "ns/op", "rawData": [[score], [score + 0.1], [score - 0.1]]}
+        result = {"benchmark": "a.B.c", "mode": "avgt", "params": {"k": "\x1b[2J\r\x07\x9b"}, "primaryMetric": metric}
+        (tmp_path / side).write_text(json.dumps([result]))
+    jmhwhy("diff", "base", "head", "--out", "out")
+    metrics = (tmp_path / "out/metrics.prom").read_bytes().decode()
+    assert "[2J" in metrics and all(line.isprintable() for line in metrics.split("\n"))
