@@ -171,6 +171,19 @@ static bool fetch_code(Testbed *testbed, RunStore *store, GError **err) {
            store_set_code(store, &(FetchedCode){{base, head}, changes, facts->jdk, facts->release}, err);
 }
 
+static void note_reuse(const Testbed *testbed) {
+    const char *run = workspace_reused_from(testbed->workspace);
+    if (run)
+        control_remark(testbed->control, REMARK_NOTE,
+                       "Both builds are reused from run `%s`, with their files as they were before its first fork; "
+                       "--fresh builds them again.",
+                       run);
+    for (guint i = 0; i < testbed->data->len; i++)
+        if (workspace_reused_data(testbed->workspace, i))
+            control_remark(testbed->control, REMARK_NOTE, "The host's copy of `%s` is reused, as that has not changed.",
+                           g_array_index(testbed->data, DataSource, i).name);
+}
+
 bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
     if (!workspace_build(testbed->workspace, err))
         return false;
@@ -180,6 +193,7 @@ bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
             !(build->jars = classes_open(testbed->host, (const char *const *)build->tree->class_path, err)))
             return false;
     }
+    note_reuse(testbed);
     memory_save(testbed->request->repo, testbed->builds[ARM_HEAD].tree);
     return fetch_code(testbed, store, err);
 }
@@ -203,14 +217,14 @@ static bool load(Testbed *testbed, const Build *builds, size_t count, GError **e
     if (!workspace_place_data(testbed->workspace, err))
         return false;
     if (!request->config->preload.match)
-        return true;
+        return workspace_save(testbed->workspace, err);
     for (size_t i = 0; i < count; i++) {
         trees[i] = builds[i].tree;
         if (!(benches[i] = find_preload(testbed, &builds[i], err)))
             return false;
     }
     return workspace_preload(testbed->workspace, trees, benches, count, request->config->preload.parallel,
-                             request->config->preload.timeout, err);
+                             request->config->preload.timeout, err) && workspace_save(testbed->workspace, err);
 }
 
 bool testbed_load(Testbed *testbed, GError **err) {
@@ -218,11 +232,47 @@ bool testbed_load(Testbed *testbed, GError **err) {
            workspace_settle(testbed->workspace, err);
 }
 
-bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err) {
+static const Tree *build_commit(Testbed *testbed, const char *commit, GError **err) {
     g_autofree char *name = g_strdup_printf("commit-%.10s", commit);
     bool built = workspace_sync(testbed->workspace, testbed->request->repo, &(TreeSpec){name, commit}, 1, NULL, err) &&
-                 workspace_build(testbed->workspace, err) && read_build(testbed, name, build, err) &&
-                 load(testbed, build, 1, err);
+                 workspace_build(testbed->workspace, err);
+    return built ? workspace_tree(testbed->workspace, name) : NULL;
+}
+
+// Whether base, built again now, comes out as the reused build of it.
+static bool rebuild_base(Testbed *testbed, bool *same, GError **err) {
+    const Tree *tree = build_commit(testbed, testbed->request->commits[ARM_BASE], err);
+    g_autoptr(HostJars) jars = tree ? classes_open(testbed->host, (const char *const *)tree->class_path, err) : NULL;
+    g_autoptr(GBytes) earlier = NULL, again = NULL;
+    if (!jars || !classes_fetch(testbed->builds[ARM_BASE].jars, jars, &earlier, &again, err))
+        return false;
+    g_autoptr(ClassPath) was = classpath_new(), is = classpath_new();
+    if (!classpath_add(was, "base", earlier, err) || !classpath_add(is, "base", again, err))
+        return false;
+    g_autoptr(CodeDiff) code = code_compare(was, is, NULL, workspace_facts(testbed->workspace)->release);
+    *same = code_units(code)->len == 0;
+    return true;
+}
+
+// A commit that is built today can be held against reused builds only if their inputs have not changed since.
+static bool check_inputs(Testbed *testbed, GError **err) {
+    const char *run = workspace_reused_from(testbed->workspace);
+    if (!run)
+        return true;
+    if (!testbed->inputs_checked && !rebuild_base(testbed, &testbed->inputs_same, err))
+        return false;
+    testbed->inputs_checked = true;
+    if (!testbed->inputs_same)
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_BUILD,
+                    "base no longer builds to what run %s built, so a new build cannot be compared with that run's; "
+                    "run again with --fresh",
+                    run);
+    return testbed->inputs_same;
+}
+
+bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err) {
+    const Tree *tree = check_inputs(testbed, err) ? build_commit(testbed, commit, err) : NULL;
+    bool built = tree && read_build(testbed, tree->name, build, err) && load(testbed, build, 1, err);
     // Forks of other commits follow a failed build too.
     return workspace_settle(testbed->workspace, built ? err : NULL) && built;
 }

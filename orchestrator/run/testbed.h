@@ -25,6 +25,7 @@ typedef struct {
     WorkspaceOptions workspace_options;
     Workspace *workspace;
     Build builds[2];
+    bool inputs_checked, inputs_same; // as those of the builds, if they are reused
 } Testbed;
 
 Testbed *testbed_new(const Request *request, Control *control);

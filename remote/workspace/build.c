@@ -79,6 +79,8 @@ static bool read_benchmarks(Workspace *workspace, Tree *tree, GStrv *class_path,
 }
 
 static bool adopt_earlier_build(Workspace *workspace, TreeState *state, GError **err) {
+    if (!workspace_restore(workspace, &state->tree, err))
+        return false;
     g_autofree char *reply = script_ask(workspace, WORDS("describe_built", state->slot), REMOTE_ERROR_COMMAND, err);
     if (!reply)
         return false;
@@ -99,7 +101,7 @@ static bool finish_build(Workspace *workspace, TreeState *state, const char *job
         job_succeeded(&end, REMOTE_ERROR_BUILD, what, err) ? find_class_path(workspace, state, err) : NULL;
     if (!class_path || !read_benchmarks(workspace, tree, &class_path, err))
         return false;
-    g_auto(GStrv) words = words_join(WORDS("mark_built", state->slot), (const char *const *)tree->class_path);
+    g_auto(GStrv) words = words_join(WORDS("mark_built", state->slot, workspace->stamp), (const char *const *)tree->class_path);
     return script_do(workspace, (const char *const *)words, REMOTE_ERROR_COMMAND, err);
 }
 

@@ -90,10 +90,14 @@ bool data_start(Workspace *workspace, GError **err) {
         if (set->ready || set->job || fetcher_of(workspace, i) != i)
             continue;
         g_autofree char *reply = script_ask(workspace, WORDS("has_data", set->folder), REMOTE_ERROR_COMMAND, err);
-        if (!reply || (!(set->ready = *reply) && !start_fetch(workspace, i, err)))
+        if (!reply || (!(set->reused = set->ready = *reply) && !start_fetch(workspace, i, err)))
             return false;
     }
     return true;
+}
+
+bool workspace_reused_data(const Workspace *workspace, size_t index) {
+    return workspace->data[fetcher_of(workspace, index)].reused;
 }
 
 static bool await_fetch(Workspace *workspace, size_t index, GError **err) {

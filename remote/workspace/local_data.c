@@ -34,15 +34,21 @@ static bool walk(const char *path, Visit visit, void *context, GError **err) {
     return ok;
 }
 
-static bool note_version(G_GNUC_UNUSED struct archive *disk, struct archive_entry *entry, void *text) {
-    g_string_append_printf(text, "%s %" G_GINT64_FORMAT " %ld.%ld\n", archive_entry_pathname(entry),
-                           archive_entry_size(entry), archive_entry_mtime(entry), archive_entry_mtime_nsec(entry));
-    return true;
+static bool add_to_digest(struct archive *disk, struct archive_entry *entry, void *sum) {
+    bool is_file = archive_entry_filetype(entry) == AE_IFREG;
+    g_autofree char *header = g_strdup_printf("%s %o %" G_GINT64_FORMAT, archive_entry_pathname(entry),
+                                              archive_entry_mode(entry), is_file ? archive_entry_size(entry) : 0);
+    g_checksum_update(sum, (const guchar *)header, (gssize)strlen(header) + 1);
+    guchar chunk[1 << 16];
+    la_ssize_t size = 0;
+    while (is_file && (size = archive_read_data(disk, chunk, sizeof chunk)) > 0)
+        g_checksum_update(sum, chunk, size);
+    return size == 0;
 }
 
 char *local_data_version(const char *path, GError **err) {
-    GString *text = g_string_new(path);
-    return g_string_free(text, !walk(path, note_version, text, err));
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    return walk(path, add_to_digest, sum, err) ? g_strdup(g_checksum_get_string(sum)) : NULL;
 }
 
 static bool add_to_archive(struct archive *disk, struct archive_entry *entry, void *tar) {

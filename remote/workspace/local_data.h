@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-// Text that changes when a file's name, size or time does.
+// A digest of the names, modes and content. Times do not count: tools keep them across a change, and reset them without.
 char *local_data_version(const char *path, GError **err);
 
 // The file, or the folder's content as a tar archive. Neither is held in memory.

@@ -10,12 +10,14 @@ typedef struct {
     Tree tree;
     char *slot; // its folder in the cache, named after all that its build and its data depend on
     bool placed, loaded;
+    bool saved, unsaved; // for workspace_restore; neither until that was tried
 } TreeState;
 
 typedef struct {
     char *folder; // in the cache, named after the source and its version
     char *job;    // that is fetching it, or NULL
     bool ready;
+    bool reused;
 } DataSet;
 
 struct Workspace {
@@ -23,6 +25,8 @@ struct Workspace {
     WorkspaceOptions options;
     char *run, *script, *scratch, *temp; // paths on the host
     char *store;                         // the cache; with options.fresh, a folder that goes with the run
+    char *stamp; // "NONCE RUN": on all that this attempt builds
+    char *reused_from;
     bool closed;
     int jobs;        // how many were named
     char *last_fork; // its job's files go when the next fork starts

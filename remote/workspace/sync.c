@@ -1,4 +1,5 @@
 // From commits here to work trees there.
+#include "analysis/text/plain.h"
 #include "remote/git/contents.h"
 #include "remote/workspace/data.h"
 
@@ -119,7 +120,22 @@ static bool check_out(Workspace *workspace, Repo *repo, const GPtrArray *trees, 
     return output != NULL;
 }
 
+// The run whose one attempt built all the trees, or NULL.
+static char *common_builder(const char *reply) {
+    g_auto(GStrv) stamps = reply_values(reply, "stamp");
+    for (char **stamp = stamps; *stamp; stamp++)
+        if (!g_str_equal(*stamp, *stamps))
+            return NULL;
+    const char *run = *stamps ? strchr(*stamps, ' ') : NULL;
+    return run ? plain_text(run + 1) : NULL;
+}
+
+const char *workspace_reused_from(const Workspace *workspace) {
+    return workspace->reused_from;
+}
+
 bool workspace_sync(Workspace *workspace, Repo *repo, const TreeSpec *specs, size_t count, Pack *pack, GError **err) {
+    bool first = workspace->trees->len == 0;
     g_ptr_array_set_size(workspace->synced, 0);
     if (!data_identify(workspace, err))
         return false;
@@ -132,12 +148,13 @@ bool workspace_sync(Workspace *workspace, Repo *repo, const TreeSpec *specs, siz
     g_autofree char *reply = survey(workspace, err);
     if (!reply)
         return false;
-    g_auto(GStrv) built = reply_values(reply, "built");
+    if (first)
+        workspace->reused_from = common_builder(reply);
     g_auto(GStrv) known = reply_values(reply, "known");
     g_autoptr(GPtrArray) missing = g_ptr_array_new();
     for (size_t i = 0; i < count; i++) {
         TreeState *state = workspace->synced->pdata[i];
-        if (!state->tree.class_path && !(state->tree.reused = g_strv_contains((const char *const *)built, state->slot)))
+        if (!state->tree.class_path && !(state->tree.reused = first && workspace->reused_from))
             g_ptr_array_add(missing, state);
     }
     return missing->len == 0 ||

@@ -1,6 +1,6 @@
 // One run's place on a host, from a commit to a tree that is ready to measure. In order:
 //
-//     workspace_open, _prepare, _sync, _build, _place_data, _preload, _settle, then forks (fork.h), and always _close.
+//     workspace_open, _prepare, _sync, _build, _place_data, _preload, _save, _settle, then forks (fork.h), and always _close.
 //
 // _sync to _settle may be repeated for further commits; each does only what is left to do.
 // Every call can fail as host_exec does. Long jobs run detached, and survive a lost connection.
@@ -92,6 +92,9 @@ bool workspace_prepare(Workspace *workspace, GError **err);
 // Known after workspace_prepare.
 const HostFacts *workspace_facts(const Workspace *workspace);
 
+// A build also depends on what no key can name: snapshots, variables, the network. So the trees of the first sync are
+// reused only if one attempt built them all, and those of a later sync never are.
+//
 // Sends what the host lacks of the commits, and checks each out with its true id. `pack` is NULL, or one of
 // PACK_ZSTD that was started early; it is used if it fits. Fails as repo_check_complete and repo_detect_build do.
 bool workspace_sync(Workspace *workspace, Repo *repo, const TreeSpec *specs, size_t count, Pack *pack, GError **err);
@@ -105,6 +108,20 @@ bool workspace_build(Workspace *workspace, GError **err);
 
 // Waits for the data, and gives each tree of the last sync the same bytes. Fails with REMOTE_ERROR_DATA.
 bool workspace_place_data(Workspace *workspace, GError **err);
+
+// Keeps a copy of each tree of the last sync as it is now, which must be before its first fork. Where the disk has no
+// room for that, it warns. Fails with REMOTE_ERROR_DATA.
+bool workspace_save(Workspace *workspace, GError **err);
+
+// Undoes all that forks wrote in a tree since then, at the cost of copying what they changed; patched jars stay.
+// Call workspace_settle before the next fork. Fails with REMOTE_ERROR_DATA, also if there was no room for the copy.
+bool workspace_restore(Workspace *workspace, const Tree *tree, GError **err);
+
+// The run that built the first sync's trees, or NULL if this attempt did.
+const char *workspace_reused_from(const Workspace *workspace);
+
+// Whether the host still had options.data[index]. Known after workspace_build.
+bool workspace_reused_data(const Workspace *workspace, size_t index);
 
 // Has the host write out what builds and data left in memory, so that it does not do so during a fork.
 bool workspace_settle(Workspace *workspace, GError **err);

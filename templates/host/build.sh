@@ -13,6 +13,8 @@ use_maven_repository() {
     own=$1 users=$(users_maven_repository)
     mkdir -p "$own"
     grep -rlZ --include=_remote.repositories '>=$' "$own" | xargs -0 -r dirname -z | xargs -0 -r rm -rf
+    # Maven looks for a newer snapshot or version once a day, and the two repositories need not agree on the hour.
+    find "$own" \( -type d -name '*-SNAPSHOT' -o -name resolver-status.properties \) -prune -exec rm -rf {} +
     megabytes=$(timeout 5 du -sm "$users/" 2>/dev/null | cut -f 1)
     [ "${megabytes:-9999}" -gt 1000 ] || cp -au --reflink=auto "$users/." "$own" || :
     # MAVEN_OPTS is split at spaces.
@@ -55,11 +57,11 @@ find_jars() {
     done
 }
 
-# SLOT JAR...
+# SLOT STAMP JAR...
 mark_built() {
-    slot=$1
-    shift
-    printf 'jar=%s\n' "$@" >"$slot/built.new"
+    slot=$1 stamp=$2
+    shift 2
+    { echo "stamp=$stamp" && printf 'jar=%s\n' "$@"; } >"$slot/built.new"
     mv "$slot/built.new" "$slot/built"
 }
 

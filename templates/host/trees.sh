@@ -1,6 +1,7 @@
 #!/bin/sh
 # From a git pack to work trees. STORE/git holds the objects of every commit named in STORE/git/known.
-# A SLOT is a folder of STORE/trees, with the work tree `src`, and the marks `built`, `placed` and `loaded`.
+# A SLOT is a folder of STORE/trees, with the work tree `src`, the marks `built`, `placed` and `loaded`, and `saved`,
+# a copy of the tree from before its first fork.
 
 plain_git() {
     GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git -c core.fsync=none -c core.hooksPath=/dev/null "$@"
@@ -28,7 +29,7 @@ tidy_store() {
     evict "$store/data" 16
 }
 
-# STORE SLOT...: prints the slots that are built, and the commits that are here.
+# STORE SLOT...: prints each slot's stamp, which is empty unless it is built, and the commits that are here.
 survey() {
     store=$1
     shift
@@ -38,7 +39,7 @@ survey() {
         : >"$RUN/jobs/tidied"
     fi
     for slot; do
-        [ ! -e "$slot/built" ] || echo "built=$slot"
+        grep -s '^stamp=' "$slot/built" || echo stamp=
     done
     newest "$store/git/known" | sed 's/^/known=/'
 }
