@@ -224,7 +224,8 @@ static bool load(Testbed *testbed, const Build *builds, size_t count, GError **e
             return false;
     }
     return workspace_preload(testbed->workspace, trees, benches, count, request->config->preload.parallel,
-                             request->config->preload.timeout, err) && workspace_save(testbed->workspace, err);
+                             request->config->preload.timeout, err) &&
+           workspace_save(testbed->workspace, err);
 }
 
 bool testbed_load(Testbed *testbed, GError **err) {

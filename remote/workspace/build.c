@@ -101,7 +101,8 @@ static bool finish_build(Workspace *workspace, TreeState *state, const char *job
         job_succeeded(&end, REMOTE_ERROR_BUILD, what, err) ? find_class_path(workspace, state, err) : NULL;
     if (!class_path || !read_benchmarks(workspace, tree, &class_path, err))
         return false;
-    g_auto(GStrv) words = words_join(WORDS("mark_built", state->slot, workspace->stamp), (const char *const *)tree->class_path);
+    g_auto(GStrv) words =
+        words_join(WORDS("mark_built", state->slot, workspace->stamp), (const char *const *)tree->class_path);
     return script_do(workspace, (const char *const *)words, REMOTE_ERROR_COMMAND, err);
 }
 

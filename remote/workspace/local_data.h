@@ -3,7 +3,8 @@
 
 #include <glib.h>
 
-// A digest of the names, modes and content. Times do not count: tools keep them across a change, and reset them without.
+// A digest of the names, modes and content. Times do not count: tools keep them across a change, and reset them
+// without.
 char *local_data_version(const char *path, GError **err);
 
 // The file, or the folder's content as a tar archive. Neither is held in memory.

@@ -35,6 +35,7 @@ bool workspace_restore(Workspace *workspace, const Tree *tree, GError **err) {
     g_auto(JobEnd) end = {0};
     if (!state->unsaved)
         return run_copy(workspace, "restore_tree", state, &end, err);
-    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_DATA, "the host had no room for a copy of %s with its data", tree->name);
+    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_DATA, "the host had no room for a copy of %s with its data",
+                tree->name);
     return false;
 }

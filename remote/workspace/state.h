@@ -25,7 +25,7 @@ struct Workspace {
     WorkspaceOptions options;
     char *run, *script, *scratch, *temp; // paths on the host
     char *store;                         // the cache; with options.fresh, a folder that goes with the run
-    char *stamp; // "NONCE RUN": on all that this attempt builds
+    char *stamp;                         // "NONCE RUN": on all that this attempt builds
     char *reused_from;
     bool closed;
     int jobs;        // how many were named

@@ -7,7 +7,7 @@
 enum { CLOSE_SECONDS = 5 };
 
 static GBytes *host_script(void) {
-    static const char *const PARTS[] = {"host/session.sh", "host/jobs.sh", "host/setup.sh",   "host/trees.sh",
+    static const char *const PARTS[] = {"host/session.sh", "host/jobs.sh", "host/setup.sh", "host/trees.sh",
                                         "host/build.sh",   "host/data.sh", "host/saved.sh", "host/profiler.sh"};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
@@ -77,7 +77,7 @@ Workspace *workspace_open(Host *host, const WorkspaceOptions *options, GError **
                              .options = *options,
                              .trees = g_ptr_array_new_with_free_func(tree_free),
                              .synced = g_ptr_array_new(),
- .stamp = g_strdup_printf("%08x %s", g_random_int(), options->run_id),
+                             .stamp = g_strdup_printf("%08x %s", g_random_int(), options->run_id),
                              .answers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, answer_free)};
     if (!make_folder(workspace, err))
         return NULL;
@@ -107,10 +107,11 @@ void workspace_free(Workspace *workspace) {
         g_free(workspace->data[i].folder);
         g_free(workspace->data[i].job);
     }
-    void *owned[] = {workspace->run,       workspace->script,         workspace->scratch,   workspace->temp,
-                     workspace->store, workspace->stamp, workspace->reused_from,     workspace->last_fork,      workspace->java_home, workspace->java,
-                     workspace->toolchain, workspace->architecture,   workspace->kernel,    workspace->profiler,
-                     workspace->data,      workspace->facts.identity, workspace->facts.cpu, workspace->facts.jdk};
+    void *owned[] = {workspace->run,       workspace->script,   workspace->scratch,     workspace->temp,
+                     workspace->store,     workspace->stamp,    workspace->reused_from, workspace->last_fork,
+                     workspace->java_home, workspace->java,     workspace->toolchain,   workspace->architecture,
+                     workspace->kernel,    workspace->profiler, workspace->data,        workspace->facts.identity,
+                     workspace->facts.cpu, workspace->facts.jdk};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(workspace->trees);

@@ -1,6 +1,7 @@
 // One run's place on a host, from a commit to a tree that is ready to measure. In order:
 //
-//     workspace_open, _prepare, _sync, _build, _place_data, _preload, _save, _settle, then forks (fork.h), and always _close.
+//     workspace_open, _prepare, _sync, _build, _place_data, _preload, _save, _settle, then forks (fork.h), and always
+//     _close.
 //
 // _sync to _settle may be repeated for further commits; each does only what is left to do.
 // Every call can fail as host_exec does. Long jobs run detached, and survive a lost connection.

@@ -40,9 +40,8 @@ def row(name: str, count: int, prepare: Callable[[Path, int], list]) -> None:
     for size in (count, 10 * count):
         with tempfile.TemporaryDirectory() as folder:
             seconds.append(measure(prepare(Path(folder), size), 3, cwd=folder, stderr=subprocess.DEVNULL).seconds)
-    print(
-        f"{name:<36}{count:>6}: {seconds[0]:5.2f} s{10 * count:>8}: {seconds[1]:5.2f} s   {seconds[1] / seconds[0]:.0f}x"
-    )
+    small, large = seconds
+    print(f"{name:<36}{count:>6}: {small:5.2f} s{10 * count:>8}: {large:5.2f} s   {large / small:.0f}x", flush=True)
 
 
 def main() -> None:
