@@ -97,6 +97,7 @@ static void fill_options(Testbed *testbed, const RunStore *store) {
         .run_id = store->record.id,
         .logs = keep_text(testbed, store_logs_folder(store)),
         .rented = testbed->lease != NULL,
+        .untrusted = request->from_fork,
         .fresh =
             request->options->fresh || request->from_fork, // what a stranger's build leaves behind serves no later run
         .java_version = config->java.version,

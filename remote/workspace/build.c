@@ -107,6 +107,8 @@ static bool finish_build(Workspace *workspace, TreeState *state, const char *job
 }
 
 bool workspace_build(Workspace *workspace, GError **err) {
+    if (workspace->options.untrusted && !(data_start(workspace, err) && data_await(workspace, err)))
+        return false;
     const GPtrArray *trees = workspace->synced;
     g_auto(GStrv) jobs = g_new0(char *, trees->len + 1);
     bool building = false;

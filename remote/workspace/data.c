@@ -116,6 +116,13 @@ static bool await_fetch(Workspace *workspace, size_t index, GError **err) {
     return true;
 }
 
+bool data_await(Workspace *workspace, GError **err) {
+    for (size_t i = 0; i < workspace->options.data_count; i++)
+        if (workspace->data[i].job && !await_fetch(workspace, i, err))
+            return false;
+    return true;
+}
+
 static bool place(Workspace *workspace, const TreeState *state, size_t index, GError **err) {
     const DataSource *source = &workspace->options.data[index];
     g_autofree char *into = g_build_filename(state->tree.path, source->into, NULL);

@@ -8,3 +8,6 @@ bool data_identify(Workspace *workspace, GError **err);
 
 // Starts fetching what the trees of the last sync need and the host does not have.
 bool data_start(Workspace *workspace, GError **err);
+
+// Returns when those that were started have ended.
+bool data_await(Workspace *workspace, GError **err);

@@ -25,6 +25,7 @@ typedef struct {
     const char *run_id;
     const char *logs; // a local folder, for build-<tree>.log and the like
     bool rented;      // only then is the host itself changed
+    bool untrusted;   // the code is a stranger's, so none of it runs while a data set's URL is in use
     bool fresh;       // reuse no earlier build, and keep none
 
     int java_version; // 0: the host's default

@@ -1,9 +1,12 @@
 """A fork's code and configuration are known for that without GitHub. unit/test_git.c has the ways of fetching them."""
 
+import time
+
 import pytest
 import yaml
 
 from fakes import github as fake_github
+from fakes.jmh.repo import CONFIG
 from fakes.web import ALWAYS, BAD_GATEWAY
 from sample.repository import git
 
@@ -102,6 +105,14 @@ def test_a_fork_does_not_run_on_ones_own_host_unasked(jmhwhy, hetzner, clone):
 def test_a_forks_link_does_not_turn_the_data_into_a_private_file(jmhwhy, hetzner, clone, tmp_path):
     clone(lambda repo: (repo.path / "set.csv").symlink_to(tmp_path / "private"), data=[{"from": "set.csv"}])
     assert "link set.csv" in jmhwhy(*RUN, "--on=hetzner", code=2).stderr and not hetzner.created
+
+
+def test_a_forks_build_never_runs_beside_a_download_whose_url_it_could_read(jmhwhy, s3, clone, tmp_path):
+    began, seen = tmp_path / "began", []
+    clone(build=f"touch {began}; {CONFIG['build']}", data=[{"from": s3.put("sets", "small.csv", b"1,2\n")}])
+    s3.before("*", lambda: time.sleep(1) or seen.append(began.exists()), skip=1, times=ALWAYS)
+    jmhwhy(*RUN, "--on=hetzner")
+    assert began.exists() and set(seen) == {False}
 
 
 def test_doctor_checks_the_configuration_of_base(jmhwhy, clone):
