@@ -11,4 +11,5 @@ typedef enum {
     ANALYSIS_ERROR_EMPTY,       // a profile with no samples, or results with no scores
     ANALYSIS_ERROR_LIMIT,       // past one of the documented limits
     ANALYSIS_ERROR_UNSUPPORTED, // from a JVM that cannot be analysed
+    ANALYSIS_ERROR_NO_MATCH,    // a profile lacks the event, the label or the time that was asked for
 } AnalysisError;

@@ -15,4 +15,5 @@ typedef enum {
     CLOUD_ERROR_CAPACITY,     // no location can supply the server type
     CLOUD_ERROR_QUOTA,        // the account's limit forbids the server
     CLOUD_ERROR_DATA,         // a data URL is missing, or its credentials are refused
+    CLOUD_ERROR_BUSY,         // a Go service is already being profiled
 } CloudError;

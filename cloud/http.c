@@ -131,7 +131,8 @@ static HeaderList *headers_for(const HttpClient *client, const HttpRequest *requ
 
 static CURL *prepare(const HttpClient *client, const HttpRequest *request, const char *url, Transfer *transfer) {
     CURL *curl = curl_easy_init();
-    double seconds = fmin(wait_timeout(), (double)(client->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC);
+    double seconds = fmin(wait_timeout() + client->service->seconds,
+                          (double)(client->deadline - g_get_monotonic_time()) / G_USEC_PER_SEC);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
@@ -182,7 +183,7 @@ static double read_date(HttpClient *client, const HttpReply *reply, const char *
 }
 
 static HttpReply *exchange(HttpClient *client, const HttpRequest *request, const char *url, GError **err) {
-    if (!http_url_is_private(url)) {
+    if (!http_url_is_private(url) && !(client->service->plain_http && g_str_has_prefix(url, "http://"))) {
         g_set_error(err, CLOUD_ERROR, CLOUD_ERROR_REFUSED, "%s pointed to a URL that is not HTTPS",
                     client->service->name);
         return NULL;

@@ -39,6 +39,8 @@ typedef struct {
     const char *name;           // for messages: "GitHub"
     const char *const *headers; // sent with every request; or NULL
     HttpAdvice (*advise)(const HttpReply *reply);
+    bool plain_http; // may be reached without TLS, since it is sent no secret of ours
+    double seconds;  // that it is meant to take over a reply, beyond the usual timeout
 } HttpService;
 
 // The token, which may be NULL, goes to the origin of `home` and nowhere else. Borrows `service` and `supervisor`.

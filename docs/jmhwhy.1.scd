@@ -97,7 +97,9 @@ the least and most time and cost. Rents and builds nothing.
 
 ## show _file_
 
-Prints what is read in a comment, JMH result, profile or jar.
+Prints what is read in a comment, JMH result, profile, jar or folder of
+*profile*. A time range and labels may follow an *@*, as in _store@14:00..15:00_,
+_store@1h_ or _store@2h..1h,pod=shop-1_.
 
 *--children* _method_, *--callers* _method_
 	List what a method calls, or what calls it.
@@ -109,7 +111,16 @@ Prints what is read in a comment, JMH result, profile or jar.
 	List that many methods; 0 lists all.
 
 *--event* _event_
-	What to read in a JFR recording: cpu, wall, alloc, live or lock.
+	What to read: cpu, wall, alloc, live, lock, or a pprof sample type.
+
+*--label* _key_*=*_value_
+	Keep the samples that have this label, such as one span's.
+
+*--lines*
+	List a pprof profile by source line.
+
+*--out* _folder_
+	Write a profile's page there.
 
 *--config* _file_
 	As for *run*.
@@ -117,7 +128,8 @@ Prints what is read in a comment, JMH result, profile or jar.
 ## diff _base_ _head_
 
 Compares two files or folders offline. Results give a verdict, profiles an
-attribution, jars a bytecode comparison, and all three a diagnosis.
+attribution, jars a bytecode comparison, and all three a diagnosis. Either may
+have a selection after an *@*, as for *show*.
 
 *--out* _folder_
 	Write _report.html_, _report.md_, _report.json_ and _metrics.prom_ there.
@@ -126,7 +138,10 @@ attribution, jars a bytecode comparison, and all three a diagnosis.
 	List that many methods of each kind (30); 0 lists all.
 
 *--event* _event_
-	List the costs of cpu, wall, alloc or lock.
+	List the costs of cpu, wall, alloc, lock, live, or a pprof sample type.
+
+*--label* _key_*=*_value_
+	As for *show*.
 
 *--root-at-project*
 	Start stacks at their first project frame.
@@ -137,6 +152,43 @@ attribution, jars a bytecode comparison, and all three a diagnosis.
 *--config* _file_, *--exit-code*
 	As for *run*. A _.jmhwhy.yml_ in the working folder comes before the
 	repository's.
+
+## profile
+
+Profiles what is already running, and writes a page and a folder that *show*,
+*diff* and *mcp* read. A JVM also gets thread dumps, and a deadlock is reported.
+
+*--pid* _N_, *--on* _target_
+	A JVM's process, here or at *ssh://*_user_*@*_host_*:*_port_.
+
+*--pod* _name_
+	The JVMs of a Pod, through *kubectl*.
+
+*-l*, *--selector* _labels_
+	Those of the Pods with these labels whose annotation _jmhwhy/profile-mode_ is
+	*continuous* or *temporary*. _jmhwhy/profile-disabled_ always wins.
+
+*-n*, *--namespace* _name_, *--context* _name_, *--container* _name_
+	Where to look for them.
+
+*--url* _url_
+	A Go service's _/debug/pprof_ endpoint.
+
+*--duration* _duration_, *--delay* _duration_
+	The length of a window (30s; 1m if continuous), and a wait before the first.
+
+*--events* _list_
+	Of a JVM: cpu, wall, alloc, lock (the default four) and live. Of Go: cpu,
+	alloc, live, goroutine, mutex and block (all by default).
+
+*--out* _folder_
+	Write there, not into a new folder under _~/.local/state/jmhwhy/profiles_.
+
+*--continuous*
+	Record window after window until stopped, following restarts.
+
+*--keep* _duration_, *--max-size* _size_
+	Delete the oldest windows past this age (7d) or this size of the store (2GB).
 
 ## report _run_...
 
@@ -191,7 +243,8 @@ builds and posts nothing.
 ## mcp [_folder_...]
 
 Serves stored runs, read-only, over the Model Context Protocol on standard input
-and output. A _folder_ is a run or a folder of runs.
+and output. A _folder_ is a run, a folder of *profile*, a profile's file, or a
+folder of these.
 
 # CONFIGURATION
 

@@ -3,6 +3,7 @@
 #include "analysis/report/report_json.h"
 #include "analysis/text/plain.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 static gboolean wants_json;
@@ -58,12 +59,30 @@ bool cli_colour(FILE *stream) {
     return isatty(fileno(stream)) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-void cli_print_json(const json_t *value) {
-    g_autofree char *compact = json_format(value, true);
+static void print_json(const json_t *value, bool indent) {
+    g_autofree char *compact = json_format(value, indent);
     g_autoptr(GString) text = g_string_new(compact);
     g_string_replace(text, "##[", "#\\u0023[", 0); // the same JSON, but no command to an Actions runner
     puts(text->str);
     printed_json = true;
+}
+
+void cli_print_json(const json_t *value) {
+    print_json(value, true);
+}
+
+void cli_print_json_line(const json_t *value) {
+    print_json(value, false);
+}
+
+void cli_catch_signals(void (*handler)(int)) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
+        struct sigaction before, action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+        sigaction(SIGNALS[i], NULL, &before);
+        if (SIGNALS[i] != SIGHUP || before.sa_handler != SIG_IGN) // nohup is honoured
+            sigaction(SIGNALS[i], &action, NULL);
+    }
 }
 
 static char *G_GNUC_PRINTF(1, 0) format_plain(const char *format, va_list args) {

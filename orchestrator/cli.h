@@ -24,6 +24,10 @@ bool cli_wants_json(void);
 bool cli_colour(FILE *stream);
 
 void cli_print_json(const json_t *value);
+void cli_print_json_line(const json_t *value); // for a command that prints one result after another
+
+// From now on SIGINT, SIGTERM and SIGHUP call the handler.
+void cli_catch_signals(void (*handler)(int));
 
 // To stdout, and to stderr after "warning: ". Outside text in the arguments is made harmless.
 void cli_print(const char *format, ...) G_GNUC_PRINTF(1, 2);

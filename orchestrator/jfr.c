@@ -1,6 +1,7 @@
 #include "orchestrator/jfr.h"
 
 #include "analysis/error.h"
+#include "analysis/templates.h"
 #include "analysis/text/pattern.h"
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
@@ -8,44 +9,43 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 
-#define CONVERSION_SECONDS 3600
+enum { CONVERSION_SECONDS = 3600, SMALL_RECORDING = 16 << 20 };
 
-static const struct {
-    const char *name;
-    bool total; // bytes or nanoseconds, in place of samples
-} EVENTS[] = {{"cpu", false}, {"wall", false}, {"alloc", true}, {"live", true}, {"lock", true}};
+const char *const JFR_EVENTS[] = {"cpu", "wall", "alloc", "live", "lock", NULL};
 
 // The converter reads and writes only files.
-typedef struct {
+struct Recording {
     Host *host;
-    char *jar, *folder, *recording, *stacks;
-} Converter;
+    char *name, *jar, *folder, *path, *stacks;
+};
 
-static void converter_clear(Converter *converter) {
-    if (converter->folder)
-        folder_remove(converter->folder, NULL);
-    g_clear_pointer(&converter->host, host_free);
-    g_free(converter->jar);
-    g_free(converter->folder);
-    g_free(converter->recording);
-    g_free(converter->stacks);
+const char *jfr_unit(const char *event) {
+    if (g_str_equal(event, "alloc") || g_str_equal(event, "live"))
+        return "bytes";
+    return g_str_equal(event, "lock") ? "nanoseconds" : "samples";
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Converter, converter_clear)
 
-static bool converter_open(Converter *converter, GError **err) {
-    converter->host = host_local_new(NULL);
-    if (!(converter->jar = artifact_fetch(converter->host, &ARTIFACT_JFR_CONVERTER, NULL, err)))
-        return false;
-    g_autoptr(GError) problem = NULL;
-    if (!(converter->folder = g_dir_make_tmp("jmhwhy-jfr-XXXXXX", &problem))) {
-        g_set_error_literal(err, RUN_ERROR, RUN_ERROR_STORAGE, problem->message);
-        return false;
-    }
-    converter->recording = g_build_filename(converter->folder, "recording.jfr", NULL);
-    converter->stacks = g_build_filename(converter->folder, "stacks.collapsed", NULL);
-    return true;
+void jfr_free(Recording *recording) {
+    if (!recording)
+        return;
+    if (recording->folder)
+        folder_remove(recording->folder, NULL);
+    host_free(recording->host);
+    g_free(recording->name);
+    g_free(recording->jar);
+    g_free(recording->folder);
+    g_free(recording->path);
+    g_free(recording->stacks);
+    g_free(recording);
+}
+
+static char *fetch_converter(Host *host, GError **err) {
+    static GMutex fetching; // recordings are read side by side, and the first one downloads the converter
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fetching);
+    return artifact_fetch(host, &ARTIFACT_JFR_CONVERTER, NULL, err);
 }
 
 static bool save(Input *recording, const char *path, GError **err) {
@@ -71,77 +71,96 @@ static char *find_java(GError **err) {
     return java;
 }
 
-// `options` ends with NULL.
-static bool converter_run(const Converter *converter, const char *const *options, const char *from, const char *to,
-                          GError **err) {
+bool jfr_prepare(GError **err) {
+    g_autoptr(Host) host = host_local_new(NULL);
+    g_autofree char *java = find_java(err), *jar = java ? fetch_converter(host, err) : NULL;
+    return jar != NULL;
+}
+
+Recording *jfr_open(Input *input, GError **err) {
+    g_autoptr(Recording) recording = g_new(Recording, 1);
+    *recording = (Recording){.host = host_local_new(NULL), .name = g_strdup(input_name(input))};
+    if (!(recording->jar = fetch_converter(recording->host, err)))
+        return NULL;
+    g_autoptr(GError) problem = NULL;
+    if (!(recording->folder = g_dir_make_tmp("jmhwhy-jfr-XXXXXX", &problem))) {
+        g_set_error_literal(err, RUN_ERROR, RUN_ERROR_STORAGE, problem->message);
+        return NULL;
+    }
+    recording->path = g_build_filename(recording->folder, "recording.jfr", NULL);
+    recording->stacks = g_build_filename(recording->folder, "stacks.collapsed", NULL);
+    return save(input, recording->path, err) ? g_steal_pointer(&recording) : NULL;
+}
+
+// Runs the converter, or with it the Java `source` if that is not NULL. `options` ends with NULL.
+static bool convert(const Recording *recording, const char *source, const char *const *options, const char *to,
+                    GError **err) {
     g_autofree char *java = find_java(err);
     if (!java)
         return false;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, java, "-jar", converter->jar, NULL);
+    GStatBuf file;
+    g_strv_builder_add(words, java);
+    if (g_stat(recording->path, &file) == 0 && file.st_size < SMALL_RECORDING) // done before the JIT could pay off
+        g_strv_builder_add(words, "-XX:TieredStopAtLevel=1");
+    g_strv_builder_add_many(words, source ? "-cp" : "-jar", recording->jar, source, NULL);
     g_strv_builder_addv(words, (const char **)options);
-    g_strv_builder_add_many(words, from, to, NULL);
+    g_strv_builder_add_many(words, recording->path, to, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     g_auto(HostResult) result = {0};
     HostCommand command = {.argv = (const char *const *)argv, .timeout = CONVERSION_SECONDS};
-    if (!host_exec(converter->host, &command, &result, err))
+    if (!host_exec(recording->host, &command, &result, err))
         return false;
     if (result.status == 0)
         return true;
     g_autofree char *reason = pattern_group(PATTERN("Exception in thread \\S++ (.*)"), result.errors);
-    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "the JFR recording is damaged or cut short: %s",
-                reason ? reason : result.errors);
+    if (source)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "%s: reading its spans needs a JDK, 11 or later, as `java`: %s",
+                    recording->name, reason ? reason : result.errors);
+    else
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s: the JFR recording is damaged or cut short: %s",
+                    recording->name, reason ? reason : result.errors);
     return false;
 }
 
-// Leaves `*stacks` NULL if the recording lacks the event.
-static bool convert_event(const Converter *converter, size_t event, const char *name, Input **stacks, GError **err) {
-    g_autofree char *option = g_strconcat("--", EVENTS[event].name, NULL);
-    const char *options[] = {"-o", "collapsed", "--threads", option, EVENTS[event].total ? "--total" : NULL, NULL};
-    if (!converter_run(converter, options, converter->recording, converter->stacks, err)) {
-        g_prefix_error(err, "%s: ", name);
-        return false;
-    }
-    g_autoptr(Input) input = input_adopt(open(converter->stacks, O_RDONLY | O_CLOEXEC), name, err);
-    if (input && input_kind(input) != INPUT_EMPTY) {
-        *stacks = g_steal_pointer(&input);
-        return true;
-    }
-    return input != NULL;
+// The converter refuses to filter by latency where there is no span.
+bool jfr_has_spans(const Recording *recording) {
+    return convert(recording, NULL, (const char *[]){"-o", "collapsed", "--latency", "0", NULL}, "/dev/null", NULL);
 }
 
-static bool is_wanted(size_t index, const char *event) {
-    return !event || g_ascii_strcasecmp(event, EVENTS[index].name) == 0;
+Input *jfr_stacks(const Recording *recording, const char *event, bool spans, GError **err) {
+    g_autofree char *option = g_strconcat("--", event, NULL);
+    g_autofree char *source = spans ? g_build_filename(recording->folder, "Spans.java", NULL) : NULL;
+    const char *options[] = {
+        "-o", "collapsed", "--threads", option, g_str_equal(jfr_unit(event), "samples") ? NULL : "--total", NULL};
+    if ((source && !file_write(source, template_text("host/Spans.java"), -1, err)) ||
+        !convert(recording, source, options, recording->stacks, err))
+        return NULL;
+    int stacks = open(recording->stacks, O_RDONLY | O_CLOEXEC);
+    remove(recording->stacks);
+    return input_adopt(stacks, recording->name, err);
 }
 
-Input *jfr_convert(Input *recording, const char *event, const char **found, GError **err) {
-    size_t first = 0;
-    while (first < G_N_ELEMENTS(EVENTS) && !is_wanted(first, event))
-        first++;
-    if (first == G_N_ELEMENTS(EVENTS)) {
+Input *jfr_first_stacks(const Recording *recording, const char *event, bool spans, const char **found, GError **err) {
+    bool known = false;
+    for (const char *const *each = JFR_EVENTS; *each; each++) {
+        if (event && g_ascii_strcasecmp(event, *each) != 0)
+            continue;
+        g_autoptr(Input) stacks = jfr_stacks(recording, *found = *each, spans, err);
+        if (!stacks || input_kind(stacks) != INPUT_EMPTY)
+            return g_steal_pointer(&stacks);
+        known = true;
+    }
+    if (known)
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "%s: the recording holds no %s samples", recording->name,
+                    event ? *found : "cpu, wall, alloc, live or lock");
+    else
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "`%s` is not an event; use cpu, wall, alloc, live or lock", event);
-        return NULL;
-    }
-    g_auto(Converter) converter = {0};
-    if (!converter_open(&converter, err) || !save(recording, converter.recording, err))
-        return NULL;
-    for (size_t i = first; i < G_N_ELEMENTS(EVENTS) && is_wanted(i, event); i++) {
-        Input *stacks = NULL;
-        if (!convert_event(&converter, i, input_name(recording), &stacks, err))
-            return NULL;
-        if (stacks && found)
-            *found = EVENTS[i].name;
-        if (stacks)
-            return stacks; // its file stays open after the folder is gone
-    }
-    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "%s: the recording holds no %s samples",
-                input_name(recording), event ? EVENTS[first].name : "cpu, wall, alloc, live or lock");
     return NULL;
 }
 
-bool jfr_heat_map(Input *recording, const char *event, const char *path, GError **err) {
-    g_auto(Converter) converter = {0};
+bool jfr_heat_map(Input *input, const char *event, const char *path, GError **err) {
+    g_autoptr(Recording) recording = jfr_open(input, err);
     g_autofree char *option = g_strconcat("--", event, NULL), *page = g_canonicalize_filename(path, NULL);
-    return converter_open(&converter, err) && save(recording, converter.recording, err) &&
-           converter_run(&converter, (const char *[]){"-o", "heatmap", option, NULL}, converter.recording, page, err);
+    return recording && convert(recording, NULL, (const char *[]){"-o", "heatmap", option, NULL}, page, err);
 }

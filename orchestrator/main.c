@@ -12,6 +12,7 @@ static const struct {
     {"plan", command_plan, "Print what `run` would measure, and its time and cost; rents and builds nothing"},
     {"show", command_show, "Print what is read in a comment, JMH result, profile or jar"},
     {"diff", command_diff, "Compare two results, profiles, jars or folders of them, offline"},
+    {"profile", command_profile, "Profile a running JVM, Pods or a Go service, once or continuously"},
     {"report", command_report, "Analyse stored runs again, merge shards, or post a report"},
     {"reap", command_reap, "Destroy expired servers and keys"},
     {"init", command_init, "Write a configuration and GitHub workflows for this repository"},

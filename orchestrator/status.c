@@ -15,6 +15,9 @@ static const Status ANALYSIS[] = {
     [ANALYSIS_ERROR_LIMIT] = {"input_too_large", EXIT_BAD_INPUT, "split or shorten the input"},
     [ANALYSIS_ERROR_UNSUPPORTED] = {"unsupported_input", EXIT_BAD_INPUT,
                                     "measure on a HotSpot JVM with no other profiler loaded"},
+    [ANALYSIS_ERROR_NO_MATCH] =
+        {"no_matching_samples", EXIT_BAD_INPUT,
+         "choose among those that the message names; `jmhwhy show` lists a profile's events and labels"},
 };
 
 static const Status CLOUD[] = {
@@ -33,6 +36,8 @@ static const Status CLOUD[] = {
                            "ask Hetzner to raise the project's limit, or choose a smaller `hetzner.type`"},
     [CLOUD_ERROR_DATA] = {"data_unavailable", EXIT_BAD_INPUT,
                           "check `data.from`, and the HETZNER_S3_* or AWS_* variables"},
+    [CLOUD_ERROR_BUSY] = {"profiler_conflict", EXIT_FAILED,
+                          "Go takes one CPU profile at a time; try again when the other has finished"},
 };
 
 static const Status REMOTE[] = {
@@ -71,6 +76,15 @@ static const Status REMOTE[] = {
         {"host_disk_full", EXIT_FAILED,
          "make the code print or write less, or free some space on the host; then `jmhwhy run --resume RUN`"},
     [REMOTE_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, STORAGE_HINT},
+    [REMOTE_ERROR_ATTACH] = {"attach_failed", EXIT_FAILED,
+                             "check that the process runs, and that you are its user or root; a JVM must allow "
+                             "attaching and agents, and have a writable /tmp"},
+    [REMOTE_ERROR_CONFLICT] =
+        {"profiler_conflict", EXIT_FAILED,
+         "the other profiler was left alone; try again when it has finished, or restart the JVM without it"},
+    [REMOTE_ERROR_KUBECTL] =
+        {"kubectl_failed", EXIT_FAILED,
+         "check that `kubectl get pods` works here, and give --context and --namespace if it needs them"},
 };
 
 static const Status RUN[] = {

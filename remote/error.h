@@ -23,4 +23,7 @@ typedef enum {
     REMOTE_ERROR_UNSAFE,         // the host sent back too much, or a path outside the folder
     REMOTE_ERROR_HOST_DISK,      // the host's disk is full, or a job was killed before it could fill it
     REMOTE_ERROR_STORAGE,        // a file of the run folder could not be written
+    REMOTE_ERROR_ATTACH,         // a running JVM cannot be reached or profiled
+    REMOTE_ERROR_CONFLICT,       // another profiler is at work in it
+    REMOTE_ERROR_KUBECTL,        // kubectl is missing, or could not list the Pods
 } RemoteError;

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["fakes.jmh.fixtures", "fakes.fixtures"]
+pytest_plugins = ["fakes.jmh.fixtures", "fakes.fixtures", "services.fixtures"]
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("JMHWHY_BINARY", ROOT / "build" / "asan" / "jmhwhy"))

@@ -6,7 +6,8 @@ packages() {
     case $1 in
     build)
         echo gcc libc6-dev pkg-config git libglib2.0-dev libjansson-dev libcurl4-openssl-dev libssh-dev \
-            libgit2-dev libzstd-dev libarchive-dev libyaml-dev libmd4c-dev zlib1g-dev scdoc
+            libgit2-dev libzstd-dev libarchive-dev libyaml-dev libmd4c-dev zlib1g-dev libprotobuf-c-dev \
+            protobuf-c-compiler scdoc
         ;;
     java)
         command -v javac >/dev/null || echo default-jdk-headless

@@ -58,7 +58,7 @@ static double all_that_grew(const Comparison *c) {
         Growth growth = selection_growth(comparison_select(c, ((const OwnerCost *)owner_costs->pdata[i])->owner));
         if (growth.amount <= 0)
             break;
-        sum += growth.grew && growth.amount > 0.005 ? growth.amount : 0;
+        sum += growth.grew && growth.amount > 0.005 * c->main->forks[0].kept ? growth.amount : 0;
     }
     return sum;
 }

@@ -19,7 +19,7 @@ void cost_table_add(const CostTable *table, double *sum, const double *row, doub
 
 static void fill_fork(CostTable *table, guint index, const Fork *fork, Symbols *symbols) {
     const Profile *profile = fork->profile;
-    double price = fork_sample_cost(fork, table->as_share);
+    double price = fork_sample_cost(fork, g_str_equal(table->unit, "share"));
     table->forks[index] = (ForkCosts){fork, symbols_of_profile(symbols, profile, index < table->base_count), price,
                                       price * profile_samples(profile, BUCKETS_KEPT)};
     table->time[index] = fork_thread_time(fork);
@@ -34,7 +34,7 @@ CostTable *cost_table_new(const Side *base, const Side *head, Event event, Symbo
     g_autoptr(GPtrArray) forks = side_profiled(base, event);
     CostTable *table = g_new(CostTable, 1);
     *table =
-        (CostTable){.event = event, .unit = unit, .as_share = g_str_equal(unit, "share"), .base_count = forks->len};
+        (CostTable){.event = event, .unit = unit, .as_share = !g_str_has_suffix(unit, "/op"), .base_count = forks->len};
     g_ptr_array_extend_and_steal(forks, side_profiled(head, event));
     table->count = forks->len;
     table->quantile = forks->len > 3 ? student_quantile(0.975, forks->len - 2) : LONE_FORK_QUANTILE;
@@ -82,7 +82,7 @@ static Estimate estimate(const CostTable *table, const double *row, bool of_head
     for (guint i = first; i < end; i++) {
         const ForkCosts *priced = &table->forks[i];
         double scale = reading == READ_SHARE && priced->kept > 0 ? 1 / priced->kept : 1;
-        double value = row[i] * scale, step = priced->price * scale;
+        double value = row[i] * scale, step = priced->price * scale * fmax(priced->fork->profile->measure.period, 1);
         sum += value;
         squares += value * value;
         // Poisson's variance. A share is binomial: one that is everything cannot vary by counting.

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Event event;
     const char *unit;
-    bool as_share;
+    bool as_share; // there is no score: costs are shares, or in the profiles' own unit
     guint base_count, count;
     ForkCosts *forks;
     double quantile;

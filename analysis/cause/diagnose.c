@@ -89,7 +89,10 @@ static void add_notes(const Comparison *c, GPtrArray *notes) {
         note(notes, phrase(pool, "Allocation went %s.", say_sides(c, c->bytes, "B/op")));
     if (!main)
         return;
-    if (main->as_share)
+    if (main->as_share && !g_str_equal(main->unit, "share"))
+        note(notes,
+             "Costs are not for each request, so they also grow with the load. Compare sides under the same load.");
+    else if (main->as_share)
         note(notes,
              "With no score beside the profiles, costs are shares of the samples: one share falls when another grows.");
     else if (main->event == EVENT_CPU && !fork_is_calibrated(main->forks[0].fork))
@@ -162,7 +165,7 @@ static void conclude(const Comparison *c, const MethodCosts *listed, const Diagn
     figures_set_scores(c, diagnosis);
     if (!listed)
         return;
-    if (listed->table == c->main && !c->main->as_share && is_slower(c))
+    if (c->main && listed->table == c->main && !c->main->as_share && is_slower(c))
         diagnosis->unexplained = comparison_rest(c);
     method_costs_list(listed, options->top, options->watch, named, diagnosis);
     figures_set_buckets(c, listed->table, diagnosis);

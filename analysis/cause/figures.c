@@ -55,8 +55,9 @@ static void count_samples(const CostTable *table, Diagnosis *diagnosis) {
     Sides *all = &diagnosis->all_samples, *kept = &diagnosis->kept_samples;
     for (guint i = 0; i < table->count; i++) {
         const Profile *profile = table->forks[i].fork->profile;
-        *(i < table->base_count ? &all->base : &all->head) += profile->total;
-        *(i < table->base_count ? &kept->base : &kept->head) += profile_samples(profile, BUCKETS_KEPT);
+        double period = fmax(profile->measure.period, 1);
+        *(i < table->base_count ? &all->base : &all->head) += profile->total / period;
+        *(i < table->base_count ? &kept->base : &kept->head) += profile_samples(profile, BUCKETS_KEPT) / period;
     }
 }
 

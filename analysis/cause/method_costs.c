@@ -198,6 +198,12 @@ static double by_head_self(const Row *row) {
     return row->listed ? row->self.head + G_MINDOUBLE : 0;
 }
 
+static int most_grown_first(const void *left, const void *right) {
+    const MethodCost *a = left, *b = right;
+    double gap = (b->self.head - b->self.base) - (a->self.head - a->self.base);
+    return (gap > 0) - (gap < 0);
+}
+
 void method_costs_list(const MethodCosts *costs, guint top, const GPtrArray *watch, const GPtrArray *named,
                        Diagnosis *diagnosis) {
     g_autoptr(GArray) rows = sampled_rows(costs, watch);
@@ -224,4 +230,6 @@ void method_costs_list(const MethodCosts *costs, guint top, const GPtrArray *wat
         g_array_append_val(diagnosis->methods, method);
         g_clear_pointer(&row->children, g_hash_table_unref);
     }
+    if (costs->table->as_share && !g_str_equal(costs->table->unit, "share")) // with no score, this list is the answer
+        g_array_sort(diagnosis->methods, most_grown_first);
 }

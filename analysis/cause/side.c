@@ -58,8 +58,9 @@ static double time_cost(const Fork *fork) {
 }
 
 static double absolute_cost(const Fork *fork) {
+    const Measure *measure = &fork->profile->measure;
     if (!fork->result)
-        return NAN;
+        return measure->period > 0 ? 1 / (measure->seconds > 0 ? measure->seconds : 1) : NAN;
     return fork->event == EVENT_ALLOC ? allocation_cost(fork) : time_cost(fork);
 }
 
@@ -99,16 +100,34 @@ GPtrArray *side_profiled(const Side *side, Event event) {
     return forks;
 }
 
+// Profiles that say what their counts are compare for each second that they took, or as they are if they are states.
+static const char *unit_without_score(const Profile *profile) {
+    const Measure *measure = &profile->measure;
+    g_autofree char *unit = g_strconcat(measure_symbol(measure), measure->seconds > 0 ? "/s" : "", NULL);
+    return measure->period > 0 ? g_intern_string(unit) : "share";
+}
+
+static const char *unit_of(const Fork *fork) {
+    if (!fork->result)
+        return unit_without_score(fork->profile);
+    return !isfinite(absolute_cost(fork)) ? "share" : fork->event == EVENT_ALLOC ? "B/op" : "ns/op";
+}
+
 const char *sides_cost_unit(const Side *base, const Side *head, Event event) {
     g_autoptr(GPtrArray) forks = side_profiled(base, event);
     g_autoptr(GPtrArray) of_head = side_profiled(head, event);
     if (forks->len == 0 || of_head->len == 0)
         return NULL;
     g_ptr_array_extend(forks, of_head, NULL, NULL);
-    for (guint i = 0; i < forks->len; i++)
-        if (!isfinite(absolute_cost(forks->pdata[i])))
-            return "share";
-    return event == EVENT_ALLOC ? "B/op" : "ns/op";
+    const Fork *first = forks->pdata[0];
+    const char *unit = unit_of(first), *kind = first->profile->measure.event;
+    for (guint i = 1; i < forks->len; i++) {
+        const Fork *fork = forks->pdata[i];
+        if (kind && fork->profile->measure.event && !g_str_equal(kind, fork->profile->measure.event))
+            return NULL; // such as the live heap and allocations, which both stand under EVENT_ALLOC
+        unit = g_str_equal(unit, unit_of(fork)) ? unit : "share";
+    }
+    return unit;
 }
 
 double fork_time(const Fork *fork) {

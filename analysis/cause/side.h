@@ -27,7 +27,8 @@ bool fork_is_calibrated(const Fork *fork);
 double fork_thread_time(const Fork *fork);
 
 // What one sample of a profiled fork costs, so that a stack costs its count times this. The unit is ns/op, or B/op for
-// EVENT_ALLOC; with `as_share`, or where the fork has no score, it is the share of the kept stacks.
+// EVENT_ALLOC. With no score it is the profile's own unit, for each second unless the profile is a state. With
+// `as_share`, or where neither is known, it is the share of the kept stacks.
 double fork_sample_cost(const Fork *fork, bool as_share);
 
 typedef struct {
@@ -49,6 +50,6 @@ const JmhResult *side_result(const Side *side);
 // The forks that have a profile of that event; the array only borrows them.
 GPtrArray *side_profiled(const Side *side, Event event);
 
-// The unit of fork_sample_cost in which two sides' profiles of an event compare: "ns/op", "B/op", or "share", for which
-// `as_share` must be set. NULL unless both sides have such a profile.
+// The unit of fork_sample_cost in which two sides' profiles of an event compare: "ns/op", "B/op", their own, such
+// as "ns/s" or "B", or "share", for which `as_share` must be set. NULL unless both sides have such a profile.
 const char *sides_cost_unit(const Side *base, const Side *head, Event event);

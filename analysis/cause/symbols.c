@@ -189,7 +189,7 @@ static const Symbol *intern_from_code(Symbols *symbols, const char *name, bool p
     g_autoptr(GString) frame = g_string_new(NULL);
     FrameKind kind = FRAME_UNMARKED;
     frame_normalise(name, strlen(name), frame, &kind);
-    return intern(symbols, (FrameName){frame->str, true, project});
+    return intern(symbols, (FrameName){.text = frame->str, .java = true, .project = project});
 }
 
 const Symbol *symbols_of_method(Symbols *symbols, const CodeMethod *method) {

@@ -25,6 +25,11 @@ static void add_unsampled_changes(const Comparison *c, Candidate *candidate) {
     }
 }
 
+// Only Go's functions can be the project's without being Java.
+static bool is_go(const Symbol *symbol) {
+    return symbol && symbol->project && !symbol->java;
+}
+
 static void describe_growth(const Comparison *c, Candidate *candidate) {
     Selection open = comparison_select(c, NULL);
     open.hot = selection_top(open, BY_HOT);
@@ -32,9 +37,10 @@ static void describe_growth(const Comparison *c, Candidate *candidate) {
     if (!open.hot || !growth.grew)
         return;
     candidate->hot = open.hot;
-    candidate->what =
-        phrase(c->pool, "%s costs more, but %s", say_method(c, open.hot),
-               c->code ? "no edit accounts for that" : "without both sides' classes no edit can be named");
+    candidate->what = phrase(c->pool, "%s costs more, but %s", say_method(c, open.hot),
+                             c->code           ? "no edit accounts for that"
+                             : is_go(open.hot) ? "edits are traced only in JVM code"
+                                               : "without both sides' classes no edit can be named");
     candidate_add_evidence(c, candidate, "%s went %s; the noise floor is ±%s.", say_method(c, open.hot),
                            say_sides(c, growth, c->main->unit), phrase_amount(c->pool, growth.margin, c->main->unit));
     const Symbol *owner = selection_top(open, BY_OWNER);
@@ -68,6 +74,8 @@ Candidate unexplained_candidate(const Comparison *c) {
         add_unsampled_changes(c, &candidate);
     if (c->code && code_identical(c->code))
         candidate.fix = "The builds are identical, so compare the machines, the data and the JVMs of the two sides.";
+    else if (is_go(candidate.hot))
+        candidate.fix = "Read the changes to that function and its callers; `jmhwhy show --lines` lists its lines.";
     else if (!c->code)
         candidate.fix = "Put each side's jar beside its profiles, so that the growth can be traced to an edit.";
     return candidate;

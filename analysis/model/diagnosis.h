@@ -39,6 +39,8 @@ typedef struct {
     double margin; // of the growth of `self`
     CostChange change;
     bool changed_file, watched;
+    const char *file; // with its hottest line, if the profiles say; else NULL
+    guint32 line;
     GArray *callees; // CalleeCost, the costliest first; NULL if they are not listed
 } MethodCost;
 

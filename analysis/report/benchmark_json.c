@@ -99,6 +99,9 @@ static json_t *methods_to_json(const GArray *methods) {
                              growth_interval(method->self.head - method->self.base, method->margin), "change",
                              CHANGES[method->change], "changed_file", method->changed_file, "watched", method->watched,
                              "children", method->callees ? callees_to_json(method->callees) : NULL));
+        if (method->file)
+            json_object_update_new(json_array_get(array, i), json_pack("{s:o, s:I}", "file", json_text(method->file),
+                                                                       "line", (json_int_t)method->line));
     }
     return array;
 }

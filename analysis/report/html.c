@@ -3,11 +3,22 @@
 #include "analysis/templates.h"
 
 // In the order in which they need each other.
-static const char *const SCRIPTS[] = {"report/dom.js",     "report/format.js",  "report/tree.js",   "report/flame.js",
-                                      "report/methods.js", "report/profile.js", "report/charts.js", "report/host.js",
-                                      "report/finding.js", "report/main.js"};
-static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css",
-                                     "report/profile.css"};
+static const char *const SCRIPTS[] = {"report/dom.js",
+                                      "report/format.js",
+                                      "report/tree.js",
+                                      "report/flame.js",
+                                      "report/methods.js",
+                                      "report/profile.js",
+                                      "report/charts.js",
+                                      "report/host.js",
+                                      "report/finding.js",
+                                      "report/main.js",
+                                      NULL};
+static const char *const PROFILE_SCRIPTS[] = {
+    "report/dom.js",     "report/format.js",  "report/tree.js",  "report/flame.js",
+    "report/methods.js", "report/profile.js", "report/alone.js", NULL};
+static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css", "report/profile.css",
+                                     NULL};
 
 static json_t *tell_cause(const Outline *outline, const Finding *finding, const json_t *cause) {
     return json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:s, s:b, s:b}", "standing", outline_standing(finding, cause),
@@ -60,10 +71,10 @@ static json_t *tell_outline(const Outline *outline) {
 }
 
 // The files as one. Scripts then share a module, and need no imports from each other.
-static char *bundle(const char *const *names, size_t count) {
+static char *bundle(const char *const *names) {
     g_autoptr(GString) text = g_string_new("\n");
-    for (size_t i = 0; i < count; i++)
-        g_string_append(text, template_text(names[i]));
+    for (; *names; names++)
+        g_string_append(text, template_text(*names));
     g_autoptr(GRegex) imports = g_regex_new("^import [^;]*;\n", G_REGEX_MULTILINE, 0, NULL);
     return g_regex_replace_literal(imports, text->str, -1, 0, "", 0, NULL);
 }
@@ -85,12 +96,9 @@ static char *embeddable(const json_t *value) {
     return g_strjoinv("\\u003c", pieces);
 }
 
-char *report_html(const json_t *report, const json_t *graphs) {
-    g_autoptr(Outline) outline = outline_new(report);
-    g_autoptr(json_t) page =
-        json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "outline", tell_outline(outline));
+static char *page_of(const json_t *page, const char *const *scripts) {
     g_autofree char *data = embeddable(page);
-    g_autofree char *script = bundle(SCRIPTS, G_N_ELEMENTS(SCRIPTS)), *styles = bundle(STYLES, G_N_ELEMENTS(STYLES));
+    g_autofree char *script = bundle(scripts), *styles = bundle(STYLES);
     g_autofree char *script_digest = digest_of(script), *styles_digest = digest_of(styles);
 
     GString *html = g_string_new(template_text("report/page.html"));
@@ -100,4 +108,15 @@ char *report_html(const json_t *report, const json_t *graphs) {
     g_string_replace(html, "{{script}}", script, 1);
     g_string_replace(html, "{{data}}", data, 1); // last, since it may hold any of the others
     return g_string_free(html, FALSE);
+}
+
+char *report_html(const json_t *report, const json_t *graphs) {
+    g_autoptr(Outline) outline = outline_new(report);
+    g_autoptr(json_t) page =
+        json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "outline", tell_outline(outline));
+    return page_of(page, SCRIPTS);
+}
+
+char *profile_html(const json_t *page) {
+    return page_of(page, PROFILE_SCRIPTS);
 }

@@ -102,7 +102,8 @@ Outline *outline_new(const json_t *report) {
     tell_apart(outline, LABEL_WITH_MODE);
     tell_apart(outline, LABEL_IN_FULL);
     qsort(outline->findings, outline->count, sizeof(Finding), in_reading_order);
-    outline->profiles_only = outline->count == 1 && json_has_text(outline->findings->benchmark, "cost_unit", "share") &&
+    outline->profiles_only = outline->count == 1 && json_get_text(outline->findings->benchmark, "cost_unit") &&
+                             !g_str_has_suffix(json_get_text(outline->findings->benchmark, "cost_unit"), "/op") &&
                              isnan(json_get_figure(outline->findings->benchmark, "slowdown"));
     return outline;
 }

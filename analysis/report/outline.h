@@ -26,7 +26,7 @@ typedef struct {
     const json_t *report, *run;
     Finding *findings;
     size_t count, of_kind[FINDING_KINDS];
-    bool profiles_only; // two bare profiles: shares of the samples, and no verdict
+    bool profiles_only; // two bare profiles: no score, and no verdict
 } Outline;
 
 // Borrows the report.

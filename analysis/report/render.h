@@ -19,3 +19,6 @@ char *report_metrics(const json_t *report);
 
 // One self-contained page. `graphs` is NULL, or an array that holds flame data (flame.h) or null for each benchmark.
 char *report_html(const json_t *report, const json_t *graphs);
+
+// The page of a profile that is compared with nothing. ProfilePage in templates/report/types.d.ts is its argument.
+char *profile_html(const json_t *page);

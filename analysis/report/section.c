@@ -117,20 +117,27 @@ static const char *growth_of(const Writer *w, const json_t *sides, const char *u
     return growth > 0 ? phrase(w->pool, "+%s", amount) : amount;
 }
 
-static double movement(const json_t *method) {
-    return fmax(fabs(sides_growth(json_object_get(method, "self"))), 0);
+// With no score, one method's growth makes the others' costs fall, so a fall counts for less.
+static double movement(const json_t *method, const Outline *outline) {
+    double growth = sides_growth(json_object_get(method, "self"));
+    return fmax(fabs(growth) / (growth < 0 && outline->profiles_only ? 2 : 1), 0);
 }
 
 // Watched methods first, then by how far their own cost moved.
-static int by_interest(const void *first, const void *second) {
+static int by_interest(const void *first, const void *second, void *outline) {
     const json_t *a = *(const json_t *const *)first, *b = *(const json_t *const *)second;
     int watched = json_get_flag(b, "watched") - json_get_flag(a, "watched");
-    return watched ? watched : (movement(b) > movement(a)) - (movement(b) < movement(a));
+    double gap = movement(b, outline) - movement(a, outline);
+    return watched ? watched : (gap > 0) - (gap < 0);
 }
 
 static const char *remarks_on(const Writer *w, const json_t *method) {
     const char *text = json_has_text(method, "change", "same") ? NULL : json_get_text(method, "change");
     text = phrase_join(w->pool, text, ", ", json_get_flag(method, "changed_file") ? "in a changed file" : NULL);
+    if (json_get_text(method, "file"))
+        text = phrase_join(w->pool, text, ", ",
+                           phrase_name(w->pool, phrase_place(w->pool, json_get_text(method, "file"),
+                                                             json_get_integer(method, "line"))));
     return phrase_join(w->pool, text, ", ", json_get_flag(method, "watched") ? "watched" : NULL);
 }
 
@@ -158,7 +165,7 @@ static void write_methods(const Writer *w, const Finding *finding) {
     json_t *method;
     json_array_foreach(json_object_get(finding->benchmark, "methods"), i, method)
         g_ptr_array_add(methods, method);
-    g_ptr_array_sort(methods, by_interest);
+    g_ptr_array_sort_with_data(methods, by_interest, (void *)w->outline);
 
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     for (i = 0; i < methods->len; i++) {

@@ -1,6 +1,7 @@
 #include "analysis/stacks/filters.h"
 
 #include "analysis/error.h"
+#include "analysis/stacks/frame.h"
 #include "analysis/templates.h"
 #include "analysis/text/text.h"
 
@@ -125,7 +126,8 @@ static Mark marks_of(const Filters *filters, const FrameName *name) {
         if (text[0] == '[' && strstr(text, "-jmh-worker-"))
             marks |= MARK_WORKER;
     }
-    return name->java && !(marks & MARK_LIBRARY) ? marks | MARK_PROJECT : marks;
+    bool own = name->java || (name->go && !frame_is_of_go_itself(text));
+    return own && !(marks & MARK_LIBRARY) ? marks | MARK_PROJECT : marks;
 }
 
 // The profiler cuts very deep stacks at the root, and sometimes cannot walk one at all. On a worker thread nearly all

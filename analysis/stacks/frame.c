@@ -86,6 +86,21 @@ static void undo_perf_spelling(GString *name) {
         g_string_erase(name, 0, 1);
 }
 
+// Go names a function by its import path: `example.com/acme/buf.Sum`, `net/http.(*conn).serve`. Where Java has a
+// class, Go has a package, in lower case.
+static bool looks_like_go(const char *text) {
+    const char *slash = memrchr(text, '/', strcspn(text, "[("));
+    if (!slash || memchr(text, '$', slash - text) || g_str_has_prefix(slash, "/0x"))
+        return false;
+    const char *end = slash + 1 + strspn(slash + 1, G_CSET_a_2_z G_CSET_DIGITS "_-%");
+    return memchr(text, '.', strcspn(text, "/")) ? g_ascii_isalpha(slash[1]) : *end == '.' && end > slash + 2;
+}
+
+bool frame_is_of_go_itself(const char *name) {
+    size_t first = strcspn(name, "/[(");
+    return name[first] == '/' ? !memchr(name, '.', first) : !g_str_has_prefix(name, "main.");
+}
+
 // `Class.method`, as opposed to `libc.so.6`, `memcpy.constprop.0`, `/usr/bin/java` or `Monitor::wait`.
 static bool looks_like_java(const char *text, FrameKind kind) {
     size_t size = strcspn(text, "(");
@@ -95,6 +110,8 @@ static bool looks_like_java(const char *text, FrameKind kind) {
     if (kind != FRAME_UNMARKED)
         return true;
     if (memchr(text, ' ', size) || strstr(text, "::") || g_str_equal(dot, ".so") || g_str_equal(dot, ".cold"))
+        return false;
+    if (looks_like_go(text))
         return false;
     const char *first_dot = strchr(text, '.');
     return memchr(text, '/', size) || first_dot != dot || g_ascii_isupper(text[0]);

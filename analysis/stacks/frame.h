@@ -12,3 +12,6 @@ typedef enum {
 
 // Puts the name into `name`.
 FrameRole frame_normalise(const char *raw, size_t size, GString *name, FrameKind *kind);
+
+// Whether a Go function is of the runtime or the standard library, whose import paths begin with no domain name.
+bool frame_is_of_go_itself(const char *name);

@@ -62,7 +62,7 @@ GArray *methods_ranked(const Profile *profile, StackView view) {
 
 bool method_name_matches(const char *name, const char *wanted) {
     size_t size = strlen(name), tail = strlen(wanted);
-    if (tail > size || (tail < size && name[size - tail - 1] != '.'))
+    if (tail > size || (tail < size && !strchr("./", name[size - tail - 1])))
         return false;
     for (name += size - tail; *name; name++, wanted++)
         if (*name != *wanted && !(*name == '.' && *wanted == '/'))

@@ -21,7 +21,7 @@ GArray *methods_by_name(const Profile *profile, StackView view);
 GArray *methods_ranked(const Profile *profile, StackView view);
 
 // Whether a user who typed `wanted` means this method: by its whole name, with dots or slashes, or by its end from a
-// dot on ("Buf.putInt", "putInt").
+// dot or slash on ("Buf.putInt", "putInt", "buf.Sum").
 bool method_name_matches(const char *name, const char *wanted);
 
 typedef enum { RELATIVES_CHILDREN, RELATIVES_CALLERS } Relatives;

@@ -40,21 +40,35 @@ typedef struct {
     guint32 first, depth; // its place in the profile's frames, root first; never empty
     guint32 thread;       // an index into the names, or NO_NAME
     Bucket bucket;
+    guint32 labels; // an index into the label sets
 } Stack;
 
 typedef struct {
     const char *text; // valid UTF-8, the same in every run: "org.example.Buf.putInt", "itable stub", "[main]"
     bool java;        // a Java method
     bool project;     // one that is not of the JDK, JMH or another `library` of the filters
+    bool go;          // a Go function; it is the project's unless it is of the standard library or a `library`
+    const char *file; // its source, or NULL
 } FrameName;
 
+// What the counts of a profile mean. Collapsed stacks do not say, and leave all of it zero.
 typedef struct {
-    GArray *names;  // FrameName
-    GArray *stacks; // Stack; equal ones are not merged
-    GArray *frames; // Frame
+    const char *event; // "cpu", "alloc_space"
+    const char *unit;  // "nanoseconds", "bytes", "count"
+    double period;     // what one sample adds to a count; 0 if unknown, and then only shares can be compared
+    double seconds;    // the time in which the counts accrued; 0 for a state, such as the live heap
+} Measure;
+
+typedef struct {
+    GArray *names;         // FrameName
+    GArray *stacks;        // Stack; equal ones are not merged
+    GArray *frames;        // Frame
+    GArray *lines;         // guint32: the source line of each of the frames, or 0; empty if the format has no lines
+    GPtrArray *label_sets; // GStrv of "key=value"; the first is empty
+    Measure measure;
     double total;
     bool from_jmh;                  // some stack has JMH's measuring loop
-    guint64 skipped, first_skipped; // how many lines were not stacks, and the number of the first
+    guint64 skipped, first_skipped; // how many lines were not stacks, and the first; or pprof samples, and 0
     GStringChunk *texts;
 } Profile;
 
@@ -73,6 +87,19 @@ static inline const Frame *profile_frames(const Profile *profile, const Stack *s
 static inline const FrameName *profile_name(const Profile *profile, Frame frame) {
     return &g_array_index(profile->names, FrameName, FRAME_NAME(frame));
 }
+
+static inline char **profile_labels(const Profile *profile, const Stack *stack) {
+    return profile->label_sets->pdata[stack->labels];
+}
+
+// The unit of a measure for people: "ns", "B", or what is counted, such as "objects".
+const char *measure_symbol(const Measure *measure);
+
+// A copy of the text that lives as long as the profile; NULL for NULL.
+const char *profile_keep_text(Profile *profile, const char *text);
+
+// Multiplies every count.
+void profile_scale(Profile *profile, double factor);
 
 // The samples in those buckets.
 double profile_samples(const Profile *profile, Buckets buckets);

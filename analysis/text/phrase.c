@@ -45,7 +45,9 @@ const char *name_unqualified(const char *name) {
     if (!method || strpbrk(name, " /")) // a native frame, or a library's path
         return name;
     const char *dot = memrchr(name, '.', method - name);
-    return dot ? dot + 1 : name;
+    bool in_go = dot && (dot[1] == '(' || dot[1] == '.' || g_str_has_prefix(name, "main.") ||
+                         g_str_has_prefix(name, "runtime."));
+    return dot && !in_go ? dot + 1 : name;
 }
 
 const char *phrase_method(Pool *pool, const char *name) {
@@ -131,16 +133,28 @@ const char *phrase_duration(Pool *pool, double seconds) {
     return phrase(pool, "%.0f h %.0f min", floor(whole / 3600), floor(fmod(whole, 3600) / 60));
 }
 
+const char *unit_symbol(const char *unit) {
+    static const char *const SYMBOLS[][2] = {{"nanoseconds", "ns"}, {"bytes", "B"}, {"count", ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(SYMBOLS); i++)
+        if (g_strcmp0(unit, SYMBOLS[i][0]) == 0)
+            return SYMBOLS[i][1];
+    return unit;
+}
+
 const char *phrase_amount(Pool *pool, double value, const char *unit) {
-    static const char *const TIMES[] = {"ns/op", "µs/op", "ms/op", "s/op"};
+    static const char *const LADDERS[][4] = {{"ns/op", "µs/op", "ms/op", "s/op"},
+                                             {"ns/s", "µs/s", "ms/s", "s/s"},
+                                             {"ns", "µs", "ms", "s"},
+                                             {"B/s", "kB/s", "MB/s", "GB/s"},
+                                             {"B", "kB", "MB", "GB"}};
     if (!isfinite(value))
         return "";
     if (g_strcmp0(unit, "share") == 0)
         return phrase(pool, "%.1f%%", value * 100);
-    if (g_strcmp0(unit, TIMES[0]) == 0)
-        for (size_t i = 1; i < G_N_ELEMENTS(TIMES) && fabs(value) >= 999.5; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(LADDERS); i++)
+        for (size_t step = 1; step < 4 && g_strcmp0(unit, LADDERS[i][step - 1]) == 0 && fabs(value) >= 999.5; step++) {
             value /= 1000;
-            unit = TIMES[i];
+            unit = LADDERS[i][step];
         }
     return phrase_join(pool, phrase_number(pool, value), " ", unit ? phrase_clip(pool, unit, 20) : NULL);
 }

@@ -34,7 +34,10 @@ const char *phrase_place(Pool *pool, const char *path, gint64 line);
 // "fields=128, kind=wide", with at most `limit` characters of each value.
 const char *phrase_params(Pool *pool, const json_t *params, long limit);
 
-// A score or a cost. Nanoseconds move to the unit that suits them, and a "share" is a percentage.
+// "ns" for "nanoseconds", "B" for "bytes", "" for "count"; any other unit as it is.
+const char *unit_symbol(const char *unit);
+
+// A score or a cost. Nanoseconds and sizes move to the unit that suits them, and a "share" is a percentage.
 const char *phrase_amount(Pool *pool, double value, const char *unit);
 
 // "52.1 ns/op → 126 ns/op", from {"base", "head"}.

@@ -26,6 +26,10 @@ static const Unit TIME_UNITS[] = {
 
 static const Unit PERCENT_UNITS[] = {{"  ", 1}, {" % ％ percent pct ", 0.01}, {0}};
 
+static const Unit SIZE_UNITS[] = {
+    {" b byte bytes ", 1}, {" k kb ", 1e3},      {" ki kib ", 0x1p10}, {" m mb ", 1e6},      {" mi mib ", 0x1p20},
+    {" g gb ", 1e9},       {" gi gib ", 0x1p30}, {" t tb ", 1e12},     {" ti tib ", 0x1p40}, {0}};
+
 static double unit_size(const Unit *units, const char *word) {
     g_autofree char *lower = g_ascii_strdown(word, -1);
     g_autofree char *spaced = g_strconcat(" ", lower, " ", NULL);
@@ -97,5 +101,15 @@ bool percent_parse(const char *text, double *fraction, GError **err) {
     if (!rest || *rest || isnan(size) || (size == 1 && number >= 1))
         return refuse(typed, "a percentage", "5% or 0.05", err);
     *fraction = size == 1 ? number : number / 100;
+    return true;
+}
+
+bool size_parse(const char *text, double *bytes, GError **err) {
+    g_autofree char *typed = tidy(text);
+    double number = 0, size = 0;
+    const char *rest = scan_term(typed, SIZE_UNITS, &number, &size);
+    if (!rest || *rest || !(number * size < 1e18))
+        return refuse(typed, "a size", "500MB or 2GiB", err);
+    *bytes = number * size;
     return true;
 }

@@ -16,3 +16,6 @@ char *duration_format(double seconds);
 
 // "5%", "5 %" and "0.05" all give 0.05. A bare number of 1 or more could mean either, and is refused.
 bool percent_parse(const char *text, double *fraction, GError **err);
+
+// "500MB", "2 GiB", "1.5g". A bare number is refused.
+bool size_parse(const char *text, double *bytes, GError **err);

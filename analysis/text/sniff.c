@@ -11,12 +11,24 @@ static bool starts_with(const void *data, size_t size, const char magic[4]) {
     return size >= 4 && memcmp(data, magic, 4) == 0;
 }
 
+// pprof has no magic number. Its writers begin with a sample type, a sample, a mapping, a text, the time or the period,
+// and small numbers follow, which in a text would be control characters.
+static bool begins_like_pprof(const unsigned char *data, size_t size) {
+    static const char FIRST_KEYS[] = "\x0a\x12\x1a\x32\x48\x5a";
+    size_t small = 0;
+    for (size_t i = 0; i < MIN(size, 48); i++)
+        small += data[i] > 0 && data[i] < '\t';
+    return small >= 2 && data[0] && strchr(FIRST_KEYS, data[0]);
+}
+
 static InputKind binary_kind(const void *data, size_t size) {
     bool after_launcher = size > 2 && memcmp(data, "#!", 2) == 0 && memmem(data, size, "PK\3\4", 4);
     if (starts_with(data, size, "PK\3\4") || starts_with(data, size, "PK\5\6") || after_launcher)
         return INPUT_JAR;
     if (starts_with(data, size, "\xCA\xFE\xBA\xBE"))
         return INPUT_CLASS;
+    if (begins_like_pprof(data, size))
+        return INPUT_PPROF;
     return starts_with(data, size, "FLR\0") ? INPUT_JFR : INPUT_UNKNOWN;
 }
 
@@ -88,14 +100,9 @@ InputKind sniff_kind(const void *data, size_t size) {
 
 const char *sniff_describe(InputKind kind) {
     static const char *const descriptions[] = {
-        [INPUT_UNKNOWN] = "of an unknown format",
-        [INPUT_EMPTY] = "empty",
-        [INPUT_COMMENT] = "a comment",
-        [INPUT_RESULTS] = "a JMH result",
-        [INPUT_PROFILE] = "a profile",
-        [INPUT_JFR] = "a JFR recording",
-        [INPUT_JAR] = "a jar",
-        [INPUT_CLASS] = "a class file",
+        [INPUT_UNKNOWN] = "of an unknown format", [INPUT_EMPTY] = "empty",       [INPUT_COMMENT] = "a comment",
+        [INPUT_RESULTS] = "a JMH result",         [INPUT_PROFILE] = "a profile", [INPUT_JFR] = "a JFR recording",
+        [INPUT_PPROF] = "a pprof profile",        [INPUT_JAR] = "a jar",         [INPUT_CLASS] = "a class file",
     };
     return descriptions[kind];
 }

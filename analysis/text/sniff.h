@@ -13,6 +13,7 @@ typedef enum {
     INPUT_RESULTS, // a fork's console log too
     INPUT_PROFILE, // collapsed stacks
     INPUT_JFR,
+    INPUT_PPROF,
     INPUT_JAR,
     INPUT_CLASS,
 } InputKind;

@@ -2,6 +2,7 @@
 #pragma once
 
 int command_run(char **argv);
+int command_profile(char **argv);
 int command_plan(char **argv);
 int command_show(char **argv);
 int command_diff(char **argv);

@@ -18,13 +18,16 @@ static const CliUsage USAGE = {
     .examples = "  jmhwhy diff base.json head.json --exit-code\n"
                 "  jmhwhy diff base.collapsed head.collapsed --out report\n"
                 "  jmhwhy diff old.jar new.jar\n"
-                "  jmhwhy diff measured/base measured/head --event wall\n",
+                "  jmhwhy diff measured/base measured/head --event wall\n"
+                "  jmhwhy diff old.pprof new.pprof --event alloc_space\n"
+                "  jmhwhy diff store@2h..1h store@1h\n",
     .least = 2,
     .most = 2,
 };
 
 typedef struct {
     char *out, *event, *config, *filters;
+    GStrv labels;
     int top;
     gboolean exit_code, root_at_project;
 } Options;
@@ -34,6 +37,7 @@ static void options_clear(Options *options) {
     g_free(options->event);
     g_free(options->config);
     g_free(options->filters);
+    g_strfreev(options->labels);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -42,8 +46,9 @@ static GStrv parse_options(char **argv, Options *o, GError **err) {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &o->out, "Write the report's files into this folder", "DIR"},
         {"exit-code", 0, 0, G_OPTION_ARG_NONE, &o->exit_code, "Exit with 1 if there is a regression", NULL},
         {"top", 0, 0, G_OPTION_ARG_INT, &o->top, "List this many methods of each kind (default 30; 0: all)", "N"},
-        {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event, "List the costs of cpu (default), wall, alloc or lock",
-         "EVENT"},
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &o->event,
+         "List the costs of cpu (default), wall, alloc, lock, live, or a pprof sample type", "EVENT"},
+        {"label", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &o->labels, "Keep the samples that have this label", "KEY=VALUE"},
         {"root-at-project", 0, 0, G_OPTION_ARG_NONE, &o->root_at_project, "Start stacks at their first project frame",
          NULL},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &o->config, "Read this file, not " CONFIG_FILE, "FILE"},
@@ -55,8 +60,6 @@ static GStrv parse_options(char **argv, Options *o, GError **err) {
         return NULL;
     if (o->top < 0)
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--top takes 0 or more, not %d", o->top);
-    else if (o->event && (event_parse(o->event) == EVENT_NONE || g_ascii_strcasecmp(o->event, "live") == 0))
-        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--event takes cpu, wall, alloc or lock, not `%s`", o->event);
     else if (g_str_equal(operands[0], "-") && g_str_equal(operands[1], "-"))
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "only one side can come from standard input");
     else
@@ -85,8 +88,23 @@ static bool has_a_pair(const Analysis *analysis, bool with_event, Event event) {
     return false;
 }
 
+// Collapsed stacks do not say what they are, and are taken only for the events that JMH's forks have.
+static bool check_event(const SideFiles *loaded, const char *event, GError **err) {
+    bool usual = event_parse(event) != EVENT_NONE && g_ascii_strcasecmp(event, "live") != 0;
+    for (guint i = 0; !usual && i < loaded->sides->len; i++) {
+        g_autoptr(GPtrArray) forks = side_profiled(loaded->sides->pdata[i], load_event_slot(event));
+        usual = forks->len > 0 && ((const Fork *)forks->pdata[0])->profile->measure.event;
+    }
+    if (!usual)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--event takes cpu, wall, alloc or lock for these files, not `%s`",
+                    event);
+    return usual;
+}
+
 static bool check_comparable(const Analysis *analysis, char **paths, const Options *options, GError **err) {
-    if (options->event && !has_a_pair(analysis, true, event_parse(options->event))) {
+    if (options->event && !check_event(analysis->head, options->event, err))
+        return false;
+    if (options->event && !has_a_pair(analysis, true, load_event_slot(options->event))) {
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "no benchmark has a %s profile on both sides",
                     options->event);
         return false;
@@ -117,12 +135,14 @@ static Analysis *compare(char **paths, const Options *options, GError **err) {
                                                   : config_filters(config, root, err);
     if (!filters)
         return NULL;
-    AnalyseOptions wanted = {.diagnosis = {.rule = config->triage.rule,
-                                           .watch = config->profile.watch,
-                                           .top = options->top,
-                                           .event = options->event ? event_parse(options->event) : EVENT_CPU,
-                                           .root_at_project = options->root_at_project},
-                             .filters = filters};
+    AnalyseOptions wanted = {
+        .diagnosis = {.rule = config->triage.rule,
+                      .watch = config->profile.watch,
+                      .top = options->top,
+                      .event = load_event_slot(options->event),
+                      .root_at_project = options->root_at_project},
+        .filters = filters,
+        .choice = {options->event, (const char *const *)options->labels, NULL, options->out != NULL}};
     g_autoptr(Analysis) analysis = analyse(paths[0], paths[1], &wanted, err);
     return analysis && check_comparable(analysis, paths, options, err) ? g_steal_pointer(&analysis) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/cause/comparable.h"
 #include "analysis/stacks/filters.h"
+#include "analysis/stacks/lines.h"
 
 #include <stdlib.h>
 
@@ -55,7 +56,7 @@ static CodeDiff *compare_classes(const SideFiles *base, const SideFiles *head, G
 
 CodeDiff *analyse_code(const char *base_path, const char *head_path, GPtrArray *warnings) {
     g_autoptr(Filters) filters = filters_new(NULL, NULL, NULL);
-    const LoadOptions options = {filters, EVENT_CPU};
+    const LoadOptions options = {.filters = filters};
     g_autoptr(SideFiles) base = side_files_load(base_path, &options, NULL);
     g_autoptr(SideFiles) head = side_files_load(head_path, &options, NULL);
     if (!base || !head)
@@ -79,7 +80,7 @@ static void *load(void *data) {
 // Reading profiles is most of the work, and the two sides share nothing but the filters.
 static bool load_both(Analysis *analysis, const char *base_path, const char *head_path, const AnalyseOptions *options,
                       GError **err) {
-    LoadOptions shared = {options->filters, options->diagnosis.event};
+    LoadOptions shared = {options->filters, options->diagnosis.event, options->choice};
     Loading base = {base_path, shared, NULL}, head = {head_path, shared, NULL};
     GThread *thread = g_thread_new("base", load, &base);
     analysis->head = load(&head);
@@ -168,9 +169,32 @@ static void analysed_free(void *analysed) {
     g_free(analysed);
 }
 
+// Head's lines where it has the method, else base's.
+static void add_lines(const Analysed *analysed, Event event) {
+    GArray *methods = analysed->diagnosis->methods;
+    g_autofree SourceLine *found = g_new0(SourceLine, methods->len);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < methods->len; i++)
+        g_hash_table_insert(places, (char *)g_array_index(methods, MethodCost, i).name, &found[i]);
+    g_autoptr(GPtrArray) forks = g_ptr_array_new();
+    for (Event each = 0; forks->len == 0 && each <= EVENT_NONE; each++) { // the listed event: that one, or the first
+        g_ptr_array_extend_and_steal(forks, side_profiled(analysed->head, each ? each - 1 : event));
+        g_ptr_array_extend_and_steal(forks, side_profiled(analysed->base, each ? each - 1 : event));
+    }
+    for (guint i = 0; i < forks->len; i++)
+        if (((const Fork *)forks->pdata[i])->profile->lines->len > 0)
+            lines_find(((const Fork *)forks->pdata[i])->profile, places);
+    for (guint i = 0; i < methods->len; i++) {
+        MethodCost *method = &g_array_index(methods, MethodCost, i);
+        method->file = found[i].file ? diagnosis_keep(analysed->diagnosis, found[i].file) : NULL;
+        method->line = found[i].line;
+    }
+}
+
 static void add_analysed(Analysis *analysis, const Side *base, const Side *head, const AnalyseOptions *options) {
     Analysed *analysed = g_new(Analysed, 1);
     *analysed = (Analysed){base, head, diagnose(base, head, analysis->code, &options->diagnosis)};
+    add_lines(analysed, options->diagnosis.event);
     g_ptr_array_add(analysis->benchmarks, analysed);
 }
 

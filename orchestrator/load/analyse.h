@@ -13,6 +13,7 @@ typedef struct {
     DiagnosisOptions diagnosis;
     const Filters *filters;
     const CodeDiff *code; // NULL: compare the classes among the two sides' own files
+    ProfileChoice choice;
 } AnalyseOptions;
 
 typedef struct {

@@ -1,11 +1,13 @@
 #include "orchestrator/load/folder.h"
 
 #include "analysis/error.h"
-#include "analysis/stacks/collapsed.h"
 #include "analysis/text/pattern.h"
-#include "orchestrator/jfr.h"
+#include "orchestrator/files.h"
+#include "orchestrator/profiles/source.h"
 
 #include <string.h>
+
+enum { MOST_PARTS = 6 };
 
 static void found_profile_free(void *data) {
     FoundProfile *found = data;
@@ -31,24 +33,27 @@ void folder_files_free(FolderFiles *folder) {
     g_free(folder);
 }
 
-Profile *load_profile(Input *input, const Filters *filters, GError **err) {
-    g_autoptr(CollapsedReader) reader = collapsed_reader_new();
-    const char *data = NULL;
-    size_t size = 0;
-    bool fed = true;
-    do {
-        if (!input_read(input, &data, &size, err))
-            return NULL;
-    } while (size > 0 && (fed = collapsed_feed(reader, data, size, err)));
-    Profile *profile = fed ? collapsed_finish(reader, filters, err) : NULL;
-    if (!profile)
-        g_prefix_error(err, "%s: ", input_name(input));
-    return profile;
+Event load_event_slot(const char *event) {
+    g_autofree char *name = g_utf8_make_valid(event ? event : "cpu", -1);
+    if (event_parse(name) != EVENT_NONE)
+        return event_parse(name);
+    if (pattern_matches(PATTERN("^(alloc|inuse|heap)"), name))
+        return EVENT_ALLOC;
+    return g_ascii_strcasecmp(name, "samples") == 0 ? EVENT_CPU : EVENT_LOCK;
 }
 
 static bool name_matches(const GRegex *pattern, const char *path) {
     g_autofree char *name = g_filename_display_basename(path);
     return pattern_matches(pattern, name);
+}
+
+// What a file's name says that it is. This decides only for content that is of no known kind.
+static InputKind kind_by_name(const char *path) {
+    if (name_matches(PATTERN("\\.(jar|class)$"), path))
+        return INPUT_JAR;
+    if (name_matches(PATTERN("^collapsed-|\\.(collapsed|folded|jfr|pprof)(\\.gz|\\.zst)?$"), path))
+        return INPUT_PROFILE;
+    return INPUT_UNKNOWN;
 }
 
 // JMH calls its profiles collapsed-<event>.csv.
@@ -65,32 +70,67 @@ static FoundProfile *add_profile(FolderFiles *folder, const char *path) {
     return found;
 }
 
-static Input *convert_recording(Input *recording, Event wanted, Event *event, GError **err) {
-    static GMutex fetching; // the two sides load at once, and the first conversion downloads the converter
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&fetching);
-    const char *found = NULL;
-    Input *converted = jfr_convert(recording, wanted == EVENT_CPU ? NULL : event_name(wanted), &found, err);
-    *event = event_parse(found);
-    return converted;
-}
-
 static bool read_profile(FolderFiles *folder, SideFiles *loaded, const char *path, Input *input,
-                         const LoadOptions *options, GError **err) {
+                         const LoadOptions *options, const ProfileSelection *selection, GError **err) {
     FoundProfile *found = add_profile(folder, path);
     // A fork that never allocates or never contends has an empty profile, and that is evidence too.
     if (input_kind(input) == INPUT_EMPTY && (found->event == EVENT_ALLOC || found->event == EVENT_LOCK))
         return (found->profile = profile_new()) != NULL;
-    g_autoptr(Input) converted = NULL;
-    if (input_kind(input) == INPUT_JFR && !(converted = convert_recording(input, options->event, &found->event, err)))
+    bool is_jfr = input_kind(input) == INPUT_JFR;
+    const char *event = !is_jfr || options->event != EVENT_CPU ? options->choice.event : NULL;
+    if (is_jfr && !event && options->event != EVENT_CPU)
+        event = event_name(options->event);
+    g_autoptr(ProfileSource) source = source_open(path, input, selection, options->choice.all_labels, err);
+    g_autoptr(GPtrArray) profiles = source ? source_read_parts(source, event, 1, options->filters, err) : NULL;
+    if (!profiles)
         return false;
-    if (converted)
-        json_array_append_new(loaded->recordings,
-                              json_pack("{s:o, s:s?}", "path", json_text(path), "event", event_name(found->event)));
-    found->profile = load_profile(converted ? converted : input, options->filters, err);
-    g_autofree char *skipped = found->profile ? profile_describe_skipped(found->profile) : NULL;
+    found->profile = g_ptr_array_steal_index(profiles, 0);
+    event = found->profile->measure.event;
+    found->event = event ? load_event_slot(event) : found->event;
+    if (is_jfr)
+        json_array_append_new(loaded->recordings, json_pack("{s:o, s:s}", "path", json_text(path), "event", event));
+    g_autofree char *skipped = profile_describe_skipped(found->profile);
     if (skipped)
         g_ptr_array_add(loaded->warnings, g_strdup_printf("%s: %s", input_name(input), skipped));
-    return found->profile != NULL;
+    return true;
+}
+
+// Those that have a slot to themselves. The others are compared when they are asked for.
+static bool is_usual(const char *event) {
+    return g_strv_contains((const char *[]){"cpu", "wall", "alloc", "lock", "mutex", NULL}, event);
+}
+
+bool folder_files_read_windows(FolderFiles *folder, SideFiles *loaded, const char *path, const LoadOptions *options,
+                               const ProfileSelection *selection, GError **err) {
+    g_autoptr(ProfileSource) source = source_open(path, NULL, selection, false, err);
+    if (!source)
+        return false;
+    g_auto(GStrv) events =
+        options->choice.event ? g_strdupv((char *[]){(char *)options->choice.event, NULL}) : source_events(source);
+    bool taken[EVENT_NONE] = {false};
+    for (char **event = events; *event; event++) {
+        Event slot = load_event_slot(*event);
+        // Labels are seldom on every event, so only the first must have them.
+        g_autoptr(GPtrArray) profiles =
+            taken[slot] || (event > events && !is_usual(*event))
+                ? NULL
+                : source_read_parts(source, *event, MOST_PARTS, options->filters, event == events ? err : NULL);
+        if (!profiles && event == events)
+            return false;
+        taken[slot] |= profiles != NULL;
+        while (profiles && profiles->len > 0) {
+            FoundProfile *found = add_profile(folder, path);
+            found->event = slot;
+            found->profile = g_ptr_array_steal_index(profiles, 0);
+        }
+    }
+    g_auto(GStrv) names = folder_list(path);
+    for (char **name = names; *name; name++) // a user may put the release's jars there, so that an edit can be named
+        if (kind_by_name(*name) == INPUT_JAR)
+            g_ptr_array_add(loaded->classes, g_build_filename(path, *name, NULL));
+    while (source->warnings->len > 0)
+        g_ptr_array_add(loaded->warnings, g_ptr_array_steal_index(source->warnings, 0));
+    return true;
 }
 
 static bool add_results(GPtrArray *found, SideFiles *loaded, const Input *input, GBytes *bytes, GError **err) {
@@ -140,24 +180,15 @@ static bool read_text(FolderFiles *folder, SideFiles *loaded, Input *input, GErr
     return add_results(is_json ? folder->results : folder->text_results, loaded, input, bytes, err);
 }
 
-// What a file's name says that it is. This decides only for content that is of no known kind.
-static InputKind kind_by_name(const char *path) {
-    if (name_matches(PATTERN("\\.(jar|class)$"), path))
-        return INPUT_JAR;
-    if (name_matches(PATTERN("^collapsed-|\\.(collapsed|folded|jfr)(\\.gz|\\.zst)?$"), path))
-        return INPUT_PROFILE;
-    return INPUT_UNKNOWN;
-}
-
 static bool read_input(FolderFiles *folder, SideFiles *loaded, const char *path, Input *input, bool required,
-                       const LoadOptions *options, GError **err) {
+                       const LoadOptions *options, const ProfileSelection *selection, GError **err) {
     InputKind kind = input_kind(input);
     if (kind == INPUT_RESULTS || (!required && name_matches(PATTERN("\\.json(\\.gz|\\.zst)?$"), path)))
         return read_text(folder, loaded, input, err);
     if (kind == INPUT_UNKNOWN || kind == INPUT_EMPTY)
         kind = kind == INPUT_EMPTY && required ? INPUT_PROFILE : kind_by_name(path);
-    if (kind == INPUT_PROFILE || kind == INPUT_JFR)
-        return read_profile(folder, loaded, path, input, options, err);
+    if (kind == INPUT_PROFILE || kind == INPUT_JFR || kind == INPUT_PPROF)
+        return read_profile(folder, loaded, path, input, options, selection, err);
     if (kind == INPUT_JAR || kind == INPUT_CLASS) {
         g_ptr_array_add(loaded->classes, g_strdup(input_name(input)));
         bool piped = required && (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR));
@@ -170,11 +201,11 @@ static bool read_input(FolderFiles *folder, SideFiles *loaded, const char *path,
 }
 
 bool folder_files_read(FolderFiles *folder, SideFiles *loaded, const char *path, bool required,
-                       const LoadOptions *options, GError **err) {
+                       const LoadOptions *options, const ProfileSelection *selection, GError **err) {
     g_autoptr(Input) input = input_open(path, err);
     if (!input && kind_by_name(path) == INPUT_PROFILE)
         add_profile(folder, path);
-    bool read = input && read_input(folder, loaded, path, input, required, options, err);
+    bool read = input && read_input(folder, loaded, path, input, required, options, selection, err);
     folder->damaged |= !read && kind_by_name(path) == INPUT_UNKNOWN;
     return read;
 }

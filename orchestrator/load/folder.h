@@ -2,6 +2,7 @@
 #pragma once
 
 #include "orchestrator/load/side_files.h"
+#include "orchestrator/profiles/selection.h"
 
 typedef struct {
     char *path;
@@ -24,4 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderFiles, folder_files_free)
 // Reads one file into the folder, or into the side's files if it belongs to the whole side. A file that is of no kind
 // of ours fails only if `required`, or if its name says that it should have been.
 bool folder_files_read(FolderFiles *folder, SideFiles *loaded, const char *path, bool required,
-                       const LoadOptions *options, GError **err);
+                       const LoadOptions *options, const ProfileSelection *selection, GError **err);
+
+// Reads the windows of a folder of `jmhwhy profile` as a few profiles of each event, whose spread shows the noise.
+bool folder_files_read_windows(FolderFiles *folder, SideFiles *loaded, const char *path, const LoadOptions *options,
+                               const ProfileSelection *selection, GError **err);

@@ -2,6 +2,7 @@
 
 #include "orchestrator/files.h"
 #include "orchestrator/load/folder.h"
+#include "orchestrator/profiles/folder.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +12,7 @@ enum { MAX_FOLDER_DEPTH = 40 }; // links can make folders endless
 typedef struct {
     SideFiles *loaded;
     const LoadOptions *options;
+    const ProfileSelection *selection;
     GHashTable *sides; // Benchmark to Side
     Side *bare;        // profiles with no result
 } Loader;
@@ -142,10 +144,13 @@ static void read_folder(Loader *loader, const char *path, FolderFiles *parent, i
         // The sorted names put a run's fork.json before its log, which says nothing that result.json does not.
         if (files->record && g_str_has_prefix(*name, "fork.log"))
             continue;
-        if (g_file_test(child, G_FILE_TEST_IS_DIR) && depth < MAX_FOLDER_DEPTH)
+        if (profile_folder_exists(child))
+            folder_files_read_windows(files, loader->loaded, child, loader->options, loader->selection, &problem);
+        else if (g_file_test(child, G_FILE_TEST_IS_DIR) && depth < MAX_FOLDER_DEPTH)
             read_folder(loader, child, files, depth + 1);
-        else if (g_file_test(child, G_FILE_TEST_IS_REGULAR) &&
-                 !folder_files_read(files, loader->loaded, child, false, loader->options, &problem))
+        else if (g_file_test(child, G_FILE_TEST_IS_REGULAR))
+            folder_files_read(files, loader->loaded, child, false, loader->options, loader->selection, &problem);
+        if (problem)
             g_ptr_array_add(loader->loaded->warnings, g_strdup_printf("%s; it is left out", problem->message));
     }
     if (!parent || !is_only_profiles(files)) {
@@ -180,18 +185,25 @@ static void place_bare_profiles(Loader *loader) {
 }
 
 static bool read_path(Loader *loader, const char *path, GError **err) {
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    bool windows = profile_folder_exists(path);
+    if (!windows && g_file_test(path, G_FILE_TEST_IS_DIR)) {
         read_folder(loader, path, NULL, 0);
         return true;
     }
     g_autoptr(FolderFiles) files = folder_files_new();
-    if (!folder_files_read(files, loader->loaded, path, true, loader->options, err))
+    if (!(windows ? folder_files_read_windows(files, loader->loaded, path, loader->options, loader->selection, err)
+                  : folder_files_read(files, loader->loaded, path, true, loader->options, loader->selection, err)))
         return false;
     add_forks(loader, files, path);
     return true;
 }
 
-SideFiles *side_files_load(const char *path, const LoadOptions *options, GError **err) {
+SideFiles *side_files_load(const char *operand, const LoadOptions *options, GError **err) {
+    g_auto(ProfileSelection) selection = selection_of_all();
+    g_autofree char *path = selection_take_from(&selection, operand, err);
+    if (!path || !selection_add_labels(&selection, options->choice.labels, err) ||
+        (options->choice.range && !selection_set_range(&selection, options->choice.range, err)))
+        return NULL;
     g_autoptr(SideFiles) loaded = g_new(SideFiles, 1);
     *loaded = (SideFiles){.sides = g_ptr_array_new_with_free_func((GDestroyNotify)side_free),
                           .classes = g_ptr_array_new_with_free_func(g_free),
@@ -199,8 +211,9 @@ SideFiles *side_files_load(const char *path, const LoadOptions *options, GError 
                           .warnings = g_ptr_array_new_with_free_func(g_free),
                           .results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
     g_autoptr(GHashTable) sides = g_hash_table_new(benchmark_hash, benchmark_equal);
-    LoadOptions settled = {options->filters, options->event == EVENT_NONE ? EVENT_CPU : options->event};
-    Loader loader = {loaded, &settled, sides, side_new(NULL)};
+    LoadOptions settled = {options->filters, options->event == EVENT_NONE ? EVENT_CPU : options->event,
+                           options->choice};
+    Loader loader = {loaded, &settled, &selection, sides, side_new(NULL)};
     bool read = read_path(&loader, path, err);
     place_bare_profiles(&loader);
     side_free(loader.bare);

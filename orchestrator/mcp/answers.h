@@ -12,3 +12,6 @@ json_t *answer_comparison(Query *query, GError **err);
 // From the stored profiles: profiles.c.
 json_t *answer_methods(Query *query, GError **err);
 json_t *answer_relatives(Query *query, GError **err);
+
+// What get_diagnosis says of a profile: its events and labels, and for a folder its targets, threads and deadlocks.
+json_t *answer_about_profile(Query *query, const ServedRun *run, GError **err);

@@ -2,6 +2,7 @@
 
 #include "orchestrator/error.h"
 #include "orchestrator/files.h"
+#include "orchestrator/profiles/folder.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -15,13 +16,17 @@ static ServedRun *run_with_id(const Query *query, const char *id) {
     return NULL;
 }
 
-static bool add_run(Query *query, const char *folder) {
+// A file counts if it was `named` on the command line, or is called as Go's profiles are.
+static bool add_run(Query *query, const char *folder, bool named) {
     GStatBuf status;
-    if (g_stat(phrase(query->pool, "%s/report.json", folder), &status) != 0)
+    bool is_file = g_file_test(folder, G_FILE_TEST_IS_REGULAR) &&
+                   (named || g_regex_match_simple("\\.(p?prof|pb\\.gz)$", folder, G_REGEX_RAW, 0));
+    bool is_profile = is_file || profile_folder_exists(folder);
+    if (g_stat(is_profile ? folder : phrase(query->pool, "%s/report.json", folder), &status) != 0)
         return false;
     const char *name = phrase_take(query->pool, g_filename_display_basename(folder));
     // Downloaded artifacts often share their folders' names.
-    ServedRun run = {run_with_id(query, name) ? folder : name, folder, status.st_mtime, NULL, NULL};
+    ServedRun run = {run_with_id(query, name) ? folder : name, folder, status.st_mtime, NULL, NULL, is_profile};
     g_array_append_val(query->runs, run);
     return true;
 }
@@ -36,9 +41,9 @@ Query *query_new(const char *const *folders, const json_t *arguments) {
     *query = (Query){g_string_chunk_new(1 << 12), arguments, g_array_new(FALSE, FALSE, sizeof(ServedRun))};
     for (; *folders; folders++) {
         const char *folder = phrase_take(query->pool, g_canonicalize_filename(*folders, NULL));
-        g_auto(GStrv) names = add_run(query, folder) ? NULL : folder_list(folder);
+        g_auto(GStrv) names = add_run(query, folder, true) ? NULL : folder_list(folder);
         for (size_t i = 0; names && names[i]; i++)
-            add_run(query, phrase(query->pool, "%s/%s", folder, names[i]));
+            add_run(query, phrase(query->pool, "%s/%s", folder, names[i]), false);
     }
     g_array_sort(query->runs, newest_first);
     return query;
@@ -56,7 +61,7 @@ void query_free(Query *query) {
 }
 
 bool query_open(ServedRun *run, GError **err) {
-    if (run->outline)
+    if (run->outline || run->is_profile)
         return true;
     g_autofree char *path = g_build_filename(run->folder, "report.json", NULL);
     g_autoptr(json_t) report = file_read_json(path, err);
@@ -71,7 +76,7 @@ bool query_open(ServedRun *run, GError **err) {
     return true;
 }
 
-const ServedRun *query_run(Query *query, const char *key, GError **err) {
+const ServedRun *query_run_or_profile(Query *query, const char *key, GError **err) {
     const char *id = json_get_text(query->arguments, key);
     if (query->runs->len == 0) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "there are no stored runs; `jmhwhy run` makes one");
@@ -81,6 +86,21 @@ const ServedRun *query_run(Query *query, const char *key, GError **err) {
     if (!run)
         g_set_error(err, RUN_ERROR, RUN_ERROR_FOLDER, "there is no run `%s`; list_runs gives the ids", id);
     return run && query_open(run, err) ? run : NULL;
+}
+
+const ServedRun *query_run(Query *query, const char *key, GError **err) {
+    for (guint i = 0; i < query->runs->len && !json_get_text(query->arguments, key); i++) {
+        ServedRun *newest = &g_array_index(query->runs, ServedRun, i);
+        if (!newest->is_profile)
+            return query_open(newest, err) ? newest : NULL;
+    }
+    const ServedRun *run = query_run_or_profile(query, key, err);
+    if (!run || !run->is_profile)
+        return run;
+    g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE,
+                "%s is a profile, with no verdict or bytecode; hottest_methods reads it, and compares it with `other`",
+                run->id);
+    return NULL;
 }
 
 static bool is_meant(const Outline *outline, const Finding *finding, const char *wanted) {

@@ -4,12 +4,13 @@
 
 #include "analysis/report/outline.h"
 
-// A folder with a report.json: that of a run, or of `diff --out`.
+// A folder with a report.json, of a run or of `diff --out`; or a profile: a folder of `jmhwhy profile`, or a file.
 typedef struct {
     const char *id, *folder;
     gint64 written;
     json_t *report; // NULL until it is opened
     Outline *outline;
+    bool is_profile; // then it has neither
 } ServedRun;
 
 typedef struct {
@@ -27,6 +28,9 @@ bool query_open(ServedRun *run, GError **err);
 
 // The opened run that the argument `key` names, or else the newest. Only served runs can be named, never a path.
 const ServedRun *query_run(Query *query, const char *key, GError **err);
+
+// The same, but it may also be a profile.
+const ServedRun *query_run_or_profile(Query *query, const char *key, GError **err);
 
 // The one benchmark that the argument `benchmark` names; without it, the run's only benchmark or only regression.
 const Finding *query_finding(const Query *query, const ServedRun *run, GError **err);

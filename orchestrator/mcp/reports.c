@@ -13,6 +13,9 @@ static json_t *with_members(json_t *to, const json_t *from, const char *const *k
 }
 
 static json_t *describe_run(const ServedRun *run) {
+    if (run->is_profile)
+        return json_pack("{s:o, s:o, s:s}", "id", json_text(run->id), "path", json_text(run->folder), "kind",
+                         "profile");
     json_t *about = json_pack("{s:o, s:o, s:s}", "id", json_text(run->id), "folder", json_text(run->folder), "headline",
                               outline_headline(run->outline));
     with_members(about, run->report, KEYS("status", "base", "head"));
@@ -58,9 +61,11 @@ static json_t *diagnosis_of_one(const Query *query, const ServedRun *run, GError
 }
 
 json_t *answer_diagnosis(Query *query, GError **err) {
-    const ServedRun *run = query_run(query, "run", err);
+    const ServedRun *run = query_run_or_profile(query, "run", err);
     if (!run)
         return NULL;
+    if (run->is_profile)
+        return answer_about_profile(query, run, err);
     if (json_get_text(query->arguments, "benchmark"))
         return diagnosis_of_one(query, run, err);
     g_autoptr(json_t) findings = json_array();

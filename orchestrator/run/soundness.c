@@ -22,7 +22,7 @@ static CheckLog *check_fork(BenchmarkState *state, SampleSpec spec, Series *seri
 static char *skipped_work(const ActiveExperiment *active, const Series *check) {
     g_autofree char *folder = series_fork(check, 0);
     g_autoptr(SideFiles) files =
-        side_files_load(folder, &(LoadOptions){active->state->store->filters, EVENT_CPU}, NULL);
+        side_files_load(folder, &(LoadOptions){.filters = active->state->store->filters}, NULL);
     const Side *patched = files ? side_files_side(files, NULL) : NULL;
     g_autofree char *method = patched ? vanished_work(active->analysed->base, active->analysed->head, patched) : NULL;
     return method ? g_strdup_printf("the patched build skips `%s`, which both base and head run", method) : NULL;

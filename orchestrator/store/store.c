@@ -164,7 +164,7 @@ bool store_set_jvm(const RunStore *store, const char *folder, Arm side, const js
 Analysis *store_analyse(const RunStore *store, const char *folder, GError **err) {
     Series sides[] = {store_series(store, folder, ARM_BASE, "triage"), store_series(store, folder, ARM_HEAD, "triage")};
     Triage triage = series_triage(&store->config->triage.rule, sides);
-    AnalyseOptions options = {DIAGNOSIS_OPTIONS_DEFAULT, store->filters, store->code};
+    AnalyseOptions options = {.diagnosis = DIAGNOSIS_OPTIONS_DEFAULT, .filters = store->filters, .code = store->code};
     options.diagnosis.rule = store->config->triage.rule;
     options.diagnosis.triage = &triage;
     options.diagnosis.watch = store->config->profile.watch;

@@ -56,6 +56,9 @@ typedef struct SshTarget {
 // This machine. Its commands get our environment without the tokens and keys in it. The supervisor is borrowed.
 Host *host_local_new(const Supervisor *supervisor);
 
+// The same with our whole environment, for a tool of the user's that logs in with it. Never for code that is measured.
+Host *host_local_with_secrets(const Supervisor *supervisor);
+
 // Logs in; copies the target. Fails with REMOTE_ERROR_CONNECTION, _HOST_KEY or _LOGIN, or the supervisor's error.
 //
 // A connection that is silent for JMHWHY_SSH_PATIENCE seconds (30) counts as dead. A new one is tried for twenty

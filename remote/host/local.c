@@ -187,11 +187,19 @@ static void local_free(Host *base) {
     g_free(host);
 }
 
-Host *host_local_new(const Supervisor *supervisor) {
+static Host *local_new(const Supervisor *supervisor, GStrv environment) {
     static const HostOps OPS = {.exec = local_exec, .heartbeat = local_heartbeat, .free = local_free};
     LocalHost *host = g_new(LocalHost, 1);
     *host = (LocalHost){.base = {.ops = &OPS, .supervisor = supervisor, .name = g_strdup("this machine")},
-                        .environment = environment_without_secrets(),
+                        .environment = environment,
                         .heartbeat = NO_CHILD};
     return &host->base;
+}
+
+Host *host_local_new(const Supervisor *supervisor) {
+    return local_new(supervisor, environment_without_secrets());
+}
+
+Host *host_local_with_secrets(const Supervisor *supervisor) {
+    return local_new(supervisor, g_get_environ());
 }

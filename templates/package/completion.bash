@@ -32,7 +32,9 @@ _jmhwhy_candidates() {
         return
     fi
     case $previous in
-    --on) printf '%s\n' local hetzner ;;
+    --on) if [ "$command" = profile ]; then echo local; else printf '%s\n' local hetzner; fi ;;
+    --event | --events) printf '%s\n' cpu wall alloc lock live goroutine mutex block ;;
+    --pid) pgrep -x java ;;
     --example) echo ldbc ;;
     --tier) _jmhwhy_tiers ;;
     --base | --head) git for-each-ref --format='%(refname:short)' ;;

@@ -105,3 +105,22 @@ export function legend(entries) {
   );
   return h("ul", { class: "legend" }, items);
 }
+
+function switchTheme() {
+  const root = document.documentElement;
+  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+}
+
+/** The top line of every page. */
+export function brandBar() {
+  const theme = h("button", { type: "button", id: "theme", click: switchTheme }, "◐ Light / dark");
+  return h("div", {}, h("span", { class: "brand" }, "jmh", h("b", {}, "why")), theme);
+}
+
+/** @param {KeyboardEvent} event */
+export function searchOnSlash(event) {
+  const search = document.querySelector("input[type=search]");
+  if (event.key !== "/" || !(search instanceof HTMLInputElement) || event.target === search) return;
+  event.preventDefault();
+  search.focus();
+}

@@ -1,6 +1,7 @@
 // The differential flame graph: a frame is as wide as its cost, and coloured by how that changed.
 import { facts, fill, h } from "./dom.js";
-import { amount, percent, signed, unqualified } from "./format.js";
+import { amount, percent, shortName, signed } from "./format.js";
+import { isAlone } from "./tree.js";
 
 /**
  * @typedef {import("./tree.js").Frame} TreeFrame
@@ -37,20 +38,25 @@ export function trendOf(cost, figure) {
   return h("span", { class: `trend ${cost.trend}` }, `${TREND_MARKS[cost.trend]} ${signed(figure)}`.trim());
 }
 
+/** "100 ns/op → 400 ns/op", or one figure. @type {(profile: EventProfile, cost: import("./tree.js").Cost) => string} */
+export function costText(profile, { base, head }) {
+  return (isAlone(profile) ? [head] : [base, head]).map((cost) => amount(cost, profile.unit)).join(" → ");
+}
+
 /** @type {(frame: TreeFrame) => Content} */
 function describeFrame(frame) {
   const { cost, tree } = frame;
-  /** @type {(cost: import("./tree.js").Cost) => string} */
-  const sides = ({ base, head }) => `${amount(base, tree.profile.unit)} → ${amount(head, tree.profile.unit)}`;
+  const alone = isAlone(tree.profile);
   const noise = `${cost.trend === "steady" ? "within the " : ""}noise ±${amount(cost.noise, tree.profile.unit)}`;
-  const inlined = [frame.inlined("base"), frame.inlined("head")];
+  const inlined = [frame.inlined("base"), frame.inlined("head")].slice(Number(alone));
   const novelty = cost.base === 0 ? "only on head" : cost.head === 0 && "only on base";
   return [
-    h("p", {}, h("code", {}, frame.text), novelty && h("span", { class: "tag" }, novelty)),
+    h("p", {}, h("code", {}, frame.text), !alone && novelty && h("span", { class: "tag" }, novelty)),
     facts([
-      ["Cost", sides(cost)],
-      ["Change", [trendOf(cost, amount(cost.change, tree.profile.unit)), ` (${noise})`]],
-      ["Self", !tree.inverted && frame.parent && sides(frame.selfCost)],
+      ["Cost", costText(tree.profile, cost)],
+      ["Change", !alone && [trendOf(cost, amount(cost.change, tree.profile.unit)), ` (${noise})`]],
+      ["Self", !tree.inverted && frame.parent && costText(tree.profile, frame.selfCost)],
+      ["Hottest line", frame.entry[2]],
       ["Inlined", inlined.some(Boolean) && inlined.map((share) => percent(share) || "none").join(" → ")],
     ]),
   ];
@@ -108,6 +114,7 @@ export class FlameGraph {
     const cost = frame.cost;
     const kinds = [
       cost.trend,
+      isAlone(frame.tree.profile) && frame.entry[1] && "own",
       cost.head === 0 && "vanished",
       isAncestor && "ancestor",
       this.blamed.includes(frame.text) && "blamed",
@@ -127,7 +134,7 @@ export class FlameGraph {
       click: () => this.zoom(frame),
       pointermove: () => frame !== this.#current && this.#point(frame),
     };
-    return h("div", attributes, width >= NARROWEST_WITH_LABEL && [h("span", {}, unqualified(frame.text)), change]);
+    return h("div", attributes, width >= NARROWEST_WITH_LABEL && [h("span", {}, shortName(frame.entry)), change]);
   }
 
   /** @param {TreeFrame} frame */

@@ -1,6 +1,12 @@
 // Figures and names, worded as analysis/text/phrase.c words them. An unknown figure is an empty string.
 
-const TIME_UNITS = ["ns/op", "µs/op", "ms/op", "s/op"];
+const LADDERS = [
+  ["ns/op", "µs/op", "ms/op", "s/op"],
+  ["ns/s", "µs/s", "ms/s", "s/s"],
+  ["ns", "µs", "ms", "s"],
+  ["B/s", "kB/s", "MB/s", "GB/s"],
+  ["B", "kB", "MB", "GB"],
+];
 
 /** @type {(value: Figure) => value is number} */
 export function isKnown(value) {
@@ -27,10 +33,11 @@ export function percent(fraction) {
 /** The unit that suits a cost of this size, and what to divide by. @type {(size: number, unit: Words) => [string, number]} */
 export function scaleFor(size, unit) {
   if (unit === "share") return ["%", 0.01];
-  if (unit !== TIME_UNITS[0]) return [unit ?? "", 1];
+  const ladder = LADDERS.find(([first]) => first === unit);
+  if (!ladder) return [unit ?? "", 1];
   let step = 0;
-  while (step < TIME_UNITS.length - 1 && Math.abs(size) >= 999.5 * 1000 ** step) step++;
-  return [TIME_UNITS[step], 1000 ** step];
+  while (step < ladder.length - 1 && Math.abs(size) >= 999.5 * 1000 ** step) step++;
+  return [ladder[step], 1000 ** step];
 }
 
 /** @type {(value: Figure, unit: Words) => string} */
@@ -38,7 +45,7 @@ export function amount(value, unit) {
   if (!isKnown(value)) return "";
   if (unit === "share") return percent(value);
   const [name, divisor] = scaleFor(value, unit);
-  return `${number(value / divisor)} ${name}`;
+  return `${number(value / divisor)} ${name}`.trim();
 }
 
 /** @type {(figure: string) => string} */
@@ -46,7 +53,13 @@ export function signed(figure) {
   return figure.startsWith("-") ? `−${figure.slice(1)}` : figure && `+${figure}`;
 }
 
-/** "Buf.putInt" of "org.example.Buf.putInt". Native frames stay whole. @type {(name: string) => string} */
-export function unqualified(name) {
+/** "Buf.putInt" of "org.example.Buf.putInt", and "buf.Sum" of Go's "example.com/acme/buf.Sum". Native frames stay whole. @type {(name: string, isGo?: boolean) => string} */
+export function unqualified(name, isGo = false) {
+  if (isGo) return name.replace(/^[^[(]*\//, "");
   return name.replace(/^(?:[a-z_][\w$]*\.)+(?=[A-Z][^.]*(?:\.|$))/, "");
+}
+
+/** The short form of one of a graph's names. @type {(entry: Graph["names"][number]) => string} */
+export function shortName([text, , source]) {
+  return unqualified(text, /\.(go|s)(:|$)/.test(source ?? ""));
 }

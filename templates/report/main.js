@@ -1,6 +1,6 @@
 // The page: the verdicts, the chosen benchmark, and what belongs to the whole run.
 import { intervalPlotter } from "./charts.js";
-import { bullets, facts, fill, fold, h, link, panel, say, table } from "./dom.js";
+import { brandBar, bullets, facts, fill, fold, h, link, panel, say, searchOnSlash, table } from "./dom.js";
 import { findingView, verdictChip } from "./finding.js";
 import { counted, isKnown, number, percent, signed, unqualified } from "./format.js";
 
@@ -9,11 +9,6 @@ const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const { report, outline } = page;
 const benchmarks = report.benchmarks ?? [];
 const CHANGES_UNFOLDED = 12;
-
-function switchTheme() {
-  const root = document.documentElement;
-  root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
-}
 
 function masthead() {
   /** @type {(side: "base" | "head", url: Words) => Content} */
@@ -26,11 +21,10 @@ function masthead() {
     report.run?.dirty && "with uncommitted edits",
     outline.spent,
   ].filter(Boolean);
-  const theme = h("button", { type: "button", id: "theme", click: switchTheme }, "◐ Light / dark");
   return h(
     "header",
     { class: "masthead" },
-    h("div", {}, h("span", { class: "brand" }, "jmh", h("b", {}, "why")), theme),
+    brandBar(),
     h("h1", {}, outline.headline),
     h(
       "p",
@@ -91,14 +85,6 @@ function showChosen() {
   for (const row of document.querySelectorAll(".verdicts a")) {
     row.setAttribute("aria-current", String(row.getAttribute("href") === `#benchmark-${told.index}`));
   }
-}
-
-/** @param {KeyboardEvent} event */
-function searchOnSlash(event) {
-  const search = document.querySelector("input[type=search]");
-  if (event.key !== "/" || !(search instanceof HTMLInputElement) || event.target === search) return;
-  event.preventDefault();
-  search.focus();
 }
 
 document.title = `jmhwhy: ${outline.headline}`;

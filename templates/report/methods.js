@@ -1,8 +1,8 @@
 // The sortable table of the hottest methods, with each one's callers and children.
 import { fill, h, scroller } from "./dom.js";
-import { trendOf } from "./flame.js";
-import { amount, number, scaleFor, unqualified } from "./format.js";
-import { addCounts, costOf, namesIn, relativesOf } from "./tree.js";
+import { costText, trendOf } from "./flame.js";
+import { number, scaleFor, shortName } from "./format.js";
+import { addCounts, costOf, isAlone, namesIn, relativesOf } from "./tree.js";
 
 /**
  * @typedef {import("./tree.js").Cost} MethodCost
@@ -53,6 +53,7 @@ export class MethodTable {
   #matches = null;
   #opened = -1;
   #limit = FIRST_ROWS;
+  #columns = COLUMNS;
   #column = COLUMNS[2];
   #descending = true;
 
@@ -67,6 +68,8 @@ export class MethodTable {
   show(shown) {
     this.#shown = shown;
     this.#methods = methodsOf(shown);
+    this.#columns = COLUMNS.filter(([, figure]) => figure === "head" || !isAlone(shown.profile));
+    if (!this.#columns.includes(this.#column)) this.#column = this.#columns[0];
     this.#draw();
   }
 
@@ -111,7 +114,7 @@ export class MethodTable {
     // A scale one step finer than the total's, so that small methods are not all zeros.
     const [unit, divisor] = scaleFor(largest / 10, shown.profile.unit);
     const body = rows.map((method) => [
-      this.#row(method, divisor),
+      this.#row(method, shown.graph.names[method.name], divisor),
       method.name === this.#opened && this.#relatives(shown),
     ]);
 
@@ -129,23 +132,28 @@ export class MethodTable {
   /** @param {string} unit */
   #heading(unit) {
     const order = this.#descending ? "descending" : "ascending";
-    const sorters = COLUMNS.map((column) => {
+    const perGroup = this.#columns.length / 2;
+    const sorters = this.#columns.map((column) => {
       const button = {
         id: `sort-${column.join("-")}`,
         type: "button",
         "aria-label": column.join(" cost, "),
         click: () => this.#sort(column),
       };
-      return h("th", { scope: "col", "aria-sort": column === this.#column && order }, h("button", button, column[1]));
+      return h(
+        "th",
+        { scope: "col", "aria-sort": column === this.#column && order },
+        h("button", button, perGroup > 1 ? column[1] : "cost"),
+      );
     });
-    const groups = [`Self, ${unit}`, `With callees, ${unit}`].map((title) =>
-      h("th", { scope: "colgroup", colspan: 3 }, title),
+    const groups = ["Self", "With callees"].map((title) =>
+      h("th", { scope: "colgroup", colspan: perGroup }, unit ? `${title}, ${unit}` : title),
     );
     return h("thead", {}, h("tr", {}, h("th", { scope: "col", rowspan: 2 }, "Method"), groups), h("tr", {}, sorters));
   }
 
-  /** @param {Method} method @param {number} divisor */
-  #row(method, divisor) {
+  /** @param {Method} method @param {Graph["names"][number]} entry @param {number} divisor */
+  #row(method, entry, divisor) {
     const isOpen = method.name === this.#opened;
     const edit = this.edits.get(method.text);
     const toggle = {
@@ -155,14 +163,15 @@ export class MethodTable {
       "aria-expanded": String(isOpen),
       click: () => this.open(isOpen ? -1 : method.name),
     };
-    const cells = COLUMNS.map(([kind, figure]) => {
+    const cells = this.#columns.map(([kind, figure]) => {
       const text = number(Math.round((method[kind][figure] / divisor) * 100) / 100);
       return h("td", {}, figure === "change" && text !== "0" ? trendOf(method[kind], text) : text);
     });
     const name = h(
       "th",
       { scope: "row" },
-      h("button", toggle, unqualified(method.text)),
+      h("button", toggle, shortName(entry)),
+      entry[2] && h("small", { class: "source faint" }, entry[2]),
       edit && h("span", { class: "tag" }, edit),
     );
     return h("tr", { class: isOpen && "open" }, name, cells);
@@ -188,11 +197,11 @@ export class MethodTable {
           disabled: !isListed,
           click: () => this.#jump(relative.name),
         };
-        const sides = `${amount(relative.base, profile.unit)} → ${amount(relative.head, profile.unit)}`;
+        const sides = costText(profile, relative);
         return h(
           "li",
           {},
-          h("button", jump, unqualified(text)),
+          h("button", jump, shortName(graph.names[relative.name])),
           h("span", { class: `trend ${relative.trend}` }, sides),
         );
       });
@@ -215,7 +224,7 @@ export class MethodTable {
     return h(
       "tr",
       { class: "relatives" },
-      h("td", { colspan: COLUMNS.length + 1 }, h("div", {}, about, column("Callers", -1), column("Children", 1))),
+      h("td", { colspan: this.#columns.length + 1 }, h("div", {}, about, column("Callers", -1), column("Children", 1))),
     );
   }
 

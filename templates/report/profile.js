@@ -1,12 +1,21 @@
 // One benchmark's profiles: the controls, and the flame graph and table that they steer.
 import { fill, h, legend } from "./dom.js";
-import { FlameGraph, trendOf } from "./flame.js";
+import { costText, FlameGraph, trendOf } from "./flame.js";
 import { amount, counted, number, percent } from "./format.js";
 import { MethodTable } from "./methods.js";
-import { costOf, countsThrough, Frame, stacksOf } from "./tree.js";
+import { costOf, countsThrough, Frame, isAlone, stacksOf } from "./tree.js";
 
 /** @type {Record<string, string>} */
-const EVENT_TITLES = { cpu: "CPU", wall: "Wall clock", alloc: "Allocation", lock: "Locks" };
+const EVENT_TITLES = {
+  cpu: "CPU",
+  wall: "Wall clock",
+  alloc: "Allocation",
+  lock: "Locks",
+  live: "Live heap",
+  goroutine: "Goroutines",
+  mutex: "Mutexes",
+  block: "Blocking",
+};
 
 /** The choices of whose work to show, the usual one first. @type {(graph: Graph) => [string, number[]][]} */
 function bucketChoices(graph) {
@@ -21,12 +30,23 @@ function bucketChoices(graph) {
 }
 
 /** @type {(profile: EventProfile) => string} */
-function caveatsOf({ base, head, unit, stacks, pruned_stacks, pruned_share }) {
-  const sentences = [
-    `Width is ${unit === "share" ? "the share of the samples" : "cost per operation"} on the costlier side.`,
+function comparisonOf({ base, head, unit }) {
+  const width = unit === "share" ? "the share of the samples" : unit.endsWith("/op") ? "cost per operation" : "cost";
+  const part = unit === "share" || unit.endsWith("/op") ? "fork" : "period";
+  const noise =
     base.length + head.length > 2
-      ? `The noise floor comes from the spread between ${number(base.length)} base and ${counted(head.length, "head fork")}.`
-      : "With one fork a side only sampling noise is known, and forks differ by more than that.",
+      ? `The noise floor comes from the spread between ${number(base.length)} base and ${counted(head.length, `head ${part}`)}.`
+      : `With one ${part} a side only sampling noise is known, and ${part}s differ by more than that.`;
+  return `Width is ${width} on the costlier side. ${noise}`;
+}
+
+/** @type {(profile: EventProfile) => string} */
+function caveatsOf(profile) {
+  const { stacks, pruned_stacks, pruned_share, labels = [], label_count = 0 } = profile;
+  const sentences = [
+    isAlone(profile) ? "Width is cost, with callees." : comparisonOf(profile),
+    label_count > labels.length &&
+      `The list holds the costliest ${labels.length} of ${counted(label_count, "label")}; --label chooses any other.`,
     pruned_stacks > 0 &&
       `Pruned: ${number(pruned_stacks)} of ${counted(stacks, "stack")}, with ${percent(pruned_share)} of the cost, ` +
         "have their rarest frames folded into [pruned frames]. The table's costs are exact.",
@@ -55,7 +75,9 @@ export class ProfileExplorer {
   constructor(graph, causes, bytecode) {
     this.graph = graph;
     this.choices = bucketChoices(graph);
-    this.profile = graph.events[0];
+    this.event = graph.events[0];
+    this.profile = this.event; // or its part with the chosen label
+    this.labels = h("select", { "aria-label": "Label", change: () => this.#choose(this.event, this.labels.value) });
     this.view = {
       buckets: this.choices[0]?.[1] ?? [],
       rooted: graph.names.some(([, isProject]) => isProject),
@@ -82,27 +104,49 @@ export class ProfileExplorer {
     });
 
     /** @type {[string, string][]} */
-    const keys = [
+    const trends = [
       ["slower", "▲ costs more"],
       ["faster", "▼ costs less"],
       ["faster vanished", "vanished"],
       ["steady", "within the noise"],
     ];
+    /** @type {[string, string][]} */
+    const keys = isAlone(this.event)
+      ? [
+          ["own", "project code"],
+          ["steady", "libraries and the runtime"],
+        ]
+      : trends;
     if (blamed.length > 0) keys.push(["blamed", "named as a cause"]);
     const viewport = h("div", { class: "viewport" }, this.flame.element);
     const graphPart = [this.#controls(), this.found, this.flame.inspector, viewport, legend(keys), this.caveats];
     this.element = h("div", { class: "profile" }, graphPart, h("h4", {}, "Hottest methods"), this.table.element);
+    this.#choose(this.event, "");
+  }
+
+  /** Shows an event, with that label if it has it. @param {EventProfile} event @param {string} label */
+  #choose(event, label) {
+    const parts = event.labels ?? [];
+    this.event = event;
+    this.profile = parts.find((part) => part.label === label) ?? event;
+    const options = [event, ...parts].map((part) =>
+      h("option", { value: part.label ?? "", selected: part === this.profile }, part.label ?? "any label"),
+    );
+    fill(this.labels, options);
+    this.labels.hidden = parts.length === 0;
     this.#redraw();
   }
 
   #controls() {
     const events = this.graph.events.map((profile) => {
-      const change = () => {
-        this.profile = profile;
-        this.#redraw();
-      };
+      const change = () => this.#choose(profile, this.labels.value);
       const radio = h("input", { type: "radio", name: "event", checked: profile === this.profile, change });
-      return h("label", {}, radio, EVENT_TITLES[profile.event]);
+      return h(
+        "label",
+        {},
+        radio,
+        Object.hasOwn(EVENT_TITLES, profile.event) ? EVENT_TITLES[profile.event] : profile.event,
+      );
     });
     const buckets = h(
       "select",
@@ -130,6 +174,7 @@ export class ProfileExplorer {
       { class: "controls" },
       switcher,
       buckets,
+      this.labels,
       toggle("rooted", "Root at project code"),
       toggle("inverted", "Inverted"),
       this.search,
@@ -163,8 +208,8 @@ export class ProfileExplorer {
     const counts = names ? countsThrough(this.#stacks, names) : [];
     if (counts.length === 0) return fill(this.found, names && "No frame matches.");
     const cost = costOf(this.profile, counts);
-    const [base, head, change] = [cost.base, cost.head, cost.change].map((value) => amount(value, this.profile.unit));
-    fill(this.found, `Stacks that match cost ${base} → ${head} `, trendOf(cost, change));
+    const change = !isAlone(this.profile) && trendOf(cost, amount(cost.change, this.profile.unit));
+    fill(this.found, `Stacks that match cost ${costText(this.profile, cost)} `, change);
   }
 
   #onSearch() {

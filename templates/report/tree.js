@@ -13,6 +13,11 @@ const [PARENT, NAME, INLINED, COUNTS] = [0, 1, 2, 4];
 // Student's t for a two-sided 95%, by degrees of freedom. With none, the samples' own noise is all that is known.
 const T_95 = [3, 12.71, 4.3, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23];
 
+/** Whether it is compared with nothing. Its costs are then head's. @type {(profile: EventProfile) => boolean} */
+export function isAlone(profile) {
+  return profile.base.length === 0;
+}
+
 /** @type {(sum: Counts, counts: Counts) => Counts} */
 export function addCounts(sum, counts) {
   for (let fork = 0; fork < counts.length; fork++) sum[fork] = (sum[fork] ?? 0) + counts[fork];
@@ -26,22 +31,23 @@ function countsOf(stacks) {
 
 /**
  * A side's mean cost, and that mean's variance: the spread between forks, but never less than sampling alone gives.
- * @type {(counts: Counts, prices: number[]) => { mean: number, variance: number }}
+ * @type {(counts: Counts, prices: number[], period: number) => { mean: number, variance: number }}
  */
-function estimate(counts, prices) {
+function estimate(counts, prices, period) {
   const forks = prices.length;
+  if (forks === 0) return { mean: 0, variance: Infinity }; // beside nothing, no change stands out
   const costs = prices.map((price, fork) => price * (counts[fork] ?? 0));
   const mean = costs.reduce((sum, cost) => sum + cost, 0) / forks;
   const spread = costs.reduce((sum, cost) => sum + (cost - mean) ** 2, 0) / Math.max(forks - 1, 1);
-  const sampling = costs.reduce((sum, cost, fork) => sum + cost * prices[fork], 0) / forks;
+  const sampling = costs.reduce((sum, cost, fork) => sum + cost * prices[fork] * period, 0) / forks;
   return { mean, variance: Math.max(spread, sampling) / forks };
 }
 
 /** @type {(profile: EventProfile, counts: Counts) => Cost} */
 export function costOf(profile, counts) {
-  const base = estimate(counts, profile.base);
-  const head = estimate(counts.slice(profile.base.length), profile.head);
-  const freedom = Math.min(profile.base.length + profile.head.length - 2, T_95.length - 1);
+  const base = estimate(counts, profile.base, profile.period);
+  const head = estimate(counts.slice(profile.base.length), profile.head, profile.period);
+  const freedom = Math.min(Math.max(profile.base.length + profile.head.length - 2, 0), T_95.length - 1);
   const noise = T_95[freedom] * Math.sqrt(base.variance + head.variance);
   const change = head.mean - base.mean;
   const trend = Math.abs(change) <= noise ? "steady" : change > 0 ? "slower" : "faster";
@@ -96,7 +102,9 @@ export class Frame {
     this.stacks = stacks;
     this.parent = parent;
     this.name = name;
-    this.text = parent ? tree.graph.names[name][0] : "all";
+    /** @type {Graph["names"][number]} */
+    this.entry = parent ? tree.graph.names[name] : ["all", 0];
+    this.text = this.entry[0];
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
     this.width = stacks.reduce((sum, stack) => sum + stack.width, 0);

@@ -121,7 +121,11 @@ interface Outline {
 interface EventProfile {
   event: string;
   unit: string;
-  base: number[]; // the cost of one sample, in each fork
+  period: number; // the count that one sample adds
+  label?: string; // which all its stacks have
+  labels?: EventProfile[]; // the parts with the costliest labels
+  label_count?: number;
+  base: number[]; // the cost of a count of one, in each fork; none if the profile is compared with nothing
   head: number[];
   nodes: number[][]; // parent, name, percent inlined on base and on head, then counts if stacks end here
   methods: number[][]; // bucket, name, self counts, inclusive counts
@@ -131,7 +135,7 @@ interface EventProfile {
 }
 
 interface Graph {
-  names: [text: string, isProject: number][]; // first the buckets, then the name of pruned frames
+  names: [text: string, isProject: number, source?: string][]; // first the buckets, then the name of pruned frames
   kept: boolean[]; // for each bucket, whether it is the benchmark's own work
   events: EventProfile[];
 }
@@ -140,4 +144,29 @@ interface Page {
   report: Findings;
   outline: Outline;
   graphs: (Graph | null)[] | null;
+}
+
+interface BlockedThread {
+  name: Words;
+  waits_for: Words;
+  held_by: Words;
+  at: Words;
+}
+
+// orchestrator/profiles/page.c writes it.
+interface ProfilePage {
+  name: string;
+  labels: string[];
+  graph: Graph | null;
+  warnings: string[];
+  targets: { name: string; status: string; message: Words; hint: Words }[] | null;
+  windows: {
+    count: number;
+    from: string;
+    to: string;
+    targets: string[];
+    threads: { target: Words; count: Figure; states?: Record<string, Figure> }[];
+    deadlocks: { target: Words; threads?: BlockedThread[] }[];
+    notes: { target: Words; text: Words }[];
+  } | null;
 }

@@ -54,7 +54,7 @@ def test_mcp_answers_bad_messages_and_goes_on(jmhwhy):
         ("get_diagnosis", {"benchmark": "Cache"}, "such as `CacheBench.get`, `CacheBench.evict`"),
         ("get_diagnosis", {"limit": 101}, "`limit` must fit"),
         ("get_diagnosis", {"name": "x"}, "no parameter `name`"),
-        ("hottest_methods", {"event": "heat"}, "`event` must fit"),
+        ("hottest_methods", {"event": "heat"}, "`event` must be cpu, wall"),
         ("hottest_methods", {}, "holds no profiles"),
         ("callers_and_children", {}, "`method` is required"),
         ("compare_runs", {"other": "example"}, "are both example"),

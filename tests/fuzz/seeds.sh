@@ -25,6 +25,9 @@ cp $inputs/cases/utf16.collapsed $inputs/cases/group.txt $inputs/comments/codspe
 gzip <$inputs/cases/utf16.collapsed >"$out/input/gzip"
 zstd -q <$inputs/cases/params.json | tee "$out/input/zstd" | gzip >"$out/input/both"
 
+cp $inputs/profiles/*.pprof "$out/pprof"
+tar -xJOf $inputs/profiles/format-1.tar.xz --wildcards '*/threads-2.txt.gz' | gzip -d | tail -n 60 >"$out/threads/deadlock"
+
 javac -g --release 17 -d "$out/classfile" tests/fuzz/Seed.java
 jar --create --file "$out/base.jar" -C "$out/classfile" .
 jar --create --file "$out/jar/stored.jar" --no-compress -C "$out/classfile" "Seed\$Kind.class"

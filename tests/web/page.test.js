@@ -163,3 +163,37 @@ pageTest("100,000 stacks give a page under 5 MB that says what it pruned", "larg
   await page.getByLabel("Inverted").check();
   assert.ok((await page.locator(".frame").count()) > 10);
 });
+
+pageTest("a profile alone has one figure for each method, and its deadlock", "jvm", async (page) => {
+  assert.deepEqual(await page.locator(".methods tbody tr").first().locator("td").allTextContents(), ["300", "300"]);
+  assert.deepEqual(await classesOf(frame(page, "shop.Shop.search")), ["frame", "steady", "own"]);
+  assert.match(
+    await page.getByRole("group", { name: "Deadlock" }).textContent(),
+    /audit.*Object.*refund.*Shop.java:83/,
+  );
+  await page.getByText("Live heap").click();
+  await frame(page, "shop.Shop.remember").hover();
+  assert.match(await page.locator(".inspector").textContent(), /Cost9 MB/);
+});
+
+pageTest("a label narrows the graph and the table to one span", "jvm", async (page) => {
+  await page.getByLabel("Label").selectOption("span=POST /checkout; id=7");
+  assert.equal((await methods(page))[0], "Shop.price");
+  assert.equal(await frame(page, "shop.Shop.search").count(), 0);
+  await page.getByLabel("Label").selectOption("");
+  assert.equal((await methods(page))[0], "Shop.search");
+});
+
+pageTest("Go's functions keep their package, line and inlining", "go", async (page) => {
+  await page.getByLabel("Label").selectOption("span=checkout");
+  assert.ok((await methods(page)).includes("buf.Sum"));
+  await frame(page, "example.com/acme/buf.mix").hover();
+  assert.match(await page.locator(".inspector").textContent(), /buf\.go:5.*Inlined100%/);
+  await page.getByText("Goroutines").click();
+  assert.equal(await page.getByRole("columnheader", { name: "Self, goroutines" }).count(), 1);
+});
+
+pageTest("two Go profiles are compared in their own unit", "go-diff", async (page) => {
+  assert.ok((await classesOf(frame(page, "example.com/acme/buf.Sum"))).includes("slower"));
+  assert.equal(await page.getByRole("columnheader", { name: "Self, ms/s" }).count(), 1);
+});

@@ -4,12 +4,14 @@ import json
 import random
 import shutil
 import sys
+import tarfile
 from pathlib import Path
 
-from conftest import Tool, isolated_tool
+from conftest import ROOT, Tool, isolated_tool
 from fakes.jmh.java import FakeJava
 from fakes.jmh.program import BUILD
 from fakes.jmh.repo import TinyRepo
+from services.running import Service, build_go
 
 BENCHMARK = "org.example.ShopBench.checkout"
 HARNESS = (
@@ -80,6 +82,22 @@ def record_runs(jmhwhy: Tool, folder: Path) -> None:
     jmhwhy("run", "--bench", "Engine", "--base", "main", "--out", folder / "runs" / "fixed")
 
 
+def record_profiles(jmhwhy: Tool, folder: Path) -> None:
+    """`jvm`, a page of a stored window with spans and a deadlock; and `go`, a continuous store of a real Go service."""
+    with tarfile.open(ROOT / "tests/inputs/profiles/format-1.tar.xz") as archive:
+        archive.extractall(folder)
+    jmhwhy("show", "jvm", "--out", "jvm")
+    service = Service([build_go(), "-steps", 4_000_000])
+    try:
+        options = ["--duration", "3s", "--continuous", "--out", "go", "--json"]
+        with jmhwhy.start("profile", "--url", service.first_line, *options) as process:
+            process.stdout.readline()
+            process.terminate()
+    finally:
+        service.stop()
+    jmhwhy("diff", "go@span=browse", "go", "--out", "go-diff")
+
+
 def main(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -89,6 +107,7 @@ def main(folder: Path) -> None:
             write(sides)
             jmhwhy("diff", sides / "base", sides / "head", "--out", folder / name)
             shutil.rmtree(sides)
+        record_profiles(jmhwhy, folder)
         record_runs(jmhwhy, folder)
 
 

@@ -1,10 +1,11 @@
 #include "orchestrator/commands/show/print.h"
 
 #include "orchestrator/cli.h"
+#include "orchestrator/profiles/findings.h"
 
 #include <math.h>
 
-#define WIDEST_NAME 100
+enum { WIDEST_NAME = 100, LABELS_PRINTED = 8 };
 
 static char *label_of(json_t *row) {
     GString *label = g_string_new(NULL);
@@ -104,46 +105,93 @@ static void print_rest(const json_t *shown) {
         cli_print("and %" G_GINT64_FORMAT " more; --top 0 lists them all\n", more);
 }
 
-static void print_samples(const json_t *methods, double total, const char *title, bool with_self) {
+// Counts stay exact unless the profile knows what they are worth.
+static const char *amount_of(Pool *pool, const json_t *shown, double count) {
+    bool exact = json_array_size(json_object_get(shown, "events")) == 0;
+    return exact ? phrase(pool, "%.12g", count) : phrase_amount(pool, count, unit_symbol(json_get_text(shown, "unit")));
+}
+
+static void print_share(Pool *pool, const json_t *shown, double count, double total) {
+    const char *amount = amount_of(pool, shown, count);
+    cli_print("%*s%s %5.1f%%", (int)MAX(13 - g_utf8_strlen(amount, -1), 0), "", amount, count / total * 100);
+}
+
+static void print_samples(Pool *pool, const json_t *shown, const char *key, const char *title) {
+    const json_t *methods = json_object_get(shown, key);
+    bool with_self = g_str_equal(key, "methods");
+    double total = json_get_figure(shown, "total");
     cli_print("\n%s%20s  %s\n", with_self ? "                Self" : "", "Inclusive", title);
     for (size_t i = 0; i < json_array_size(methods); i++) {
         const json_t *method = json_array_get(methods, i);
-        double self = json_get_figure(method, "self"), inclusive = json_get_figure(method, "inclusive");
+        const char *file = json_get_text(method, "file");
         if (with_self)
-            cli_print("%13.12g %5.1f%%", self, self / total * 100);
-        cli_print("%13.12g %5.1f%%  %s\n", inclusive, inclusive / total * 100, json_get_text(method, "name"));
+            print_share(pool, shown, json_get_figure(method, "self"), total);
+        print_share(pool, shown, json_get_figure(method, "inclusive"), total);
+        cli_print("  %s\n", phrase_join(pool, json_get_text(method, "name"), "  ",
+                                        file ? phrase_place(pool, file, json_get_integer(method, "line")) : NULL));
     }
 }
 
-static void print_profile(const json_t *shown) {
-    const char *event = json_get_text(shown, "event"), *key = NULL, *separator = " (";
-    bool bytes = json_has_text(shown, "event", "alloc") || json_has_text(shown, "event", "live");
+static void print_totals(Pool *pool, const json_t *shown) {
+    const char *event = json_get_text(shown, "event"), *unit = json_get_text(shown, "unit"), *key = NULL,
+               *separator = " (";
+    const json_t *events = json_object_get(shown, "events");
     double total = json_get_figure(shown, "total"), unfiltered = json_get_figure(shown, "unfiltered");
-    cli_print("A profile%s%s: %.12g %s", event ? " of the event " : "", event ? event : "", total,
-              bytes                                   ? "bytes"
-              : json_has_text(shown, "event", "lock") ? "nanoseconds"
-                                                      : "samples");
+    cli_print("A profile%s%s: %s", event ? " of the event " : "", event ? event : "", amount_of(pool, shown, total));
+    if (json_array_size(events) == 0)
+        cli_print(" %s", unit ? unit : "samples");
+    if (json_get_figure(shown, "seconds") > 0)
+        cli_print(" in %s", phrase_duration(pool, json_get_figure(shown, "seconds")));
     if (total < unfiltered) {
         json_t *count = NULL;
-        cli_print(" after filtering, %.12g before", unfiltered);
+        cli_print(" after filtering, %s before", amount_of(pool, shown, unfiltered));
         json_object_foreach(json_object_get(shown, "buckets"), key, count) {
             if (json_number_value(count) > 0) {
-                cli_print("%s%s %.12g", separator, key, json_number_value(count));
+                cli_print("%s%s %s", separator, key, amount_of(pool, shown, json_number_value(count)));
                 separator = ", ";
             }
         }
         cli_print(")");
     }
+    for (size_t i = 0; json_array_size(events) > 1 && i < json_array_size(events); i++)
+        cli_print("%s%s", i ? ", " : "\nIts events: ", json_string_value(json_array_get(events, i)));
     cli_print("\n");
-    const json_t *children = json_object_get(shown, "children"), *callers = json_object_get(shown, "callers");
-    if (children)
-        print_samples(children, total, "Child", false);
-    if (callers)
-        print_samples(callers, total, "Caller", false);
-    if (!children && !callers) {
-        print_samples(json_object_get(shown, "methods"), total, "Method", true);
-        print_rest(shown);
+}
+
+static void print_labels(Pool *pool, const json_t *shown) {
+    const json_t *labels = json_object_get(shown, "labels");
+    size_t count = MIN(json_array_size(labels), LABELS_PRINTED);
+    if (count > 0)
+        cli_print("\n%20s  Label, of %" G_GINT64_FORMAT " that --label can choose\n", "Total",
+                  json_get_integer(shown, "label_count"));
+    for (size_t i = 0; i < count; i++) {
+        print_share(pool, shown, json_get_figure(json_array_get(labels, i), "total"),
+                    json_get_figure(shown, "unfiltered"));
+        cli_print("  %s\n", json_get_text(json_array_get(labels, i), "label"));
     }
+}
+
+static void print_profile(const json_t *shown) {
+    g_autoptr(GStringChunk) pool = g_string_chunk_new(1 << 12);
+    const json_t *windows = json_object_get(shown, "windows");
+    print_totals(pool, shown);
+    if (windows)
+        cli_print("From %s to %s: %s of %s\n%s", json_get_text(windows, "from"), json_get_text(windows, "to"),
+                  phrase_count(pool, json_get_integer(windows, "count"), "window"),
+                  phrase_count(pool, json_array_size(json_object_get(windows, "targets")), "target"),
+                  findings_text(pool, windows));
+    bool children = json_object_get(shown, "children"), callers = json_object_get(shown, "callers");
+    if (children)
+        print_samples(pool, shown, "children", "Child");
+    if (callers)
+        print_samples(pool, shown, "callers", "Caller");
+    if (!children && !callers) {
+        print_samples(pool, shown, "methods", "Method");
+        print_rest(shown);
+        print_labels(pool, shown);
+    }
+    if (json_get_text(shown, "page"))
+        cli_print("\nThe page is %s\n", json_get_text(shown, "page"));
 }
 
 static void print_classes(const json_t *shown) {

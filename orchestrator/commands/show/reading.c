@@ -3,16 +3,14 @@
 #include "analysis/bytecode/classpath.h"
 #include "analysis/error.h"
 #include "analysis/jmh/results.h"
-#include "analysis/stacks/methods.h"
+#include "orchestrator/commands/show/profile.h"
 #include "orchestrator/config/filters.h"
 #include "orchestrator/error.h"
-#include "orchestrator/jfr.h"
-#include "orchestrator/load/side_files.h"
+#include "orchestrator/profiles/folder.h"
 #include "remote/git/repo.h"
 
 #include <string.h>
 
-#define DEFAULT_TOP 30
 #define JAR_MAX_BYTES ((size_t)2 << 30)
 
 // The settings that a run from here would have. `root` may be NULL.
@@ -111,73 +109,18 @@ static json_t *show_text(Input *input, const ShowOptions *options, GError **err)
     return shown;
 }
 
-// Counts are whole, unless a tool scaled them.
-static json_t *amount_json(double count) {
-    return count < 0x1p63 && count == (double)(json_int_t)count ? json_integer((json_int_t)count) : json_figure(count);
-}
-
-static json_t *samples_json(const GArray *methods, int top, bool with_self) {
-    json_t *list = json_array();
-    for (guint i = 0; i < methods->len && (top == 0 || i < (guint)top); i++) {
-        const MethodSamples *method = &g_array_index(methods, MethodSamples, i);
-        json_array_append_new(list, json_pack("{s:o, s:o*, s:o}", "name", json_text(method->name), "self",
-                                              with_self ? amount_json(method->self) : NULL, "inclusive",
-                                              amount_json(method->inclusive)));
-    }
-    return list;
-}
-
-static bool add_relatives(json_t *shown, const Profile *profile, StackView view, const char *wanted, Relatives which,
-                          int top, GError **err) {
-    if (!wanted)
-        return true;
-    g_autoptr(GArray) found = methods_relatives(profile, view, wanted, which);
-    if (found)
-        return json_object_set_new(shown, which == RELATIVES_CHILDREN ? "children" : "callers",
-                                   samples_json(found, top, false)) == 0;
-    g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "the profile has no method `%s`; `--top 0%s` lists them all", wanted,
-                view.buckets == BUCKETS_ALL ? "" : " --all-stacks");
-    return false;
-}
-
-static json_t *profile_json(const Profile *profile, const char *event, const ShowOptions *options, GError **err) {
-    json_t *warnings = json_array(), *buckets = json_object();
-    g_autofree char *skipped = profile_describe_skipped(profile);
-    if (skipped)
-        json_array_append_new(warnings, json_text(skipped));
-    StackView view = {.buckets = options->all_stacks ? BUCKETS_ALL : BUCKETS_KEPT};
-    if (profile_samples(profile, view.buckets) == 0) {
-        json_array_append_new(warnings, json_text("filtering would leave no stack, so all are shown"));
-        view.buckets = BUCKETS_ALL;
-    }
-    for (Bucket bucket = 0; bucket < BUCKET_COUNT; bucket++)
-        json_object_set_new(buckets, bucket_name(bucket), amount_json(profile_samples(profile, BUCKET_BIT(bucket))));
-    int top = options->top < 0 ? DEFAULT_TOP : options->top;
-    g_autoptr(GArray) methods = methods_ranked(profile, view);
-    g_autoptr(json_t) shown =
-        json_pack("{s:s, s:s?, s:o, s:o, s:o, s:I, s:i, s:o, s:o}", "kind", "profile", "event", event, "total",
-                  amount_json(profile_samples(profile, view.buckets)), "unfiltered", amount_json(profile->total),
-                  "buckets", buckets, "skipped", (json_int_t)profile->skipped, "method_count", (int)methods->len,
-                  "methods", samples_json(methods, top, true), "warnings", warnings);
-    bool ok = add_relatives(shown, profile, view, options->children, RELATIVES_CHILDREN, top, err) &&
-              add_relatives(shown, profile, view, options->callers, RELATIVES_CALLERS, top, err);
-    return ok ? g_steal_pointer(&shown) : NULL;
-}
-
 static Filters *load_filters(const ShowOptions *options, GError **err) {
     g_autofree char *root = NULL;
     g_autoptr(Config) config = load_config(options, &root, err);
     return config ? config_filters(config, root, err) : NULL;
 }
 
-static json_t *show_profile(Input *input, const ShowOptions *options, GError **err) {
-    const char *event = NULL;
-    g_autoptr(Filters) filters = load_filters(options, err);
-    g_autoptr(Input) converted = NULL;
-    if (!filters || (input_kind(input) == INPUT_JFR && !(converted = jfr_convert(input, options->event, &event, err))))
-        return NULL;
-    g_autoptr(Profile) profile = load_profile(converted ? converted : input, filters, err);
-    return profile ? profile_json(profile, event, options, err) : NULL;
+// `input` is NULL for a folder.
+static json_t *show_stacks(const char *path, Input *input, const ProfileSelection *selection,
+                           const ShowOptions *options, GError **err) {
+    g_autoptr(ProfileSource) source = source_open(path, input, selection, options->out != NULL, err);
+    g_autoptr(Filters) filters = source ? load_filters(options, err) : NULL;
+    return filters ? show_profile(source, filters, options, err) : NULL;
 }
 
 static int larger_first(const void *a, const void *b) {
@@ -212,28 +155,38 @@ static json_t *show_classes(Input *input, const ShowOptions *options, GError **e
                      json_texts(warnings));
 }
 
-static bool check_options(const Input *input, const ShowOptions *options, GError **err) {
+static bool check_options(const Input *input, const ProfileSelection *selection, const ShowOptions *options,
+                          GError **err) {
     InputKind kind = input_kind(input);
-    bool stacks = kind == INPUT_PROFILE || kind == INPUT_JFR || kind == INPUT_EMPTY;
+    bool has_events = kind == INPUT_JFR || kind == INPUT_PPROF,
+         stacks = has_events || kind == INPUT_PROFILE || kind == INPUT_EMPTY;
+    const char *need = NULL;
     if ((options->children || options->callers) && !stacks)
-        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--children and --callers need a profile, and %s is %s",
-                    input_name(input), sniff_describe(kind));
-    else if (options->event && kind != INPUT_JFR)
-        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--event needs a JFR recording, and %s is %s", input_name(input),
-                    sniff_describe(kind));
-    else
-        return true;
-    return false;
+        need = "--children and --callers need a profile";
+    else if ((selection->labels->len > 0 || selection_has_range(selection) || options->out) && !stacks)
+        need = "labels, time ranges and --out need a profile";
+    else if (options->event && !has_events)
+        need = "--event needs a JFR recording or a pprof profile";
+    if (need)
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "%s, and %s is %s", need, input_name(input), sniff_describe(kind));
+    return !need;
 }
 
-json_t *show_read(const char *path, const ShowOptions *options, GError **err) {
+json_t *show_read(const char *operand, const ShowOptions *options, GError **err) {
+    g_auto(ProfileSelection) selection = selection_of_all();
+    g_autofree char *path = selection_take_from(&selection, operand, err);
+    if (!path || !selection_add_labels(&selection, options->labels, err))
+        return NULL;
+    if (profile_folder_exists(path))
+        return show_stacks(path, NULL, &selection, options, err);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "%s is a folder; `show` reads one file, and `diff` reads folders",
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE,
+                    "%s is a folder, and not one of `jmhwhy profile`; `show` reads one file, and `diff` reads folders",
                     path);
         return NULL;
     }
     g_autoptr(Input) input = input_open(path, err);
-    if (!input || !check_options(input, options, err))
+    if (!input || !check_options(input, &selection, options, err))
         return NULL;
     switch (input_kind(input)) {
     case INPUT_EMPTY:
@@ -242,7 +195,8 @@ json_t *show_read(const char *path, const ShowOptions *options, GError **err) {
         return NULL;
     case INPUT_PROFILE:
     case INPUT_JFR:
-        return show_profile(input, options, err);
+    case INPUT_PPROF:
+        return show_stacks(path, input, &selection, options, err);
     case INPUT_JAR:
     case INPUT_CLASS:
         return show_classes(input, options, err);

@@ -5,11 +5,14 @@
 
 typedef struct {
     const char *config;             // a path, or NULL for the repository's
-    const char *event;              // of a JFR recording, or NULL
+    const char *event;              // or NULL
+    const char *const *labels;      // or NULL
+    const char *out;                // the folder for a profile's page, or NULL
     const char *children, *callers; // methods, or NULL
-    bool all_stacks;
+    bool all_stacks, lines;
     int top; // 0: all; negative: the default for the kind
 } ShowOptions;
 
-// "-" is standard input. Errors name the file. What was skipped is told in the result's `warnings`.
-json_t *show_read(const char *path, const ShowOptions *options, GError **err);
+// "-" is standard input, and a profile may have a selection after an @. Errors name the file. What was skipped is told
+// in the result's `warnings`.
+json_t *show_read(const char *operand, const ShowOptions *options, GError **err);
