@@ -172,19 +172,34 @@ GPtrArray *benchlist_parse(const void *data, size_t size, GError **err) {
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_EMPTY, "the benchmark list is empty");
         return NULL;
     }
+    for (guint i = 0; i < cases->len; i++)
+        ((BenchCase *)cases->pdata[i])->hash = benchmark_hash(((BenchCase *)cases->pdata[i])->benchmark);
     g_ptr_array_sort(cases, compare_cases);
     return g_steal_pointer(&cases);
 }
 
-const BenchCase *benchlist_find(const GPtrArray *cases, const Benchmark *benchmark) {
-    const BenchCase *best = NULL;
-    for (guint i = 0; i < cases->len; i++) {
-        const BenchCase *item = cases->pdata[i];
-        if (benchmark_equal(item->benchmark, benchmark))
-            return item;
-        bool better = !best || (best->benchmark->mode != benchmark->mode && item->benchmark->mode == benchmark->mode);
-        if (better && g_str_equal(item->benchmark->name, benchmark->name))
-            best = item;
+// The index of the first case whose name is not before this one, or with `past` is after it.
+static guint bound(const GPtrArray *cases, const char *name, bool past) {
+    guint low = 0, high = cases->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (strcmp(((const BenchCase *)cases->pdata[middle])->benchmark->name, name) < past)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return best;
+    return low;
+}
+
+const BenchCase *benchlist_find(const GPtrArray *cases, const Benchmark *benchmark) {
+    guint first = bound(cases, benchmark->name, false), end = bound(cases, benchmark->name, true);
+    guint hash = benchmark_hash(benchmark);
+    const BenchCase *const *all = (const BenchCase *const *)cases->pdata;
+    for (guint i = first; i < end; i++)
+        if (all[i]->hash == hash && benchmark_equal(all[i]->benchmark, benchmark))
+            return all[i];
+    for (guint i = first; i < end; i++)
+        if (all[i]->benchmark->mode == benchmark->mode)
+            return all[i];
+    return first < end ? all[first] : NULL;
 }

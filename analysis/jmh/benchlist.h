@@ -15,6 +15,7 @@ typedef struct {
 // One runnable case. Where the source has no annotation, a field holds what JMH 1.37 would use.
 typedef struct {
     Benchmark *benchmark; // for a @Group, its name ends in the group's
+    guint hash;           // the benchmark's
     int threads;          // in all, for a @Group too; or one of the two constants
     JmhPhase warmup, measurement;
     int forks;

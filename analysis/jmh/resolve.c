@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define NAMED_CANDIDATES 6
+#define SUGGESTIONS 20 // each costs a pass over the jar's names
 
 static const Benchmark *case_at(const GPtrArray *cases, guint index) {
     return ((const BenchCase *)cases->pdata[index])->benchmark;
@@ -38,20 +39,20 @@ static bool in_suite(const char *full, const ResolveHints *hints) {
     return !hints->match || g_regex_match(hints->match, full, 0, NULL);
 }
 
-// The different names that fit in the strictest way that any does.
-static GPtrArray *fitting_names(const char *name, const GPtrArray *cases, const ResolveHints *hints) {
+// The families that fit in the strictest way that any does.
+static GPtrArray *fitting_families(const char *name, const Catalogue *catalogue, const ResolveHints *hints) {
     static bool (*const tests[])(const char *, const char *) = {is_whole, benchmark_name_matches, abbreviates,
                                                                 matches_in_any_case};
-    GPtrArray *names = g_ptr_array_new();
-    for (size_t t = 0; t < G_N_ELEMENTS(tests) && names->len == 0; t++) {
-        for (guint i = 0; i < cases->len; i++) {
-            char *full = case_at(cases, i)->name;
-            bool repeated = i > 0 && g_str_equal(full, case_at(cases, i - 1)->name);
-            if (!repeated && tests[t](full, name) && in_suite(full, hints))
-                g_ptr_array_add(names, full);
+    const GPtrArray *candidates = catalogue_candidates(catalogue, name);
+    GPtrArray *fitting = g_ptr_array_new();
+    for (size_t t = 0; candidates && t < G_N_ELEMENTS(tests) && fitting->len == 0; t++) {
+        for (guint i = 0; i < candidates->len; i++) {
+            Family *family = candidates->pdata[i];
+            if (tests[t](family->name, name) && in_suite(family->name, hints))
+                g_ptr_array_add(fitting, family);
         }
     }
-    return names;
+    return fitting;
 }
 
 // As many of the full name's last parts as `name` has.
@@ -62,11 +63,15 @@ static const char *same_tail(const char *full, const char *name) {
     return tail ? tail + 1 : full;
 }
 
-static void refuse_unknown(const char *name, const GPtrArray *cases, const ResolveHints *hints, GError **err) {
+static void refuse_unknown(const char *name, Catalogue *catalogue, const ResolveHints *hints, GError **err) {
+    if (!err || catalogue->misses++ >= SUGGESTIONS) {
+        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "the jar has no benchmark `%s`", name);
+        return;
+    }
     const char *nearest = "none";
     size_t least = G_MAXSIZE;
-    for (guint i = 0; *name && i < cases->len; i++) {
-        const char *full = case_at(cases, i)->name;
+    for (guint i = 0; *name && i < catalogue->families->len; i++) {
+        const char *full = ((const Family *)catalogue->families->pdata[i])->name;
         size_t distance = text_distance(name, same_tail(full, name));
         if (distance < least) {
             least = distance;
@@ -81,18 +86,19 @@ static void refuse_unknown(const char *name, const GPtrArray *cases, const Resol
                     nearest);
 }
 
-static const char *find_name(const char *name, const GPtrArray *cases, const ResolveHints *hints, GError **err) {
-    g_autoptr(GPtrArray) names = fitting_names(name, cases, hints);
-    if (names->len == 1)
-        return names->pdata[0];
-    if (names->len == 0) {
-        refuse_unknown(name, cases, hints, err);
+static Family *find_family(const char *name, Catalogue *catalogue, const ResolveHints *hints, GError **err) {
+    g_autoptr(GPtrArray) fitting = fitting_families(name, catalogue, hints);
+    guint count = fitting->len;
+    if (count == 1)
+        return fitting->pdata[0];
+    if (count == 0) {
+        refuse_unknown(name, catalogue, hints, err);
         return NULL;
     }
-    guint count = names->len;
-    g_ptr_array_set_size(names, (int)MIN(count, NAMED_CANDIDATES));
-    g_ptr_array_add(names, NULL);
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
+    const char *names[NAMED_CANDIDATES + 1] = {NULL};
+    for (guint i = 0; i < MIN(count, NAMED_CANDIDATES); i++)
+        names[i] = ((const Family *)fitting->pdata[i])->name;
+    g_autofree char *list = g_strjoinv(", ", (char **)names);
     g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS,
                 "`%s` could be any of %u benchmarks (%s%s); choose with `match` under `suites`, or with --bench", name,
                 count, list, count > NAMED_CANDIDATES ? ", ..." : "");
@@ -100,20 +106,18 @@ static const char *find_name(const char *name, const GPtrArray *cases, const Res
 }
 
 // The parameters that have this value in some case, with the value as the jar spells it.
-static json_t *owners_of(const char *value, const GPtrArray *own, const json_t *given) {
+static json_t *owners_of(const char *value, const Family *own, const json_t *given) {
     const char *meant = g_str_equal(value, "on") ? "true" : g_str_equal(value, "off") ? "false" : value, *key = NULL;
     json_t *owners = json_object(), *listed = NULL;
     for (int pass = 0; pass < 2 && json_object_size(owners) == 0; pass++)
-        for (guint i = 0; i < own->len; i++)
-            json_object_foreach(case_at(own, i)->params, key, listed)
-                if (!json_object_get(given, key) && g_str_equal(json_string_value(listed), pass ? meant : value))
-                    json_object_set(owners, key, listed);
+        json_object_foreach(own->values, key, listed)
+            if (!json_object_get(given, key) && json_object_get(listed, pass ? meant : value))
+                json_object_set(owners, key, json_object_get(listed, pass ? meant : value));
     return owners;
 }
 
-static bool apply_value(const char *value, const GPtrArray *own, const ResolveHints *hints, json_t *given,
-                        GError **err) {
-    json_t *alias = json_object_get(hints->aliases, value), *declared = case_at(own, 0)->params;
+static bool apply_value(const char *value, const Family *own, const ResolveHints *hints, json_t *given, GError **err) {
+    json_t *alias = json_object_get(hints->aliases, value), *declared = case_at(own->cases, 0)->params;
     if (json_is_object(alias))
         return json_object_update_missing(given, alias) == 0;
     g_autoptr(json_t) owners = owners_of(value, own, given);
@@ -124,13 +128,12 @@ static bool apply_value(const char *value, const GPtrArray *own, const ResolveHi
     bool several = json_object_size(owners) > 1;
     g_set_error(err, ANALYSIS_ERROR, several ? ANALYSIS_ERROR_AMBIGUOUS : ANALYSIS_ERROR_INPUT,
                 "`%s` is a value of %s of %s; say what it stands for with `labels` under `suites`", value,
-                several ? "several parameters" : "no parameter", case_at(own, 0)->name);
+                several ? "several parameters" : "no parameter", own->name);
     return false;
 }
 
 // Values that tell their parameter go first, since that may leave one parameter for a value that several have.
-static bool apply_values(const char *list, const GPtrArray *own, const ResolveHints *hints, json_t *given,
-                         GError **err) {
+static bool apply_values(const char *list, const Family *own, const ResolveHints *hints, json_t *given, GError **err) {
     g_autoptr(json_t) whole = owners_of(list, own, given);
     if (json_object_size(whole) == 1 || json_object_get(hints->aliases, list))
         return apply_value(list, own, hints, given, err);
@@ -166,38 +169,29 @@ static void add_defaults(json_t *given, const BenchCase *item, const json_t *def
             json_object_set(given, key, value);
 }
 
-static GPtrArray *expand(const GPtrArray *own, JmhMode mode, json_t *given) {
+static GPtrArray *expand(Family *own, JmhMode mode, json_t *given) {
     GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)benchmark_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(benchmark_hash, benchmark_equal);
-    for (guint i = 0; i < own->len; i++) {
-        const Benchmark *listed = case_at(own, i);
+    const GPtrArray *spread = family_spread(own, given, mode != JMH_MODE_UNKNOWN);
+    for (guint i = 0; i < spread->len; i++) {
+        const Benchmark *listed = case_at(spread, i);
         g_autoptr(json_t) params = json_copy(listed->params);
         json_object_update(params, given);
-        g_autoptr(Benchmark) benchmark = benchmark_new(listed->name, mode ? mode : listed->mode, params);
-        if (g_hash_table_contains(seen, benchmark))
-            continue;
-        g_hash_table_add(seen, benchmark);
-        g_ptr_array_add(found, g_steal_pointer(&benchmark));
+        g_ptr_array_add(found, benchmark_new(listed->name, mode ? mode : listed->mode, params));
     }
     return found;
 }
 
-GPtrArray *resolve_row(const Benchmark *row, const GPtrArray *cases, const ResolveHints *hints, GError **err) {
+GPtrArray *resolve_row(const Benchmark *row, Catalogue *catalogue, const ResolveHints *hints, GError **err) {
     hints = hints ? hints : &(const ResolveHints){0};
     g_auto(GStrv) parts = pattern_groups(PATTERN("(?s)^([^\\[(]*+)(?:[\\[(](.*)[\\])]\\h*+$)?"), row->name);
     g_autofree char *name = pattern_replace(PATTERN("::|[#/]"), parts ? text_strip(parts[1]) : row->name, ".");
-    const char *full = find_name(name, cases, hints, err);
-    if (!full)
+    Family *own = find_family(name, catalogue, hints, err);
+    if (!own)
         return NULL;
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    for (guint i = 0; i < cases->len; i++)
-        if (g_str_equal(case_at(cases, i)->name, full))
-            g_ptr_array_add(own, cases->pdata[i]);
-
     g_autoptr(json_t) given = json_copy(row->params);
-    if (!check_declared(given, own->pdata[0], err) ||
+    if (!check_declared(given, own->cases->pdata[0], err) ||
         (parts && *parts[2] && !apply_values(parts[2], own, hints, given, err)))
         return NULL;
-    add_defaults(given, own->pdata[0], hints->params);
+    add_defaults(given, own->cases->pdata[0], hints->params);
     return expand(own, row->mode, given);
 }

@@ -1,7 +1,7 @@
 // From a name in a comment to exactly what JMH should run.
 #pragma once
 
-#include "analysis/jmh/benchlist.h"
+#include "analysis/jmh/catalogue.h"
 
 // What the configuration says about the row's suite. Any member may be NULL.
 typedef struct {
@@ -21,4 +21,4 @@ typedef struct {
 // - A name that several classes share is never guessed.
 //
 // Fails with ANALYSIS_ERROR_INPUT (unknown; names the nearest) or ANALYSIS_ERROR_AMBIGUOUS (names the candidates).
-GPtrArray *resolve_row(const Benchmark *row, const GPtrArray *cases, const ResolveHints *hints, GError **err);
+GPtrArray *resolve_row(const Benchmark *row, Catalogue *catalogue, const ResolveHints *hints, GError **err);

@@ -10,7 +10,7 @@ typedef struct {
     double flagged_slowdown; // the bot's, or NaN
     bool improved_elsewhere; // the bot saw it get faster in another suite
     bool earlier;            // it is here only because an earlier run found it slower
-    // Once it is chosen, it has one of these.
+    // Once it is chosen, it has one of these. A row that is only to be accounted for has its reason from the start.
     char *folder; // from the top of the run folder
     char *reason; // why it cannot be measured
 } Row;

@@ -59,6 +59,8 @@ static void print_plan(const json_t *plan, bool idle) {
               json_get_text(json_object_get(plan, "base"), "commit"), json_get_text(plan, "target"));
     if (idle) {
         cli_print("Nothing is flagged, so nothing would be measured or rented.\n");
+        for (size_t i = 0; i < json_array_size(benchmarks); i++)
+            print_benchmark(json_array_get(benchmarks, i));
         return;
     }
     if (json_is_object(shard))

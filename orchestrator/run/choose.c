@@ -12,7 +12,9 @@ typedef struct {
     const Request *request;
     Control *control;
     const GPtrArray *base, *head;
-    GHashTable *seen; // Benchmark
+    Catalogue *on_base, *on_head, *selected; // NULL where those are; the last has what --tier and --bench leave of head
+    bool removed;                            // some row names a benchmark that only base has
+    GHashTable *seen;                        // Benchmark
     GPtrArray *chosen;
     GError *unresolved; // the first row's error
 } Choice;
@@ -23,6 +25,8 @@ static bool is_selected(const Request *request, const char *name) {
             config_tier_of(request->config, name) == config_tier_named(request->config, options->tier, NULL)) &&
            (!options->bench_pattern || g_regex_match(options->bench_pattern, name, 0, NULL));
 }
+
+static const char *const REMOVED = "Head no longer has this benchmark, so there is nothing to compare it with.";
 
 static const char *obstacle(const Choice *choice, const Benchmark *benchmark) {
     const BenchCase *bench = choice->head ? benchlist_find(choice->head, benchmark) : NULL;
@@ -63,37 +67,63 @@ static void add_unresolved(Choice *choice, const Benchmark *wanted, const Row *r
         choice->unresolved = g_error_copy(problem);
 }
 
-static GPtrArray *selected_cases(const Choice *choice) {
-    GPtrArray *selected = g_ptr_array_new();
-    for (guint i = 0; i < choice->head->len; i++)
-        if (is_selected(choice->request, ((const BenchCase *)choice->head->pdata[i])->benchmark->name))
-            g_ptr_array_add(selected, choice->head->pdata[i]);
-    return selected;
+static Catalogue *catalogue_of_selected(const Request *request, const GPtrArray *cases) {
+    g_autoptr(GPtrArray) selected = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++)
+        if (is_selected(request, ((const BenchCase *)cases->pdata[i])->benchmark->name))
+            g_ptr_array_add(selected, cases->pdata[i]);
+    return catalogue_new(selected);
+}
+
+// A name that is not resolved has no tier to go by, so only --bench rules it out.
+static bool may_be_selected(const Request *request, const char *name) {
+    return !request->options->bench_pattern || g_regex_match(request->options->bench_pattern, name, 0, NULL);
+}
+
+static void add_all(Choice *choice, const GPtrArray *found, const Row *row, const char *reason) {
+    for (guint i = 0; i < found->len; i++)
+        if (is_selected(choice->request, ((const Benchmark *)found->pdata[i])->name))
+            add(choice, found->pdata[i], row, reason);
 }
 
 static void add_row(Choice *choice, const Row *row) {
-    const char *section = row->suite;
-    const Suite *suite = section ? config_suite_of_section(choice->request->config, section) : NULL;
+    const Suite *suite = row->suite ? config_suite_of_section(choice->request->config, row->suite) : NULL;
     ResolveHints hints = suite ? (ResolveHints){suite->match, suite->params, suite->labels} : (ResolveHints){0};
     const Benchmark *wanted = row->benchmark;
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GPtrArray) found = choice->head ? resolve_row(wanted, choice->head, &hints, &problem) : NULL;
-    bool ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
-    if (ambiguous && choice->head) { // --tier or --bench may leave only one of the candidates
-        g_autoptr(GPtrArray) selected = selected_cases(choice);
-        g_clear_error(&problem);
-        found = resolve_row(wanted, selected, &hints, &problem);
-        ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
-    }
-    for (guint i = 0; found && i < found->len; i++)
-        if (is_selected(choice->request, ((const Benchmark *)found->pdata[i])->name))
-            add(choice, found->pdata[i], row, NULL);
-    if (found || !(ambiguous || is_selected(choice->request, wanted->name)))
+    if (row->reason || !choice->head) {
+        if ((row->reason ? may_be_selected : is_selected)(choice->request, wanted->name))
+            add(choice, wanted, row, row->reason);
         return;
-    if (!problem)
-        add(choice, wanted, row, NULL);
-    else if (!row->earlier)
+    }
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GPtrArray) found = resolve_row(wanted, choice->on_head, &hints, &problem);
+    bool ambiguous = g_error_matches(problem, ANALYSIS_ERROR, ANALYSIS_ERROR_AMBIGUOUS);
+    g_autoptr(GPtrArray) removed =
+        found || ambiguous || !choice->base ? NULL : resolve_row(wanted, choice->on_base, &hints, NULL);
+    if (ambiguous) { // --tier or --bench may leave only one of the candidates
+        g_clear_error(&problem);
+        if (!(found = resolve_row(wanted, choice->selected, &hints, &problem)) &&
+            problem->code != ANALYSIS_ERROR_AMBIGUOUS && !is_selected(choice->request, wanted->name))
+            return;
+    }
+    choice->removed |= removed && !row->earlier;
+    if (found || removed)
+        add_all(choice, found ? found : removed, row, found ? NULL : REMOVED);
+    else if (!row->earlier && (ambiguous || is_selected(choice->request, wanted->name)))
         add_unresolved(choice, wanted, row, problem);
+    else if (!row->earlier && may_be_selected(choice->request, wanted->name))
+        add(choice, wanted, row, "Not found in the jar, so its tier is not known.");
+}
+
+static void add_removed_cases(Choice *choice) {
+    for (guint i = 0; i < choice->base->len; i++) {
+        const Benchmark *benchmark = ((const BenchCase *)choice->base->pdata[i])->benchmark;
+        if (is_selected(choice->request, benchmark->name) &&
+            !g_hash_table_contains(choice->on_head->cases, benchmark)) {
+            add(choice, benchmark, NULL, REMOVED);
+            choice->removed = true;
+        }
+    }
 }
 
 // A parameter with no default takes its value from the suite.
@@ -121,7 +151,7 @@ char *choose_list_names(const GPtrArray *cases, bool (*keep)(const Config *, con
 }
 
 static bool check_found(const Choice *choice, GError **err) {
-    if (!choice->head || g_hash_table_size(choice->seen) > 0)
+    if (!choice->head || g_hash_table_size(choice->seen) > 0 || choice->removed)
         return true;
     if (choice->unresolved) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no flagged row names a benchmark of the jar: %s",
@@ -141,12 +171,16 @@ GPtrArray *choose_benchmarks(const Request *request, Control *control, const GPt
     g_autoptr(GHashTable) seen =
         g_hash_table_new_full(benchmark_hash, benchmark_equal, (GDestroyNotify)benchmark_free, NULL);
     g_autoptr(GPtrArray) chosen = rows_new();
-    Choice choice = {request, control, base, head, seen, chosen, NULL};
+    g_autoptr(Catalogue) on_base = base ? catalogue_new(base) : NULL, on_head = head ? catalogue_new(head) : NULL;
+    g_autoptr(Catalogue) selected = head ? catalogue_of_selected(request, head) : NULL;
+    Choice choice = {request, control, base, head, on_base, on_head, selected, .seen = seen, .chosen = chosen};
     for (guint i = 0; request->rows && i < request->rows->len; i++)
         add_row(&choice, request->rows->pdata[i]);
     for (guint i = 0; !request->rows && head && i < head->len; i++)
         if (is_selected(request, ((const BenchCase *)head->pdata[i])->benchmark->name))
             add_case(&choice, head->pdata[i]);
+    if (!request->rows && base && head)
+        add_removed_cases(&choice);
     bool found = check_found(&choice, err);
     g_clear_error(&choice.unresolved);
     return found ? g_steal_pointer(&chosen) : NULL;

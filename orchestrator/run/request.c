@@ -37,8 +37,15 @@ bool request_proves(const Request *request) {
     return request->config->proof.enabled && !request->options->no_prove;
 }
 
+guint request_count_flagged(const Request *request) {
+    guint count = 0;
+    for (guint i = 0; request->rows && i < request->rows->len; i++)
+        count += !((const Row *)request->rows->pdata[i])->reason;
+    return count;
+}
+
 bool request_is_idle(const Request *request) {
-    return request->rows && request->rows->len == 0;
+    return request->rows && request_count_flagged(request) == 0;
 }
 
 bool request_rents(const Request *request) {

@@ -35,5 +35,6 @@ double request_max_time(const Request *request);
 double request_max_cost(const Request *request);
 bool request_proves(const Request *request);
 
-bool request_is_idle(const Request *request); // nothing is flagged, so no code runs anywhere
-bool request_rents(const Request *request);   // its target is a server that must be rented
+guint request_count_flagged(const Request *request); // the rows that are to be measured
+bool request_is_idle(const Request *request);        // nothing is flagged, so no code runs anywhere
+bool request_rents(const Request *request);          // its target is a server that must be rented

@@ -2,6 +2,7 @@
 
 #include "analysis/error.h"
 #include "analysis/jmh/results.h"
+#include "analysis/text/phrase.h"
 #include "orchestrator/input.h"
 #include "orchestrator/report/earlier.h"
 #include "orchestrator/run/progress.h"
@@ -75,14 +76,35 @@ static Comment *read_comment_file(Request *request, const char *path, GError **e
     return NULL;
 }
 
-static bool improved_in_another_suite(const Request *request, const Comment *comment, const CommentRow *row) {
+// Each benchmark that got faster, to its rows that did.
+static GHashTable *improvements(const Request *request, const Comment *comment) {
+    GHashTable *improved =
+        g_hash_table_new_full(benchmark_hash, benchmark_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < comment->rows->len; i++) {
-        const CommentRow *other = comment->rows->pdata[i];
-        if (g_strcmp0(other->suite, row->suite) != 0 && benchmark_equal(other->benchmark, row->benchmark) &&
-            other->slowdown <= -request->config->triage.rule.threshold)
-            return true;
+        CommentRow *row = comment->rows->pdata[i];
+        if (!(row->slowdown <= -request->config->triage.rule.threshold))
+            continue;
+        if (!g_hash_table_contains(improved, row->benchmark))
+            g_hash_table_insert(improved, row->benchmark, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(improved, row->benchmark), row);
     }
+    return improved;
+}
+
+static bool improved_in_another_suite(GHashTable *improved, const CommentRow *row) {
+    const GPtrArray *others = g_hash_table_lookup(improved, row->benchmark);
+    for (guint i = 0; others && i < others->len; i++)
+        if (g_strcmp0(((const CommentRow *)others->pdata[i])->suite, row->suite) != 0)
+            return true;
     return false;
+}
+
+static char *why_set_aside(const CommentRow *row) {
+    if (g_str_equal(row->why, "removed"))
+        return g_strdup("The comment has no figure of head's for it, as for a benchmark that head removed.");
+    if (g_str_equal(row->why, "faster"))
+        return g_strdup("The comment marks it, but by its own figures head is faster.");
+    return g_strdup_printf("The comment marks it, but it cannot be measured: %s.", row->why);
 }
 
 static bool names_commit(const char *named, const char *commit) {
@@ -98,29 +120,61 @@ static void take_comment(Request *request, Control *control, const Comment *comm
                            arm_name(side), request->commits[side]);
     for (guint i = 0; i < comment->warnings->len; i++)
         control_remark(control, REMARK_WARNING, "In the comment: %s", (const char *)comment->warnings->pdata[i]);
+    g_autoptr(GHashTable) improved = improvements(request, comment);
     for (guint i = 0; i < comment->rows->len; i++) {
         const CommentRow *row = comment->rows->pdata[i];
-        g_autoptr(Benchmark) target = row->flagged ? comment_row_target(row) : NULL;
+        g_autoptr(Benchmark) target = row->flagged || row->set_aside ? comment_row_target(row) : NULL;
         if (!target)
             continue;
-        Row *flagged = row_new(target, row->suite, row->slowdown);
-        flagged->improved_elsewhere = improved_in_another_suite(request, comment, row);
-        g_ptr_array_add(request->rows, flagged);
+        Row *taken = row_new(target, row->suite, row->slowdown);
+        taken->improved_elsewhere = row->flagged && improved_in_another_suite(improved, row);
+        taken->reason = row->flagged ? NULL : why_set_aside(row);
+        g_ptr_array_add(request->rows, taken);
     }
 }
 
-// JMH's text shortens the names, so failing an exact match it takes the only result whose name ends alike.
-static const JmhResult *counterpart(const GPtrArray *results, const Benchmark *wanted) {
-    const JmhResult *exact = jmh_results_find(results, wanted), *found = NULL;
+static Benchmark *shortened(const Benchmark *benchmark) {
+    return benchmark_new(name_unqualified(benchmark->name), benchmark->mode, benchmark->params);
+}
+
+// The results by their benchmark without its package, since JMH's text shortens that.
+static GHashTable *index_results(const GPtrArray *results) {
+    GHashTable *index = g_hash_table_new_full(benchmark_hash, benchmark_equal, (GDestroyNotify)benchmark_free,
+                                              (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < results->len; i++) {
+        g_autoptr(Benchmark) key = shortened(((const JmhResult *)results->pdata[i])->benchmark);
+        GPtrArray *alike = g_hash_table_lookup(index, key);
+        if (!alike)
+            g_hash_table_insert(index, g_steal_pointer(&key), alike = g_ptr_array_new());
+        g_ptr_array_add(alike, results->pdata[i]);
+    }
+    return index;
+}
+
+// Failing an exact match, the only result whose name ends alike.
+static const JmhResult *counterpart(GHashTable *index, const Benchmark *wanted) {
+    g_autoptr(Benchmark) key = shortened(wanted);
+    const GPtrArray *results = g_hash_table_lookup(index, key);
+    const JmhResult *exact = results ? jmh_results_find(results, wanted) : NULL, *found = NULL;
     size_t count = 0;
-    for (guint i = 0; !exact && i < results->len; i++) {
-        const Benchmark *other = ((const JmhResult *)results->pdata[i])->benchmark;
-        if (benchmark_is_like(other, wanted, ALIKE_BUT_FOR_PACKAGE)) {
+    for (guint i = 0; results && !exact && i < results->len; i++) {
+        if (benchmark_is_like(((const JmhResult *)results->pdata[i])->benchmark, wanted, ALIKE_BUT_FOR_PACKAGE)) {
             found = results->pdata[i];
             count++;
         }
     }
     return count == 1 ? found : exact;
+}
+
+static void add_missing(Request *request, const GPtrArray *base, GHashTable *scored) {
+    for (guint i = 0; i < base->len; i++) {
+        const Benchmark *benchmark = ((const JmhResult *)base->pdata[i])->benchmark;
+        if (!g_hash_table_add(scored, (Benchmark *)benchmark))
+            continue;
+        Row *row = row_new(benchmark, NULL, NAN);
+        row->reason = g_strdup("Head's results have no score for it, as for a benchmark that head removed.");
+        g_ptr_array_add(request->rows, row);
+    }
 }
 
 // Whatever is slower by the threshold is flagged, even within its error: triage is there to weed out the noise. So is a
@@ -130,15 +184,19 @@ static bool take_results(Request *request, char **paths, GError **err) {
     g_autoptr(GPtrArray) head = base ? input_load_results(paths[ARM_HEAD], err) : NULL;
     if (!head)
         return false;
+    g_autoptr(GHashTable) index = index_results(base), scored = g_hash_table_new(benchmark_hash, benchmark_equal);
     bool overlap = false;
     for (guint i = 0; i < head->len; i++) {
-        const JmhResult *after = head->pdata[i], *before = counterpart(base, after->benchmark);
+        const JmhResult *after = head->pdata[i], *before = counterpart(index, after->benchmark);
         double slowdown = before ? jmh_result_ns_per_op(after) / jmh_result_ns_per_op(before) - 1 : NAN;
         overlap |= before != NULL;
+        if (before && (after->coarse || isfinite(after->score)))
+            g_hash_table_add(scored, before->benchmark);
         bool coarse = before && (before->coarse || after->coarse);
         if (coarse || slowdown >= request->config->triage.rule.threshold)
             g_ptr_array_add(request->rows, row_new(after->benchmark, NULL, coarse ? NAN : slowdown));
     }
+    add_missing(request, base, scored);
     if (!overlap)
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "%s and %s have no benchmark in common", paths[ARM_BASE],
                     paths[ARM_HEAD]);
@@ -160,7 +218,7 @@ static bool is_cleared(const Request *request, const Comment *comment, const Ben
     bool found = false;
     for (guint i = 0; i < comment->rows->len; i++) {
         const CommentRow *row = comment->rows->pdata[i];
-        if (!may_stand_for(row->benchmark, earlier))
+        if ((row->set_aside && isnan(row->slowdown)) || !may_stand_for(row->benchmark, earlier))
             continue;
         if (!(row->slowdown < request->config->triage.rule.threshold))
             return false;
@@ -213,7 +271,7 @@ bool rows_find(Request *request, Control *control, GError **err) {
         take_comment(request, control, comment);
     else if (!options->results || !take_results(request, options->results, err))
         return false;
-    if (request->rows->len > 0)
+    if (!request_is_idle(request))
         add_earlier(request);
     else if (comment)
         clear_by_comment(request, control, comment);

@@ -1,5 +1,5 @@
 # Each row runs beside its baseline and prints ratios. Run nothing else meanwhile. docs/performance.md has the method.
-BENCH_ROWS := profiles pprof sync jars overhead
+BENCH_ROWS := profiles pprof sync jars growth overhead
 .PHONY: bench bench-triage $(addprefix bench-,$(BENCH_ROWS))
 
 bench:

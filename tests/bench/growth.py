@@ -1,5 +1,8 @@
 """Times work that must grow in step with its input: ten times the input may cost about ten times as much."""
 
+import hashlib
+import json
+import socket
 import subprocess
 import tempfile
 import zipfile
@@ -7,7 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.timing import BINARY, measure
+from fakes.jmh.program import Benchmark, list_line
+from fakes.jmh.repo import TinyRepo
 
+REFUSING = socket.socket()  # bound but not listening, and stands for every service
+REFUSING.bind(("127.0.0.1", 0))
 SOURCE = """package p;
 public class Old00000 extends Thread {
     public int total;
@@ -35,6 +42,24 @@ def renamed_classes(folder: Path, count: int, *, alike: bool, edited: bool) -> l
     return [BINARY, "diff", "--json", folder / "base.jar", folder / "head.jar"]
 
 
+def flagged_rows(folder: Path, count: int, *, by_parameter: bool, known: bool = True) -> list:
+    """A plan for that many flagged rows, against the list of an earlier build with as many cases."""
+    values = [str(i) for i in range(count)]
+    benchmarks = [Benchmark(f"p.B{i // 10}.m{i}") for i in range(count)]
+    benchmarks = [Benchmark("p.B.m", params={"n": values})] if by_parameter else benchmarks
+    repo = TinyRepo(folder / "repo", folder, benchmarks=["p.B.m"])
+    key = hashlib.sha256(str(repo.path.resolve()).encode()).hexdigest()[:16]
+    memory = folder / f"cache/jmhwhy/lists/{key}.json"
+    memory.parent.mkdir(parents=True)
+    memory.write_text(json.dumps({"version": 1, "commit": repo.head, "list": "".join(map(list_line, benchmarks))}))
+    names = [f"m [n={i}]" if by_parameter else f"m{i}" if known or i == "0" else f"x{i}" for i in values]
+    (folder / "comment.md").write_text(repo.comment(*names))
+    url = f"http://127.0.0.1:{REFUSING.getsockname()[1]}"
+    nowhere = [f"{name}={url}" for name in ("GITHUB_API_URL", "HCLOUD_ENDPOINT", "HETZNER_S3_ENDPOINT")]
+    plan = [BINARY, "plan", "--json", "--comment", folder / "comment.md"]
+    return ["env", "-C", repo.path, f"XDG_CACHE_HOME={folder}/cache", *nowhere, *plan]
+
+
 def row(name: str, count: int, prepare: Callable[[Path, int], list]) -> None:
     seconds = []
     for size in (count, 10 * count):
@@ -48,6 +73,11 @@ def main() -> None:
     row("Renamed classes, all alike", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=False))
     row("Renamed classes, each different", 500, lambda at, size: renamed_classes(at, size, alike=False, edited=False))
     row("Renamed and edited classes", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=True))
+    row("Flagged rows", 200, lambda at, size: flagged_rows(at, size, by_parameter=False))
+    row("Flagged rows of one method", 200, lambda at, size: flagged_rows(at, size, by_parameter=True))
+    row(
+        "Flagged rows that are not found", 200, lambda at, size: flagged_rows(at, size, by_parameter=False, known=False)
+    )
 
 
 if __name__ == "__main__":

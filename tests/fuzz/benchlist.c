@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
         return 0;
     g_autofree char *name = text_decode(data, list - data);
     g_autoptr(Benchmark) row = benchmark_new(name, JMH_MODE_UNKNOWN, NULL);
-    g_autoptr(GPtrArray) found = resolve_row(row, cases, NULL, &error);
+    g_autoptr(Catalogue) catalogue = catalogue_new(cases);
+    g_autoptr(GPtrArray) found = resolve_row(row, catalogue, NULL, &error);
     fuzz_check_outcome(found, error);
     g_assert_true(!found || benchlist_find(cases, found->pdata[0]));
     return 0;

@@ -17,7 +17,7 @@ static void check_token(Checkup *checkup, GitHub *github) {
 }
 
 static void check_comparison(Checkup *checkup, const Request *request, const GError *error) {
-    size_t flagged = request->rows ? request->rows->len : 0;
+    size_t flagged = request_count_flagged(request);
     if (g_error_matches(error, RUN_ERROR, RUN_ERROR_NO_PR))
         checkup_add(checkup, "pull request", CHECK_SKIPPED, NULL, "%s", error->message);
     else if (error)

@@ -1,0 +1,91 @@
+"""Every flagged or selected row is in the report, measured or with the reason."""
+
+from fakes.jmh.program import Benchmark
+from sample.comment import Row
+
+QUICK = ("--no-prove",)
+OTHER_SECTIONS = """
+### Database Load Time
+
+| | Time | Δ |
+|---|---|---|
+| Base | 10m 0.0s | |
+| Head | 15m 0.0s | +50.0% :red_circle: |
+
+### Scalability (MT/ST ratio)
+
+| Benchmark | Base ratio | Head ratio | Δ% |
+|---|---|---|---|
+| parse | 5.00x | 4.00x | -20.0% :red_circle: |
+| steady | 5.00x | 5.00x | +0.0% |
+"""
+
+
+def outcomes(report):
+    return {
+        each["name"]: each["reason"] if each["verdict"] == "not_measured" else each["verdict"]
+        for each in report["benchmarks"]
+    }
+
+
+def run_on(jmhwhy, tmp_path, comment, *options):
+    (tmp_path / "comment.md").write_text(comment)
+    return outcomes(jmhwhy.json("run", "--comment", tmp_path / "comment.md", *QUICK, *options))
+
+
+def test_red_rows_that_are_no_benchmarks(jmhwhy, tiny_repo, tmp_path):
+    gone = "| old | 80.0 | ±1.0% | — | — | removed |\n| odd | 80.0 | ±1.0% | failed | | :red_circle: |\n"
+    found = run_on(jmhwhy, tmp_path, tiny_repo().comment("parse") + gone + OTHER_SECTIONS, "--out", tmp_path / "run")
+    assert found.pop("org.example.EngineBench.parse") == "regression"
+    words = {"Database Load Time": "no JMH benchmark", "parse": "ratio", "old": "removed", "odd": "no benchmark's time"}
+    assert found.keys() == words.keys() and all(words[name] in found[name] for name in words)
+    assert all(reason in (tmp_path / "run/report.md").read_text().replace("\\", "") for reason in found.values())
+
+
+def test_they_alone_start_nothing(jmhwhy, fake_java, tiny_repo, tmp_path):
+    found = run_on(jmhwhy, tmp_path, tiny_repo().comment(Row("parse", head=990)) + OTHER_SECTIONS)
+    assert found.keys() == {"Database Load Time", "parse"} and not fake_java.calls()
+    assert "Database Load Time" in jmhwhy("plan", "--comment", tmp_path / "comment.md").stdout
+
+
+def test_marked_rows_of_any_table(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo()
+    rows = ["parse | 9 ms | 8 ms 🔴", "parse:gc.alloc.rate.norm | 8 B/op | 64 B/op 🔴", "heap | 1 MB | 2 MB 🔴"]
+    found = run_on(jmhwhy, tmp_path, "| Benchmark | Base | Head |\n|-|-|-|\n" + "".join(f"| {row} |\n" for row in rows))
+    assert len(found) == 3 and "faster" in found["parse"] and "no times" in found["heap"]
+
+
+def test_a_benchmark_that_head_removed(jmhwhy, tiny_repo, tmp_path):
+    repo = tiny_repo([], benchmarks=["org.example.A.old", Benchmark("org.example.A.kept", params={"n": ["1", "2"]})])
+    repo.benchmarks = [Benchmark("org.example.A.kept", params={"n": ["1"]})]
+    repo.commit("decoy")
+    report = jmhwhy.json("run", "--bench", ".", *QUICK)
+    assert [
+        (each["name"][12:], each["params"], "no longer" in (each.get("reason") or "")) for each in report["benchmarks"]
+    ] == [
+        ("A.kept", {"n": "1"}, False),
+        ("A.kept", {"n": "2"}, True),
+        ("A.old", {}, True),
+    ]
+    assert "no longer" in outcomes(jmhwhy.json("run", "--bench", "old"))["org.example.A.old"]
+    assert "no longer" in run_on(jmhwhy, tmp_path, repo.comment("old"))["org.example.A.old"]
+
+
+def test_a_result_that_head_lacks(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo()
+    for side, names in {"base": ["parse", "steady"], "head": ["steady"]}.items():
+        (tmp_path / side).write_text("".join(f"EngineBench.{name} thrpt 5 9.0 ± 1.0 ops/s\n" for name in names))
+    found = outcomes(jmhwhy.json("run", "--results", tmp_path / "base", tmp_path / "head"))
+    assert list(found) == ["EngineBench.parse"] and "no score" in found["EngineBench.parse"]
+
+
+def test_an_unknown_row_is_in_every_tier(jmhwhy, tiny_repo, tmp_path):
+    repo = tiny_repo(config={"tiers": {"Fast": {"match": "EngineBench", "warmup": "1x1s", "measure": "1x1s"}}})
+    found = run_on(jmhwhy, tmp_path, repo.comment("parse", "typo"), "--flagged", "--tier", "Fast")
+    assert "Not found" in found["typo"]
+
+
+def test_rows_of_an_unclear_comment_are_all_measured(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo()
+    found = run_on(jmhwhy, tmp_path, "| Benchmark | A | B |\n|-|-|-|\n| parse | 9 | 6 |\n| steady | 6 | 9 |\n")
+    assert list(found.values()) == ["regression", "no_regression"]
