@@ -14,6 +14,10 @@ const GPtrArray *code_resources(const CodeDiff *code) {
     return code->resources;
 }
 
+const GPtrArray *code_files(const CodeDiff *code) {
+    return code->files;
+}
+
 const GPtrArray *code_dependencies(const CodeDiff *code) {
     return code->dependencies;
 }
@@ -27,7 +31,7 @@ unsigned code_release(const CodeDiff *code) {
 }
 
 bool code_identical(const CodeDiff *code) {
-    return code->units->len == 0 && code->warnings->len == 0;
+    return code->units->len == 0 && code->files->len == 0 && code->warnings->len == 0;
 }
 
 const GPtrArray *code_find(const CodeDiff *code, const char *frame) {

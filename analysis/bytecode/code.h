@@ -14,12 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CodeDiff, code_free)
 
 const GPtrArray *code_methods(const CodeDiff *code);      // of CodeMethod, by name: every method that differs
 const GPtrArray *code_resources(const CodeDiff *code);    // of char: other entries that differ, build stamps aside
+const GPtrArray *code_files(const CodeDiff *code);        // of char: tracked files that differ, and a fork may read
 const GPtrArray *code_dependencies(const CodeDiff *code); // of CodeDependency: those whose versions differ
 const GPtrArray *code_warnings(const CodeDiff *code);     // of char: a sentence for each thing that was left out
 
 unsigned code_release(const CodeDiff *code); // as given to code_compare
 
-// Whether everything could be read, and nothing but debug data, ordering and build stamps differs.
+// Whether everything could be read, no such file differs, and in the jars only debug data, order and build stamps do.
 bool code_identical(const CodeDiff *code);
 
 // The changed methods that a profile's frame may stand for (several if overloaded), modified ones first; NULL if there

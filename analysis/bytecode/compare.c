@@ -253,6 +253,7 @@ static CodeDiff *diff_new(const ClassPath *base, const ClassPath *head, const js
         .methods = g_ptr_array_new_with_free_func((GDestroyNotify)change_free),
         .units = g_ptr_array_new(),
         .resources = g_ptr_array_new(),
+        .files = g_ptr_array_new(),
         .dependencies = g_ptr_array_new(),
         .warnings = g_ptr_array_new_with_free_func(g_free),
     };
@@ -275,6 +276,7 @@ CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_
     index_frames(code);
     groups_finish(code);
     links_find(code);
+    files_compare(code, changes);
     origins_list_upgrades(code->origins, code->dependencies);
     return code;
 }
@@ -285,8 +287,8 @@ void code_free(CodeDiff *code) {
     GHashTable *tables[] = {code->groups, code->filed, code->frames, code->renamed, code->details};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
-    GPtrArray *lists[] = {code->constants, code->methods,      code->units,
-                          code->resources, code->dependencies, code->warnings};
+    GPtrArray *lists[] = {code->constants, code->methods,      code->units,   code->resources,
+                          code->files,     code->dependencies, code->warnings};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     origins_free(code->origins);

@@ -33,7 +33,7 @@ struct CodeDiff {
     GHashTable *details;  // a ClassFile or Member of head, to how its annotations changed
     GPtrArray *constants; // of Member: head's fields whose constant value changed
     GPtrArray *methods;   // of Change
-    GPtrArray *units, *resources, *dependencies, *warnings;
+    GPtrArray *units, *resources, *files, *dependencies, *warnings;
 };
 
 // Frees `text`, and returns a copy that lasts as long as the diff.
@@ -49,6 +49,9 @@ void details_compare(CodeDiff *code, const ClassFile *base, const ClassFile *hea
 
 // Adds the entries that are no classes and differ in more than build stamps.
 void resources_compare(CodeDiff *code, const GPtrArray *paths);
+
+// Adds the tracked files that differ and that a fork may read. `changes` may be NULL.
+void files_compare(CodeDiff *code, const json_t *changes);
 
 // Describes how two versions of a method differ. Either may be NULL.
 Change *change_new(CodeDiff *code, CodeChange kind, const Member *base, const Member *head);

@@ -10,6 +10,10 @@ static void add_unsampled_changes(const Comparison *c, Candidate *candidate) {
     const GPtrArray *resources = code_resources(c->code), *dependencies = code_dependencies(c->code);
     for (guint i = 0; i < MIN(resources->len, MOST); i++)
         candidate_add_evidence(c, candidate, "The resource %s differs.", phrase_name(c->pool, resources->pdata[i]));
+    const GPtrArray *files = code_files(c->code);
+    for (guint i = 0; code_units(c->code)->len == 0 && i < MIN(files->len, MOST); i++)
+        candidate_add_evidence(c, candidate, "The jars are the same, but the file %s differs.",
+                               phrase_name(c->pool, files->pdata[i]));
     for (guint i = 0; i < MIN(dependencies->len, MOST); i++) {
         const CodeDependency *dependency = dependencies->pdata[i];
         candidate_add_evidence(c, candidate, "The dependency %s went from %s to %s.",

@@ -42,7 +42,7 @@ const char *phrase_name(Pool *pool, const char *name) {
 
 const char *name_unqualified(const char *name) {
     const char *method = strrchr(name, '.');
-    if (!method || strpbrk(name, " /")) // a native frame, or a library's path
+    if (!method || strpbrk(name, " /") || g_str_equal(method, ".so")) // a native frame, or a library
         return name;
     const char *dot = memrchr(name, '.', method - name);
     bool in_go = dot && (dot[1] == '(' || dot[1] == '.' || g_str_has_prefix(name, "main.") ||

@@ -18,8 +18,8 @@ void measurement_clear(Measurement *measurement) {
 
 static void skip_identical(Control *control, GPtrArray *chosen) {
     control_remark(control, REMARK_WARNING,
-                   "The two builds are identical, so nothing was measured. If the benchmarks read files outside their "
-                   "jars, give --always-measure.");
+                   "The two builds are identical, and no other tracked file differs, so nothing was measured. "
+                   "--always-measure measures them all the same.");
     for (guint i = 0; i < chosen->len; i++) {
         Row *row = chosen->pdata[i];
         if (row->folder)

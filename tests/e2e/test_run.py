@@ -127,8 +127,36 @@ def test_two_result_files_flag_what_got_slower(jmhwhy, tiny_repo, tmp_path):
     assert report["benchmarks"][0]["flagged_slowdown"] == pytest.approx(0.25)
 
 
+def commit_with_the_same_jar(repo, edits):
+    """The tiny repository's jar is a tracked file, which a real project's is not."""
+    repo.edit(edits)
+    repo.git("checkout", "prebuilt.bin")
+    repo.git("add", "--all")
+    repo.git("commit", "--quiet", "--message", "Edit")
+
+
+@pytest.mark.parametrize("path", ["data/rows.csv", "README.md", "src/test/samples/Buf.java", "empty"])
+def test_identical_jars_are_measured_if_another_file_differs(jmhwhy, fake_java, tiny_repo, path):
+    repo = tiny_repo([])
+    repo.files[path] = "" if path == "empty" else "more\n"
+    commit_with_the_same_jar(repo, "comment")
+    done = jmhwhy("run", "--bench", "parse", *QUICK)
+    assert fake_java.forks() and "identical" not in done.stdout
+
+
+def test_a_slower_input_file_is_found_and_named(jmhwhy, fake_java, tiny_repo):
+    repo = tiny_repo([])
+    repo.files["rows.csv"] = "more\n"
+    commit_with_the_same_jar(repo, "")
+    java = fake_java.bin / "java"
+    java.write_text(java.read_text().replace('"$@"', '"$@" $(test ! -e rows.csv || echo -Drows)'))
+    fake_java.on("scale", 1.5, match=r"jmh\.Main.*-Drows")
+    [benchmark] = jmhwhy.json("run", "--bench", "parse")["benchmarks"]
+    assert benchmark["verdict"] == "regression" and "rows.csv" in str(benchmark["causes"])
+
+
 def test_identical_builds_are_not_measured(jmhwhy, fake_java, tiny_repo):
-    tiny_repo(["comment"])
+    commit_with_the_same_jar(tiny_repo([]), "comment")
     report = jmhwhy.json("run", "--bench", "parse")
     assert verdicts(report) == {"parse": "not_measured"} and "identical" in report["warnings"][0]
     assert not fake_java.forks()
