@@ -44,7 +44,10 @@ typedef struct {
 } Survey;
 
 const char *columns_figure_after_name(const char *text) {
-    g_autofree char *name = pattern_group(PATTERN("^(\\W*+\\pL.*?(?::|\\h=)\\h++)\\d[\\d.,]*+(?:\\h|$|\\pL)"), text);
+    g_autofree char *name = pattern_group(
+        PATTERN(
+            "^(\\W*+\\pL.*?(?::|\\h=)\\h++|\\pL[\\w$]*+\\.[\\w$.]++\\h++(?:\\p{Pd}\\h++)?)\\d[\\d.,]*+(?:\\h|$|\\pL)"),
+        text);
     return name ? text + strlen(name) : NULL;
 }
 

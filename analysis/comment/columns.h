@@ -51,5 +51,5 @@ void columns_choose(Columns *columns, const Table *table, const CommentOptions *
 // -1 if there is none.
 int columns_find(const Columns *columns, ColumnRole role);
 
-// The figure of a cell such as "pack: 12 ms", whose name ends at the colon before it; or NULL.
+// The figure of a cell such as "pack: 12 ms" or "Bench.pack 12 ms"; or NULL.
 const char *columns_figure_after_name(const char *text);

@@ -196,7 +196,7 @@ static bool read_row(Grid *grid, guint row) {
     for (const Score *score = columns->scores; score < columns->scores + columns->score_count; score++) {
         const char *cell = table_cell(grid->table, row, score->column).text, *figure = columns_figure_after_name(cell);
         g_autofree char *label = figure ? g_strndup(cell, figure - cell) : NULL;
-        g_autofree char *name = label ? pattern_replace(PATTERN("\\h*+[:=]\\h*+$"), label, "") : NULL;
+        g_autofree char *name = label ? pattern_replace(PATTERN("[\\h:=\\p{Pd}]++$"), label, "") : NULL;
         if (name || sided)
             read |= read_single(grid, row, score, name ? name : name_over(grid, score));
     }

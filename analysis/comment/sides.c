@@ -8,7 +8,8 @@
 #define HEAD                                                                                                           \
     "head(?![~^])|after|PR|pull request|patched|candidate|contender|proposed|(this|my) (branch|change|patch|commit)"
 #define OLD "old|original|reference|ref|target|control|stable|existing|last|was"
-#define NEW "new|patch|feature|fix|yours?|mine|^branch|current branch|(fix|optimi[sz]|updat|modifi|improv|refactor)ed"
+#define NEW                                                                                                            \
+    "new|patch|feature|fix|yours?|mine|^branch|current branch|(chang|fix|optimi[sz]|updat|modifi|improv|refactor)ed"
 #define THE_CHANGE "(\\W++(this|these|the|my|our|proposed))*+\\W++(PR|pull request|patch|changes?|fix|commits?)"
 
 static bool contains(const char *text, const char *part) {
@@ -37,7 +38,7 @@ CommentSide side_set(const char *text, const CommentOptions *options) {
 static CommentSide side_by_relation(const char *text) {
     bool base = pattern_matches(PATTERN_WORDS("(before|without|w/o|pre|prior to)" THE_CHANGE "|^without\\W*+$"), text);
     bool head = pattern_matches(PATTERN_WORDS("(after|with|w/|post|plus)" THE_CHANGE "|^with\\W*+$"), text) ||
-                pattern_matches(PATTERN("^\\W*+(" BASE ")\\W*?\\+"), text);
+                pattern_matches(PATTERN("\\b(" BASE ")\\W*?\\+|\\bwith \\S++ applied\\b"), text);
     return base == head ? SIDE_NONE : base ? SIDE_BASE : SIDE_HEAD;
 }
 
@@ -48,11 +49,12 @@ static CommentSide first_of(const GRegex *base_words, const GRegex *head_words, 
     return base < head ? SIDE_BASE : SIDE_HEAD;
 }
 
+#define EARLIER "(" BASE "|old|without)"
+#define LATER "(" HEAD "|new|with)"
+#define JOINED "\\h*+((and|or|to)\\h|[/→]|->)\\h*+(the )?"
+
 static bool names_both(const char *text) {
-    return pattern_matches(PATTERN("\\b(" BASE "|" HEAD
-                                   "|old|new|with|without)\\h*+((and|or|to)\\h|[/→]|->)\\h*+(the )?(" BASE "|" HEAD
-                                   "|old|new|with|without)\\b"),
-                           text);
+    return pattern_matches(PATTERN("\\b(" EARLIER JOINED LATER "|" LATER JOINED EARLIER ")\\b"), text);
 }
 
 static CommentSide side_in(const char *text, const CommentOptions *options, bool is_label) {

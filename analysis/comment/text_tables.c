@@ -60,7 +60,7 @@ static bool is_figure_row(const char *line) {
 }
 
 static bool is_underline(const char *line) {
-    return pattern_matches(PATTERN("^\\h*+[-=─]{3}[-=─\\h]*+$"), line);
+    return pattern_matches(PATTERN("^\\h*+[-=]{3}[-=\\h]*+$"), line);
 }
 
 static bool is_jmh_header(const char *line) {
@@ -72,9 +72,14 @@ static bool is_jmh_row(const char *line) {
     return !strchr(line, '|') && pattern_matches(PATTERN("\\h(thrpt|avgt|sample|ss)\\h++[\\d≈]"), line);
 }
 
+// Under a header may stand a rule, and in a table that was copied from a page a blank line.
+static guint first_row(GStrv lines) {
+    return 1 + (is_underline(lines[1]) || (!*lines[1] && strchr(lines[0], '\t')));
+}
+
 // JMH's header with columns added to it is not JMH's any more.
 static bool begins_table(GStrv lines) {
-    if (!has_cells(lines[0]) || !is_figure_row(lines[1 + is_underline(lines[1])]))
+    if (!has_cells(lines[0]) || !is_figure_row(lines[first_row(lines)]))
         return false;
     if (is_jmh_header(lines[0]))
         return pattern_matches(PATTERN("\\bScore\\b.*\\bScore\\b(?!\\h++Error\\h*+\\()|\\bUnits\\h++[^<\\s]"),
@@ -155,7 +160,7 @@ static guint rewrite_table(GString *out, GStrv lines) {
     guint header = !begins_table(lines) && has_cells(lines[0]) && !is_figure_row(lines[0]);
     if (!begins_table(lines + header))
         return 0;
-    guint at = header + 1 + is_underline(lines[header + 1]);
+    guint at = header + first_row(lines + header);
     g_autoptr(GArray) columns = columns_of(lines[header], lines[at]);
     if (header && !apply_titles(columns, lines[0]))
         return 0;
@@ -163,8 +168,12 @@ static guint rewrite_table(GString *out, GStrv lines) {
     for (guint i = 0; i < columns->len; i++)
         g_string_append_printf(out, " %s |", span_at(columns, i)->text);
     g_string_append(out, "\n|-|\n");
-    for (; has_cells(lines[at]) && (is_figure_row(lines[at]) || !begins_table(lines + at)); at++)
+    for (; has_cells(lines[at]) && (is_figure_row(lines[at]) || !begins_table(lines + at)); at++) {
         append_row(out, columns, lines[at]);
+        // A blank line or a rule between rows ends nothing.
+        at += (!*lines[at + 1] || is_underline(lines[at + 1])) && is_figure_row(lines[at + 2]) &&
+              !begins_table(lines + at + 2);
+    }
     g_string_append_c(out, '\n');
     return at;
 }
@@ -183,7 +192,7 @@ static GString *part_of(Scan *scan, bool pasted) {
 
 // Tags may open before JMH's first line, and close after its last.
 static void add_jmh_line(Scan *scan, const char *line, bool is_header) {
-    g_auto(GStrv) cut = pattern_groups(PATTERN("^((?:\\h*+<[^<>]*+>)*+)(.*?)(</.*)?$"), line);
+    g_auto(GStrv) cut = pattern_groups(PATTERN("^([^`]*+(?=```.)|(?:\\h*+<[^<>]*+>)*+)`*+(.*?)(</.*)?`*+$"), line);
     if (!cut)
         return;
     if (*cut[1] || is_header)
@@ -219,8 +228,20 @@ static guint scan_lines(Scan *scan, GStrv lines) {
     return MAX(taken, 1);
 }
 
+// A box that is drawn with lines becomes one of bars and dashes.
+static char *plain_boxes(const char *text) {
+    GString *plain = g_string_sized_new(strlen(text));
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        bool across = c == 0x2500 || c == 0x2501 || c == 0x2550, upright = c == 0x2502 || c == 0x2503 || c == 0x2551;
+        g_string_append_unichar(plain, c < 0x2500 || c > 0x257F ? c : across ? '-' : upright ? '|' : '+');
+    }
+    return g_string_free(plain, FALSE);
+}
+
 GArray *text_tables_split(const char *text) {
-    g_autofree char *padded = g_strconcat(text, "\n\n\n\n", NULL); // so that a line may look three ahead
+    g_autofree char *plain = plain_boxes(text);
+    g_autofree char *padded = g_strconcat(plain, "\n\n\n\n", NULL); // so that a line may look three ahead
     g_auto(GStrv) lines = g_strsplit(padded, "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *own = *line;

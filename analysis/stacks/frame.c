@@ -111,7 +111,7 @@ static bool looks_like_java(const char *text, FrameKind kind) {
         return true;
     if (memchr(text, ' ', size) || strstr(text, "::") || g_str_equal(dot, ".so") || g_str_equal(dot, ".cold"))
         return false;
-    if (looks_like_go(text))
+    if (!strstr(text, "+0x") && looks_like_go(text)) // a hidden class ends in its address and a hash
         return false;
     const char *first_dot = strchr(text, '.');
     return memchr(text, '/', size) || first_dot != dot || g_ascii_isupper(text[0]);

@@ -37,6 +37,7 @@ LABELS = [
     ("v2.3.1", "This PR"),
     ("master", "faster-packing"),
     ("Old", "New"),
+    ("upstream/main", "upstream/main with #12 applied"),
 ]
 UNCLEAR_LABELS = [("Current", "v2"), ("JDK 17", "JDK 21"), ("With lock", "Without lock"), ("main", "develop")]
 
@@ -69,6 +70,11 @@ CLEAR = {
     "tabs": "\tmain\tPR\nBench.pack\t100 ms\t130 ms\nBench.scan\t5 ms\t4 ms",
     "blanks": "Test        Before (ms)  After (ms)\n----------  -----------  ----------\nBench.pack      100 ±  1     130 ±  1\n"
     "Bench.scan        5            4",
+    "a blank line between rows": "Test        Before   After\nBench.scan  5 ms     4 ms\n\nBench.pack  100 ms   130 ms",
+    "a box": "┌────────────┬────────┬────────┐\n│ Test       │ Before │ After  │\n├────────────┼────────┼────────┤\n"
+    "│ Bench.pack │ 100 ms │ 130 ms │\n└────────────┴────────┴────────┘",
+    "labels on the fence's line": f"After: ```{HEADER}{rows(130, 500)}```\nBefore: ```{HEADER}{rows(100, 400)}```",
+    "names and blanks in the cells": "| PR | main |\n|-|-|\n| Bench.pack 130 ms | Bench.pack - 100 ms |",
     "JMH's table with two scores": "```\nBenchmark    Mode  Cnt   Before    After  Units\nBench.pack   avgt   10  100.000  130.000  ns/op\n"
     "Bench.scan  thrpt   10  400.000  500.000  ops/s\n```",
     "titles over the scores": "```\n                    PR              master\nBenchmark   Mode  Score  Error  Score  Error  Units\n"
