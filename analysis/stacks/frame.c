@@ -90,7 +90,7 @@ static void undo_perf_spelling(GString *name) {
 // class, Go has a package, in lower case.
 static bool looks_like_go(const char *text) {
     const char *slash = memrchr(text, '/', strcspn(text, "[("));
-    if (!slash || memchr(text, '$', slash - text) || g_str_has_prefix(slash, "/0x"))
+    if (!slash || memchr(text, '$', slash - text) || g_ascii_isdigit(slash[1])) // a hidden class's address or hash
         return false;
     const char *end = slash + 1 + strspn(slash + 1, G_CSET_a_2_z G_CSET_DIGITS "_-%");
     return memchr(text, '.', strcspn(text, "/")) ? g_ascii_isalpha(slash[1]) : *end == '.' && end > slash + 2;
@@ -111,7 +111,7 @@ static bool looks_like_java(const char *text, FrameKind kind) {
         return true;
     if (memchr(text, ' ', size) || strstr(text, "::") || g_str_equal(dot, ".so") || g_str_equal(dot, ".cold"))
         return false;
-    if (!strstr(text, "+0x") && looks_like_go(text)) // a hidden class ends in its address and a hash
+    if (looks_like_go(text))
         return false;
     const char *first_dot = strchr(text, '.');
     return memchr(text, '/', size) || first_dot != dot || g_ascii_isupper(text[0]);
