@@ -30,24 +30,24 @@ typedef struct {
     gint32 place; // in `written`, or -1
 } KnownName;
 
-static guint32 names_add(Names *names, FrameName name, guint32 line) {
-    g_array_append_val(names->known, ((KnownName){name, line, -1}));
+static guint32 names_add(Names *names, FrameName name) {
+    g_array_append_val(names->known, ((KnownName){name, 0, -1}));
     return names->known->len - 1;
 }
 
 static guint32 *names_of_profile(Names *names, const Profile *profile) {
-    g_autofree bool *is_new = g_new(bool, profile->names->len);
-    for (guint i = 0; i < profile->names->len; i++)
-        is_new[i] = !g_hash_table_contains(names->numbers, g_array_index(profile->names, FrameName, i).text);
-    g_autofree guint32 *lines = lines_hottest(profile, is_new);
+    g_autofree guint32 *lines = lines_hottest(profile, NULL);
     guint32 *numbers = g_new(guint32, profile->names->len);
     for (guint i = 0; i < profile->names->len; i++) {
         FrameName name = g_array_index(profile->names, FrameName, i);
         numbers[i] = GPOINTER_TO_UINT(g_hash_table_lookup(names->numbers, name.text)); // 0 is reserved
         if (!numbers[i]) {
-            numbers[i] = names_add(names, name, lines[i]);
+            numbers[i] = names_add(names, name);
             g_hash_table_insert(names->numbers, (char *)name.text, GUINT_TO_POINTER(numbers[i]));
         }
+        if (lines[i]) // head comes last, so its lines stand
+            g_array_index(names->known, KnownName, numbers[i]) =
+                (KnownName){name, lines[i], g_array_index(names->known, KnownName, numbers[i]).place};
     }
     return numbers;
 }
@@ -215,11 +215,11 @@ static Names names_new(void) {
                    g_array_new(FALSE, FALSE, sizeof(KnownName)), json_array(), json_array()};
     // The reserved names come first on the page too, so it knows a bucket by its place.
     for (Bucket bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-        json_decref(names_write(
-            &names, names_add(&names, (FrameName){.text = phrase_key(names.pool, bucket_name(bucket))}, 0)));
+        json_decref(
+            names_write(&names, names_add(&names, (FrameName){.text = phrase_key(names.pool, bucket_name(bucket))})));
         json_array_append_new(names.kept, json_boolean(BUCKET_BIT(bucket) & BUCKETS_KEPT));
     }
-    json_decref(names_write(&names, names_add(&names, (FrameName){.text = "[pruned frames]"}, 0)));
+    json_decref(names_write(&names, names_add(&names, (FrameName){.text = "[pruned frames]"})));
     return names;
 }
 

@@ -37,7 +37,7 @@ guint32 *lines_hottest(const Profile *profile, const bool *wanted) {
     for (guint i = 0; profile->lines->len && i < profile->stacks->len; i++) {
         const Stack *stack = profile_stack(profile, i);
         for (guint32 k = 0; k < stack->depth; k++) {
-            if (!wanted[FRAME_NAME(profile_frames(profile, stack)[k])])
+            if (wanted && !wanted[FRAME_NAME(profile_frames(profile, stack)[k])])
                 continue;
             Line *line = line_at(lines, profile, stack->first + k);
             line->inclusive += stack->count;

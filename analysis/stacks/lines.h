@@ -5,7 +5,8 @@
 #include "analysis/stacks/profile.h"
 
 // For each of the profile's names, the line where most of its own samples are, or if it has none, the line through
-// which most samples pass. It is 0 where unknown, and for names that `wanted` does not mark. The caller frees it.
+// which most samples pass. It is 0 where unknown, and for names that `wanted` does not mark, unless that is NULL. The
+// caller frees it.
 guint32 *lines_hottest(const Profile *profile, const bool *wanted);
 
 typedef struct {

@@ -128,6 +128,24 @@ static bool index_message(Pprof *pprof, GError **err) {
     return true;
 }
 
+// Each use of a text costs its length, and a few bytes of a file can use a long text again.
+static guint64 text_in_use(const Pprof *pprof) {
+    const Pprof__Profile *message = pprof->message;
+    const ProtobufCBinaryData *texts = message->texts;
+    guint64 bytes = 0;
+    for (size_t i = 0; i < message->n_functions; i++)
+        bytes += texts[message->functions[i]->name_text].len + texts[message->functions[i]->file_text].len;
+    for (size_t i = 0; i < message->n_locations; i++) {
+        const Pprof__Mapping *mapping = g_hash_table_lookup(pprof->mappings, &message->locations[i]->mapping);
+        bytes += mapping ? texts[mapping->file_text].len : 0;
+    }
+    for (size_t i = 0; i < message->n_samples; i++)
+        for (size_t k = 0; k < message->samples[i]->n_labels; k++)
+            bytes += texts[message->samples[i]->labels[k]->key_text].len +
+                     texts[message->samples[i]->labels[k]->value_text].len;
+    return bytes;
+}
+
 Pprof *pprof_decode(const void *data, size_t size, GError **err) {
     g_autoptr(Pprof) pprof = g_new(Pprof, 1);
     *pprof = (Pprof){.arena.blocks = g_ptr_array_new_with_free_func(g_free),
@@ -135,13 +153,14 @@ Pprof *pprof_decode(const void *data, size_t size, GError **err) {
                      .functions = g_hash_table_new(id_hash, g_int64_equal),
                      .locations = g_hash_table_new(id_hash, g_int64_equal)};
     pprof->message = pprof__profile__unpack(&(ProtobufCAllocator){arena_take, arena_keep, &pprof->arena}, size, data);
-    if (pprof->arena.used > MOST_MEMORY) {
-        g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_LIMIT,
-                    "the pprof profile needs more than the limit of %zu GiB of memory", MOST_MEMORY >> 30);
+    bool fits = pprof->arena.used <= MOST_MEMORY;
+    if (fits && !(pprof->message ? index_message(pprof, err) : damaged("it is not a whole protobuf message", err)))
         return NULL;
-    }
-    bool whole = pprof->message ? index_message(pprof, err) : damaged("it is not a whole protobuf message", err);
-    return whole ? g_steal_pointer(&pprof) : NULL;
+    if (fits && pprof->arena.used + text_in_use(pprof) <= MOST_MEMORY)
+        return g_steal_pointer(&pprof);
+    g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_LIMIT,
+                "the pprof profile is larger than the limit of %zu GiB once decoded", MOST_MEMORY >> 30);
+    return NULL;
 }
 
 void pprof_free(Pprof *pprof) {

@@ -59,6 +59,9 @@ void record_jvm(Recorder *recorder, Target *target, Host *host, const Jvm *jvm, 
     target_label(target, "program", target->jvm->jvm.name);
     if (target->jvm->note)
         g_ptr_array_add(target->notes, g_strdup(target->jvm->note));
+    else if (target->seconds < seconds - 1)
+        g_ptr_array_add(target->notes,
+                        g_strdup("The window ended early: the JVM exited, or someone stopped the profiler."));
 }
 
 static bool is_among(const Jvm *jvm, const GArray *jvms) {

@@ -4,6 +4,7 @@
 #include "orchestrator/files.h"
 #include "orchestrator/profiles/page.h"
 #include "orchestrator/record/save.h"
+#include "orchestrator/store/runs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,10 +87,8 @@ static bool take_over(ProfileStore *store, GError **err) {
 }
 
 static char *new_folder_path(void) {
-    g_autofree char *root = profile_folders_root();
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf("%s/%s-%06x", root, stamp, g_random_int() & 0xffffff);
+    g_autofree char *root = profile_folders_root(), *id = runs_new_id();
+    return g_build_filename(root, id, NULL);
 }
 
 ProfileStore *profile_store_open(const ProfileRequest *request, GError **err) {

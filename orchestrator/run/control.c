@@ -2,6 +2,7 @@
 
 #include "analysis/text/quantity.h"
 #include "cloud/clock.h"
+#include "orchestrator/cli.h"
 #include "orchestrator/error.h"
 #include "orchestrator/run/progress.h"
 
@@ -16,13 +17,7 @@ static void on_signal(int number) {
 }
 
 void control_catch_signals(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
-        struct sigaction before, action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-        sigaction(SIGNALS[i], NULL, &before);
-        if (SIGNALS[i] != SIGHUP || before.sa_handler != SIG_IGN) // nohup is honoured
-            sigaction(SIGNALS[i], &action, NULL);
-    }
+    cli_catch_signals(on_signal);
 }
 
 bool control_was_signalled(void) {

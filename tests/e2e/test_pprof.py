@@ -1,7 +1,9 @@
 """Real profiles of a Go service, with `go tool pprof` as the reference."""
 
+import fcntl
 import gzip
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -12,7 +14,7 @@ import pytest
 
 from conftest import ROOT, isolated_tool
 from e2e.test_mcp import request
-from services.running import Service, pprof_program, wait_until
+from services.running import GO_ENV, Service, pprof_program, wait_until
 
 BUF = "example.com/acme/buf"
 KINDS = {
@@ -25,18 +27,27 @@ KINDS = {
 }
 
 
-@pytest.fixture(scope="module")
-def recorded(go_program, tmp_path_factory):
-    """A folder with `old` and `new`, which sums for longer and keeps more pages."""
-    folder = tmp_path_factory.mktemp("go")
+def record(go_program, folder):
     with isolated_tool(folder) as jmhwhy:
         for out, options in (("old", []), ("new", ["-steps", 8_000_000, "-pages", 400])):
-            service = Service([go_program, *options])
+            service = Service([go_program, *options], env=GO_ENV)
             try:
                 result = jmhwhy.json("profile", "--url", service.first_line, "--duration", "3s", "--out", out)
             finally:
                 service.stop()
             assert result["status"] == "complete"
+
+
+@pytest.fixture(scope="module")
+def recorded(go_program, tmp_path_factory):
+    """A folder with `old` and `new`, which sums for longer and keeps more pages. Parallel workers share it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "go"
+    folder.mkdir(exist_ok=True)
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "new").exists():
+            record(go_program, folder)
     return folder
 
 
@@ -142,7 +153,11 @@ def test_damaged_and_oversized_files_are_refused_by_name(jmhwhy, recorded):
     (jmhwhy.cwd / "plain").write_bytes(plain)
     assert jmhwhy.json("show", "plain") == jmhwhy.json("show", "-", input=packed, text=False)
     missing_location = b"\x12\x08\x08\xff\xff\x7f\x10\x01\x10\x01"
+    # A sample type, an empty text, one of 2 MiB, and 2,000 samples that have it as a label.
+    repeated = b"\x0a\x04\x08\x01\x10\x01\x32\x00\x32\x80\x80\x80\x01" + b"x" * (1 << 21)
+    repeated += b"\x12\x06\x10\x01\x1a\x02\x10\x01" * 2000
     for name, content, status, reason in (
+        ("repeated", repeated, "input_too_large", "3 GiB"),
         ("cut.gz", packed[: len(packed) // 2], "bad_input", "cut short"),
         ("cut", plain[:-3], "bad_input", "not a whole protobuf message"),
         ("orphan", plain + missing_location, "bad_input", "a location that is missing"),

@@ -157,6 +157,18 @@ def test_the_profiler_stops_without_us(jmhwhy, shop, how):
     assert only_target(jmhwhy, "--pid", service.pid, *BRIEF)["status"] == "complete" and traces_in(service) == []
 
 
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, "complete"), (signal.SIGKILL, "attach_failed")])
+def test_a_jvm_that_ends_during_the_window(jmhwhy, shop, number, status):
+    service = shop()
+    with jmhwhy.start("profile", "--pid", service.pid, "--duration", "1h", "--events", "cpu", "--json") as process:
+        wait_until(lambda: service.is_profiled() and len(traces_in(service)) == 1)
+        assert only_target(jmhwhy, "--pid", service.pid, code=3)["status"] == "profiler_conflict"
+        service.process.send_signal(number)
+        [target] = json.load(process.stdout)["targets"]
+    assert target["status"] == status
+    assert "ended early" in target["notes"][0]["text"] if status == "complete" else "killed" in target["message"]
+
+
 def test_another_users_jvm_in_a_container_over_ssh(jmhwhy, contain, profiler_jars, tmp_path):
     service = contain([*NOBODY, *shop_command()])
     jmhwhy.env["HOME"] = str(tmp_path / "home")

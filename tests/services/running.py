@@ -14,6 +14,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = ROOT / "build" / "services"
+GO_ENV = {"GODEBUG": "asyncpreemptoff=1"}  # on a busy machine, preemption would get most of the samples
 SMALL_JVM = ["-Xmx96m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 

@@ -177,23 +177,24 @@ pageTest("a profile alone has one figure for each method, and its deadlock", "jv
 });
 
 pageTest("a label narrows the graph and the table to one span", "jvm", async (page) => {
-  await page.getByLabel("Label").selectOption("span=POST /checkout; id=7");
+  await page.getByRole("combobox", { name: "Label" }).selectOption("span=POST /checkout; id=7");
   assert.equal((await methods(page))[0], "Shop.price");
   assert.equal(await frame(page, "shop.Shop.search").count(), 0);
-  await page.getByLabel("Label").selectOption("");
+  await page.getByRole("combobox", { name: "Label" }).selectOption("");
   assert.equal((await methods(page))[0], "Shop.search");
 });
 
 pageTest("Go's functions keep their package, line and inlining", "go", async (page) => {
-  await page.getByLabel("Label").selectOption("span=checkout");
+  await page.getByRole("combobox", { name: "Label" }).selectOption("span=checkout");
   assert.ok((await methods(page)).includes("buf.Sum"));
   await frame(page, "example.com/acme/buf.mix").hover();
   assert.match(await page.locator(".inspector").textContent(), /buf\.go:5.*Inlined100%/);
   await page.getByText("Goroutines").click();
-  assert.equal(await page.getByRole("columnheader", { name: "Self, goroutines" }).count(), 1);
+  assert.equal(await page.getByText("Self, goroutines").count(), 1);
 });
 
 pageTest("two Go profiles are compared in their own unit", "go-diff", async (page) => {
   assert.ok((await classesOf(frame(page, "example.com/acme/buf.Sum"))).includes("slower"));
-  assert.equal(await page.getByRole("columnheader", { name: "Self, ms/s" }).count(), 1);
+  assert.equal(await page.getByText("Self, ms/s").count(), 1);
+  assert.equal(await page.getByRole("row", { name: /buf.mix buf.go:5/ }).count(), 1);
 });

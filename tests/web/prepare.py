@@ -11,7 +11,7 @@ from conftest import ROOT, Tool, isolated_tool
 from fakes.jmh.java import FakeJava
 from fakes.jmh.program import BUILD
 from fakes.jmh.repo import TinyRepo
-from services.running import Service, build_go
+from services.running import GO_ENV, Service, build_go
 
 BENCHMARK = "org.example.ShopBench.checkout"
 HARNESS = (
@@ -87,7 +87,7 @@ def record_profiles(jmhwhy: Tool, folder: Path) -> None:
     with tarfile.open(ROOT / "tests/inputs/profiles/format-1.tar.xz") as archive:
         archive.extractall(folder)
     jmhwhy("show", "jvm", "--out", "jvm")
-    service = Service([build_go(), "-steps", 4_000_000])
+    service = Service([build_go(), "-steps", 4_000_000], env=GO_ENV)
     try:
         options = ["--duration", "3s", "--continuous", "--out", "go", "--json"]
         with jmhwhy.start("profile", "--url", service.first_line, *options) as process:

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -114,6 +115,9 @@ static bool record(char **words, Text self) {
     alarm(seconds + SECONDS_TO_SPARE); // should our output be blocked for ever
     if (!process_enter(&process) || !check_hotspot(&process))
         return false;
+    // Two of us that began together would each find the JVM idle, and load a profiler.
+    if (flock(process.proc, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return fail("profiler_conflict", "another `jmhwhy profile` is attached to the JVM");
     process_describe(&process);
     return window_record(&process, seconds, words[3], (Text){self.data + self.size - size, size});
 }
