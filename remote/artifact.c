@@ -1,6 +1,7 @@
 #include "remote/artifact.h"
 
 #include "analysis/templates.h"
+#include "analysis/text/pattern.h"
 #include "remote/error.h"
 
 #include <archive.h>
@@ -13,7 +14,9 @@ const Artifact ARTIFACT_PROFILER = {"tools.profiler", "async-profiler", PROFILER
 const Artifact ARTIFACT_JFR_CONVERTER = {"tools.profiler", "jfr-converter", PROFILER_VERSION,
                                          "d8a5452b26adb11a2a0abf0c53799a6fd60dbccb0647efa5a734e3c46ced3df4"};
 
-static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *project, char **path, GError **err) {
+// `classifier` may be NULL. Sets `path` to where the jar is on the host.
+static GBytes *fetch(Host *host, const Artifact *artifact, const char *classifier, const char *project,
+                     RemoteError code, char **path, GError **err) {
     const char *argv[] = {"sh",
                           "-c",
                           template_text("host/artifact.sh"),
@@ -21,18 +24,39 @@ static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *p
                           artifact->group,
                           artifact->name,
                           artifact->version,
-                          project,
+                          project ? project : "",
+                          classifier,
                           NULL};
     g_auto(HostResult) result = {0};
     if (!host_exec(host, &(HostCommand){.argv = argv}, &result, err))
         return NULL;
     if (result.status != 0) {
-        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER, "cannot fetch %s:%s:%s on %s: %s", artifact->group,
-                    artifact->name, artifact->version, host->name, result.errors);
+        g_set_error(err, REMOTE_ERROR, code, "cannot fetch %s:%s:%s on %s: %s", artifact->group, artifact->name,
+                    artifact->version, host->name, result.errors);
         return NULL;
     }
     *path = g_strdup(g_bytes_get_data(result.output, NULL));
-    g_autoptr(GBytes) jar = host_download(host, *path, LARGEST_JAR, err);
+    return host_download(host, *path, LARGEST_JAR, err);
+}
+
+GBytes *artifact_sources(Host *host, const char *dependency, const char *version, const char *project, GError **err) {
+    g_autofree char *whole = g_strconcat(dependency, ":", version, NULL), *path = NULL;
+    // A snapshot's sources need not be those of its jar.
+    g_auto(GStrv) parts = pattern_groups(PATTERN("^(\\w[\\w.-]*):(\\w[\\w.-]*):(\\w[\\w.+-]*)(?<!SNAPSHOT)\\z"), whole);
+    g_autoptr(GError) problem = NULL;
+    GBytes *jar = parts ? fetch(host, &(Artifact){parts[1], parts[2], parts[3], NULL}, "sources", project,
+                                REMOTE_ERROR_JAR, &path, &problem)
+                        : NULL;
+    if (!parts || g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_UNSAFE) ||
+        g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_HUNG))
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR, "%s has no sources jar that can be fetched", whole);
+    else if (problem)
+        g_propagate_error(err, g_steal_pointer(&problem));
+    return jar;
+}
+
+static GBytes *fetch_checked(Host *host, const Artifact *artifact, const char *project, char **path, GError **err) {
+    g_autoptr(GBytes) jar = fetch(host, artifact, NULL, project, REMOTE_ERROR_PROFILER, path, err);
     if (!jar)
         return NULL;
     g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, jar);

@@ -1,4 +1,5 @@
-// Jars that jmhwhy itself needs. They come through the host's Maven or Gradle, so that the user's mirrors apply.
+// Jars that jmhwhy itself needs, and the sources of dependencies. They come through the host's Maven or Gradle, so that
+// the user's mirrors apply.
 #pragma once
 
 #include "remote/host/host.h"
@@ -18,3 +19,6 @@ char *artifact_fetch(Host *host, const Artifact *artifact, const char *project, 
 
 // One file of that jar. Fails likewise.
 GBytes *artifact_read(Host *host, const Artifact *artifact, const char *project, const char *entry, GError **err);
+
+// The sources jar of a dependency, which is named as GROUP:NAME. Fails with REMOTE_ERROR_JAR if it cannot be had.
+GBytes *artifact_sources(Host *host, const char *dependency, const char *version, const char *project, GError **err);

@@ -221,6 +221,9 @@ static CodeShape measure(Study *study, int side) {
         const Instruction *now = instruction_at(study->instructions[side], i);
         const Constant *callee = instruction_callee(member->class, now);
         char *type = instruction_allocation(member->class, now);
+        shape.first_line =
+            shape.first_line && now->line ? MIN(shape.first_line, now->line) : shape.first_line | now->line;
+        shape.last_line = MAX(shape.last_line, now->line);
         shape.branches += instruction_is_branch(now);
         shape.loops += now->jumps_back;
         shape.allocations += type != NULL;

@@ -9,6 +9,10 @@
 // Compares the classes that Java `release` would load (0: the newest). `changes` is changes.json, or NULL.
 // Cannot fail: what is damaged is left out, with a warning. The arguments may be freed afterwards.
 CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_t *changes, unsigned release);
+
+// The same comparison, in which each source file or resource of the named dependencies is a unit by itself.
+CodeDiff *code_open_dependencies(const CodeDiff *code, const char *const *names);
+
 void code_free(CodeDiff *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CodeDiff, code_free)
 

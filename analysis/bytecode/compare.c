@@ -242,6 +242,7 @@ static void index_frames(CodeDiff *code) {
 static CodeDiff *diff_new(const ClassPath *base, const ClassPath *head, const json_t *changes, unsigned release) {
     CodeDiff *code = g_new(CodeDiff, 1);
     *code = (CodeDiff){
+        .changes = json_incref((json_t *)changes),
         .sources = sources_new(changes),
         .strings = g_string_chunk_new(4096),
         .groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)group_free),
@@ -263,8 +264,7 @@ static CodeDiff *diff_new(const ClassPath *base, const ClassPath *head, const js
     return code;
 }
 
-CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_t *changes, unsigned release) {
-    CodeDiff *code = diff_new(base, head, changes, release);
+static CodeDiff *compare(CodeDiff *code) {
     g_autoptr(GPtrArray) paths = differing_paths(code);
     load_classes(code, paths);
     builds_match(code->builds);
@@ -276,9 +276,20 @@ CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_
     index_frames(code);
     groups_finish(code);
     links_find(code);
-    files_compare(code, changes);
+    files_compare(code, code->changes);
     origins_list_upgrades(code->origins, code->dependencies);
     return code;
+}
+
+CodeDiff *code_compare(const ClassPath *base, const ClassPath *head, const json_t *changes, unsigned release) {
+    return compare(diff_new(base, head, changes, release));
+}
+
+CodeDiff *code_open_dependencies(const CodeDiff *code, const char *const *names) {
+    CodeDiff *finer =
+        diff_new(code->builds[BASE].path, code->builds[HEAD].path, code->changes, code->builds[HEAD].release);
+    finer->opened = g_strdupv((GStrv)names);
+    return compare(finer);
 }
 
 void code_free(CodeDiff *code) {
@@ -291,6 +302,8 @@ void code_free(CodeDiff *code) {
                           code->files,     code->dependencies, code->warnings};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
+    json_decref(code->changes);
+    g_strfreev(code->opened);
     origins_free(code->origins);
     sources_free(code->sources);
     build_clear(&code->builds[BASE]);

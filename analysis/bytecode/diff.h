@@ -23,6 +23,8 @@ typedef struct Group {
 
 struct CodeDiff {
     Build builds[SIDES];
+    json_t *changes; // as given
+    GStrv opened;    // the dependencies whose parts are units; may be NULL
     Origins *origins;
     Sources *sources;
     GStringChunk *strings;
@@ -62,6 +64,9 @@ const Member *constants_explain(const CodeDiff *code, const Member *base, const 
 
 // The changed constant of another class that this one mentions, or NULL.
 const Member *constants_mentioned(const CodeDiff *code, const ClassFile *class);
+
+// The dependency whose entries are all one unit, or NULL.
+const CodeDependency *diff_whole_dependency(const CodeDiff *code, const Owner *owner);
 
 // These return root groups, and make them if need be.
 Group *group_of_class(CodeDiff *code, const ClassFile *class);

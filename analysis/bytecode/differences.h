@@ -28,11 +28,12 @@ typedef enum {
 // One version of a method. All zero on the side that lacks it.
 typedef struct {
     const char *name;
-    unsigned size;        // code_length, which the JIT's inlining limits are about
-    unsigned branches;    // conditional jumps and switches
-    unsigned loops;       // backward jumps
-    unsigned allocations; // `new`, arrays, boxing, string concatenation, capturing lambdas
-    unsigned monitors;    // synchronized blocks, plus one if the method is synchronized
+    unsigned size;                  // code_length, which the JIT's inlining limits are about
+    unsigned branches;              // conditional jumps and switches
+    unsigned loops;                 // backward jumps
+    unsigned allocations;           // `new`, arrays, boxing, string concatenation, capturing lambdas
+    unsigned first_line, last_line; // of its instructions; 0 if unknown
+    unsigned monitors;              // synchronized blocks, plus one if the method is synchronized
 } CodeShape;
 
 // A method that either version calls, or hands over as a lambda or method reference. Overloads count together, and a
@@ -75,7 +76,8 @@ struct CodeUnit {
     CodePlace place;    // its first edit
     bool is_benchmark, is_resource;
     bool is_new;                      // base has none of it, so restoring only removes it
-    const CodeDependency *dependency; // NULL unless it is one
+    const CodeDependency *dependency; // NULL unless it is one, or a part of one
+    bool is_part;                     // of a dependency that was opened
 };
 
 typedef struct CodeDiff CodeDiff;

@@ -93,9 +93,16 @@ static Group *group_of_benchmarks(CodeDiff *code) {
     return group;
 }
 
+const CodeDependency *diff_whole_dependency(const CodeDiff *code, const Owner *owner) {
+    const CodeDependency *dependency = owner_dependency(owner);
+    return dependency && code->opened && g_strv_contains((const char *const *)code->opened, dependency->name)
+               ? NULL
+               : dependency;
+}
+
 // NULL if the owner's entries are not one unit.
 static Group *group_of_owner(CodeDiff *code, const Owner *owner) {
-    const CodeDependency *dependency = owner_dependency(owner);
+    const CodeDependency *dependency = diff_whole_dependency(code, owner);
     if (!dependency)
         return owner->origin == CODE_GENERATED ? group_of_benchmarks(code) : NULL;
     Group *group = group_at(code, g_strconcat("dependency ", dependency->name, NULL));
@@ -197,9 +204,19 @@ static bool comes_before(const CodeMethod *method, const CodeMethod *other) {
     return g_str_equal(method->place.file, other->place.file) && method->place.line < other->place.line;
 }
 
+static void note_part(const CodeDiff *code, CodeUnit *unit) {
+    const JarEntry *entry = NULL;
+    for (int side = HEAD; side >= BASE && !entry; side--)
+        entry = classpath_find(code->builds[side].path, unit->entries->pdata[0], code->builds[side].release);
+    unit->dependency = entry ? owner_dependency(origins_owner(code->origins, entry)) : NULL;
+    unit->is_part = unit->dependency != NULL;
+}
+
 static void finish_unit(CodeDiff *code, Group *group) {
     CodeUnit *unit = &group->unit;
     sort_unique(unit->entries);
+    if (code->opened && !unit->dependency && !unit->is_benchmark && unit->entries->len > 0)
+        note_part(code, unit);
     unit->is_new = !group->is_on_base;
     if (unit->is_benchmark)
         name_benchmarks(code, unit);
@@ -256,9 +273,10 @@ const CodeUnit *code_unit_of(const CodeDiff *code, const char *name) {
         return NULL;
     const Owner *owner = origins_owner(code->origins, entry);
     g_autofree char *class_name = class_name_of(entry), *source = source_guess(class_name);
-    Group *group = find_group(code, owner_dependency(owner) ? g_strconcat("dependency ", owner->dependency.name, NULL)
-                                    : owner->origin == CODE_GENERATED ? g_strdup(BENCHMARKS)
-                                                                      : class_key(class_name));
+    Group *group =
+        find_group(code, diff_whole_dependency(code, owner) ? g_strconcat("dependency ", owner->dependency.name, NULL)
+                         : owner->origin == CODE_GENERATED  ? g_strdup(BENCHMARKS)
+                                                            : class_key(class_name));
     group = group ? group : find_group(code, g_strconcat("source ", source, NULL));
     return group && group_root(group)->differs ? &group_root(group)->unit : NULL;
 }

@@ -134,15 +134,3 @@ GPtrArray *units_sharing_work(const CodeDiff *code, const GPtrArray *units) {
     }
     return sharing;
 }
-
-char *units_describe(const GPtrArray *units) {
-    GString *text = g_string_new(NULL);
-    guint shown = units->len > 3 ? 2 : units->len;
-    for (guint i = 0; i < shown; i++) {
-        const char *joint = i == 0 ? "" : i + 1 == units->len ? " and " : ", ";
-        g_string_append_printf(text, "%s`%s`", joint, ((const CodeUnit *)units->pdata[i])->name);
-    }
-    if (shown < units->len)
-        g_string_append_printf(text, " and %u more", units->len - shown);
-    return g_string_free(text, false);
-}

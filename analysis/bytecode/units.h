@@ -16,6 +16,3 @@ GPtrArray *units_close(const CodeDiff *code, const GPtrArray *units);
 // The other units that work seems to have moved to or from: calls or bodies that one lost and the other gained.
 // Restoring only one end of such a move skips the work or does it twice.
 GPtrArray *units_sharing_work(const CodeDiff *code, const GPtrArray *units);
-
-// "`Buf.class`", "`A.class` and `B.class`", "`A.class`, `B.class` and 4 more". The caller frees it.
-char *units_describe(const GPtrArray *units);

@@ -44,6 +44,7 @@ typedef struct {
     const Frame *frames;
     const Symbol **symbols;
     int depth;
+    DependencyView view;
 } Path;
 
 static const Symbol *at(Path path, int index) {
@@ -65,7 +66,7 @@ static bool call_was_edited(Path path, int index) {
 
 // A new release of a library changes much at once, and its user cannot edit any of it: its outermost change answers.
 static int outermost_of_dependency(Path path, int index) {
-    const CodeDependency *dependency = at(path, index)->change->dependency;
+    const CodeDependency *dependency = path.view == DEPENDENCY_AS_A_WHOLE ? at(path, index)->change->dependency : NULL;
     for (int above = index; dependency && (above = modified_above(path, above)) >= 0;) {
         if (at(path, above)->change->dependency != dependency)
             break;
@@ -124,7 +125,7 @@ static void charge_fork(Attribution *attribution, guint index, Buckets buckets) 
         const Stack *stack = profile_stack(profile, i);
         if (!(buckets & BUCKET_BIT(stack->bucket)))
             continue;
-        Path path = {profile_frames(profile, stack), priced->symbols, (int)stack->depth};
+        Path path = {profile_frames(profile, stack), priced->symbols, (int)stack->depth, attribution->view};
         const Symbol *class = class_is_leaf && path.depth > 1 ? at(path, --path.depth) : NULL;
         Cell key = {0};
         fill_key(path, &key);
@@ -163,10 +164,14 @@ void attribution_rank(Attribution *attribution) {
         attribution->owner_costs->pdata[i] = g_array_index(ranks, Ranked, i).owner_cost;
 }
 
-Attribution *attribution_new(const CostTable *table, Buckets buckets) {
+Attribution *attribution_new(const CostTable *table, Buckets buckets, DependencyView view) {
     Attribution *attribution = g_new(Attribution, 1);
-    *attribution = (Attribution){table, g_ptr_array_new_with_free_func(owner_cost_free), g_hash_table_new(NULL, NULL),
-                                 g_hash_table_new(cell_hash, cell_equal)};
+    *attribution = (Attribution){table,
+                                 g_ptr_array_new_with_free_func(owner_cost_free),
+                                 g_hash_table_new(NULL, NULL),
+                                 g_hash_table_new(cell_hash, cell_equal),
+                                 g_array_new(FALSE, FALSE, sizeof(Transfer)),
+                                 view};
     for (guint i = 0; i < table->count; i++)
         charge_fork(attribution, i, buckets);
     return attribution;
@@ -175,6 +180,7 @@ Attribution *attribution_new(const CostTable *table, Buckets buckets) {
 void attribution_free(Attribution *attribution) {
     if (!attribution)
         return;
+    g_array_unref(attribution->transfers);
     g_hash_table_unref(attribution->cells);
     g_hash_table_unref(attribution->by_owner);
     g_ptr_array_unref(attribution->owner_costs);

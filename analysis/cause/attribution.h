@@ -21,14 +21,25 @@ typedef struct {
     GPtrArray *cells; // Cell
 } OwnerCost;
 
+// Base's cost of some work, given from one owner to another.
+typedef struct {
+    const Symbol *from, *to, *work;
+    double amount;
+} Transfer;
+
+// Who answers for what a changed dependency does: its outermost changed method, or its deepest.
+typedef enum { DEPENDENCY_AS_A_WHOLE, DEPENDENCY_BY_METHOD } DependencyView;
+
 typedef struct {
     const CostTable *table;
     GPtrArray *owner_costs; // OwnerCost, the largest growth first
     GHashTable *by_owner, *cells;
+    GArray *transfers; // Transfer
+    DependencyView view;
 } Attribution;
 
 // Its owners are not yet ranked.
-Attribution *attribution_new(const CostTable *table, Buckets buckets);
+Attribution *attribution_new(const CostTable *table, Buckets buckets, DependencyView view);
 void attribution_free(Attribution *attribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 

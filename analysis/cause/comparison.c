@@ -63,6 +63,11 @@ static double all_that_grew(const Comparison *c) {
     return sum;
 }
 
+Attribution *comparison_attribute(const Comparison *c, Event event, DependencyView view) {
+    bool others = c->waits_for_others || event == EVENT_ALLOC;
+    return moves_attribute(c->tables[event], others ? BUCKETS_KEPT : BUCKET_BIT(BUCKET_MEASURED), c->code, view);
+}
+
 Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *code, Triage triage, double threshold,
                            Pool *pool) {
     Comparison *c = g_new(Comparison, 1);
@@ -84,12 +89,8 @@ Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *c
         c->time = cost_table_measured_growth(c->main, c->main->time);
         c->waits_for_others = waits_for_others(c);
     }
-    for (Event event = 0; event < EVENT_NONE; event++) {
-        bool others = c->waits_for_others || event == EVENT_ALLOC;
-        if (c->tables[event])
-            c->attribution[event] =
-                moves_attribute(c->tables[event], others ? BUCKETS_KEPT : BUCKET_BIT(BUCKET_MEASURED), code);
-    }
+    for (Event event = 0; event < EVENT_NONE; event++)
+        c->attribution[event] = c->tables[event] ? comparison_attribute(c, event, DEPENDENCY_AS_A_WHOLE) : NULL;
     if (c->main)
         c->slowdown = c->main->as_share ? all_that_grew(c) : c->time.amount;
     return c;
@@ -168,25 +169,13 @@ void candidate_add_evidence(const Comparison *c, Candidate *candidate, const cha
     g_ptr_array_add(candidate->evidence, (char *)text);
 }
 
-// "`Buf.putInt` (Buf.java:41) grew from 81 to 351 bytes and is no longer inlined: +310 ns/op, 93% of the slowdown."
-static const char *summary_of(const Comparison *c, const Candidate *candidate, const CodePlace *place, double share) {
-    const char *text = candidate->what;
-    if (candidate->edit && place->file)
-        text = phrase(c->pool, "%s (%s) %s", say_method(c, candidate->edit),
-                      phrase_place(c->pool, place->file, place->line), text);
-    if (c->main && candidate->cost.amount > 0)
-        text = phrase(c->pool, "%s: %s", text, say_amount(c, candidate->cost.amount, c->main->unit));
-    if (isfinite(share))
-        text = phrase(c->pool, "%s, %s of the slowdown", text, phrase_percent(c->pool, share));
-    return phrase(c->pool, "%s.", text);
-}
-
 Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool is_concern) {
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     const CodePlace nowhere = {0}, *place = !method ? &nowhere : candidate->place ? candidate->place : &method->place;
     bool scored = !is_concern && c->main && !c->main->as_share && candidate->cost.amount > 0 && c->slowdown > 0;
     double share = scored ? fmin(1, candidate->cost.amount / c->slowdown) : NAN;
-    Cause *cause = cause_new(candidate->category, summary_of(c, candidate, place, share));
+    Cause *cause = cause_new(candidate->category, NULL);
+    cause->what = candidate->what;
     cause->fix = candidate->fix;
     cause->method = method ? method->name : NULL;
     cause->hot_method = candidate->hot ? g_string_chunk_insert(c->pool, candidate->hot->name) : NULL;
@@ -195,6 +184,7 @@ Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool 
     cause->share = share;
     cause->cost = candidate->cost.amount;
     cause->margin = candidate->cost.margin;
+    cause_summarise(cause, c->main && cause->cost > 0 ? say_amount(c, cause->cost, c->main->unit) : NULL, c->pool);
     if (candidate->evidence)
         g_ptr_array_extend(cause->evidence, candidate->evidence, NULL, NULL);
     return cause;

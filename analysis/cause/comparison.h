@@ -41,6 +41,9 @@ Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *c
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
+// The stacks of one event that the score depends on. The event must have a cost table. The caller frees the result.
+Attribution *comparison_attribute(const Comparison *comparison, Event event, DependencyView view);
+
 // The main cost table's cells; NULL for the owner selects all.
 Selection comparison_select(const Comparison *comparison, const Symbol *owner);
 

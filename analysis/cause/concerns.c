@@ -28,7 +28,7 @@ static bool is_plain(const CostTable *cpu, Growth cost, bool edited) {
 static void look_in(Comparison *c, Buckets buckets, const Kind *kind) {
     enum { MOST = 3 };
     const CostTable *cpu = c->tables[EVENT_CPU];
-    g_autoptr(Attribution) attribution = moves_attribute(cpu, buckets, c->code);
+    g_autoptr(Attribution) attribution = moves_attribute(cpu, buckets, c->code, DEPENDENCY_AS_A_WHOLE);
     // Per operation, a fixture's cost grows with any slowdown; what matters is whether it takes longer itself.
     double dilution = cpu->as_share ? 1 : fmax(1, c->time.head / c->time.base);
     for (guint i = 0; i < MIN(attribution->owner_costs->len, MOST); i++) {

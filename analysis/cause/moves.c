@@ -65,6 +65,7 @@ static void transfer(Attribution *attribution, Shift *from, Shift *to) {
             cell->row[fork] *= 1 - part;
         }
     }
+    g_array_append_val(attribution->transfers, ((Transfer){from->owner, to->owner, to->work, amount}));
     from->base -= amount;
     from->amount -= amount;
     to->amount -= amount;
@@ -89,8 +90,8 @@ static void settle(Attribution *attribution, const CodeDiff *code) {
     }
 }
 
-Attribution *moves_attribute(const CostTable *table, Buckets buckets, const CodeDiff *code) {
-    Attribution *attribution = attribution_new(table, buckets);
+Attribution *moves_attribute(const CostTable *table, Buckets buckets, const CodeDiff *code, DependencyView view) {
+    Attribution *attribution = attribution_new(table, buckets, view);
     if (code)
         settle(attribution, code);
     attribution_rank(attribution);

@@ -30,17 +30,18 @@ static char *package_of(const char *method) {
     return class_of(class);
 }
 
-static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const CodeMethod *method, const char *hot_package) {
+static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const Attribution *attribution,
+                         const CodeMethod *method, const char *hot_package) {
     const Symbol *symbol = symbols_of_method(c->symbols, method);
     g_autofree char *package = package_of(method->name);
     Ranked suspect = {class_of(method->name), method->name, G_MAXINT, .near = g_strcmp0(package, hot_package) == 0};
     for (guint i = c->causes->len; i-- > 0;)
-        if (g_array_index(c->causes, Candidate, i).edit == symbol)
+        if (g_array_index(c->causes, Candidate, i).edit == symbol && !method->dependency)
             suspect.cause = (int)i;
     if (costs) {
         Growth inclusive = method_costs_inclusive(costs, symbol);
         suspect.sampled = inclusive.base > 0 || inclusive.head > 0;
-        suspect.gain = fmax(selection_growth(comparison_select(c, symbol)).amount, 0);
+        suspect.gain = fmax(selection_growth((Selection){attribution, .owner = symbol}).amount, 0);
     }
     return suspect;
 }
@@ -66,9 +67,33 @@ static void add_other_classes(const CodeDiff *code, Diagnosis *diagnosis, GHashT
     }
 }
 
+static void list_moves(const Comparison *c, const Attribution *attribution, Diagnosis *diagnosis) {
+    const double least_part = 0.1; // of the slowdown
+    for (guint i = 0; i < attribution->transfers->len; i++) {
+        const Transfer *transfer = &g_array_index(attribution->transfers, Transfer, i);
+        Move move = {transfer->from->change->name, transfer->to->change->name,
+                     diagnosis_keep(diagnosis, transfer->work ? transfer->work->name : NULL)};
+        if (transfer->amount >= least_part * c->slowdown)
+            g_array_append_val(diagnosis->moves, move);
+    }
+}
+
+static bool changes_a_dependency(const CodeDiff *code) {
+    for (guint i = 0; i < code_units(code)->len; i++)
+        if (((const CodeUnit *)code_units(code)->pdata[i])->dependency)
+            return true;
+    return false;
+}
+
 void suspects_rank(Comparison *c, const MethodCosts *costs, Diagnosis *diagnosis) {
     if (!c->code)
         return;
+    // Experiments look inside a dependency too.
+    g_autoptr(Attribution) deep =
+        costs && changes_a_dependency(c->code) ? comparison_attribute(c, c->main->event, DEPENDENCY_BY_METHOD) : NULL;
+    const Attribution *attribution = deep || !costs ? deep : c->attribution[c->main->event];
+    if (attribution)
+        list_moves(c, attribution, diagnosis);
     const Symbol *hot = costs ? selection_top(comparison_select(c, NULL), BY_HOT) : NULL;
     g_autofree char *hot_package = hot ? package_of(hot->name) : NULL;
     const GPtrArray *methods = code_methods(c->code);
@@ -77,7 +102,7 @@ void suspects_rank(Comparison *c, const MethodCosts *costs, Diagnosis *diagnosis
         const CodeMethod *method = methods->pdata[i];
         if (method->origin == CODE_GENERATED)
             continue;
-        Ranked suspect = suspect_of(c, costs, method, hot_package);
+        Ranked suspect = suspect_of(c, costs, attribution, method, hot_package);
         g_array_append_val(order, suspect);
     }
     g_array_sort(order, most_suspect_first);

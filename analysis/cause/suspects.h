@@ -4,5 +4,5 @@
 #include "analysis/cause/comparison.h"
 #include "analysis/cause/method_costs.h"
 
-// Fills the diagnosis's suspects. `costs` is of the main cost table, or NULL.
+// Fills the diagnosis's suspects and moves. `costs` is of the main cost table, or NULL.
 void suspects_rank(Comparison *comparison, const MethodCosts *costs, Diagnosis *diagnosis);

@@ -37,6 +37,26 @@ void cause_free(Cause *cause) {
     g_free(cause);
 }
 
+void cause_add_evidence(Cause *cause, const char *sentence) {
+    g_ptr_array_add(cause->evidence, (char *)sentence);
+}
+
+// "`Buf.putInt` (Buf.java:41) grew from 81 to 351 bytes and is no longer inlined: +310 ns/op, 93% of the slowdown."
+void cause_summarise(Cause *cause, const char *cost, Pool *pool) {
+    const char *text = cause->what, *share = phrase_percent(pool, cause->share);
+    if (cause->method && cause->place.file)
+        text = phrase(pool, "%s (%s) %s", phrase_method(pool, cause->method),
+                      phrase_place(pool, cause->place.file, cause->place.line), text);
+    const char *figures = phrase_join(pool, cost, ", ", *share ? phrase(pool, "%s of the slowdown", share) : "");
+    cause->summary = phrase(pool, "%s.", phrase_join(pool, text, ": ", figures));
+}
+
+void cause_set_share(Cause *cause, double share, Pool *pool) {
+    cause->share = share;
+    if (cause->what)
+        cause_summarise(cause, NULL, pool);
+}
+
 ProofOutcome cause_outcome(const Cause *cause) {
     if (cause && cause->experiment)
         return cause->experiment->proof.outcome;

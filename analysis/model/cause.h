@@ -3,6 +3,7 @@
 
 #include "analysis/model/experiment.h"
 #include "analysis/model/place.h"
+#include "analysis/text/phrase.h"
 
 // docs/diagnosis.md gives each one's signal.
 typedef enum {
@@ -31,6 +32,7 @@ typedef enum { NARROWED_NOT, NARROWED_BY_EVIDENCE, NARROWED_BY_EXPERIMENT } Narr
 typedef struct {
     Category category;
     const char *summary, *fix;
+    const char *what;       // what the profile made of it: "now calls `X`"; with no method, a whole sentence
     const char *method;     // the changed method to edit
     const char *hot_method; // where the time goes
     CodePlace place;        // all zero if it names none
@@ -48,6 +50,14 @@ typedef struct {
 // With no figures and no evidence.
 Cause *cause_new(Category category, const char *summary);
 void cause_free(Cause *cause);
+
+void cause_add_evidence(Cause *cause, const char *sentence);
+
+// Words the summary from `what`, the place and the share. `cost` is a phrase, or NULL.
+void cause_summarise(Cause *cause, const char *cost, Pool *pool);
+
+// Gives it the share that experiments show, or NaN for none, in place of the profile's. Its summary follows.
+void cause_set_share(Cause *cause, double share, Pool *pool);
 
 // PROOF_NOT_RUN if nothing tested it, and for NULL.
 ProofOutcome cause_outcome(const Cause *cause);

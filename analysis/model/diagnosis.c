@@ -17,6 +17,7 @@ Diagnosis *diagnosis_new(const Benchmark *benchmark) {
                              .causes = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
                              .concerns = g_ptr_array_new_with_free_func((GDestroyNotify)cause_free),
                              .suspects = g_array_new(FALSE, FALSE, sizeof(Suspect)),
+                             .moves = g_array_new(FALSE, FALSE, sizeof(Move)),
                              .wanted = EVENT_NONE,
                              .pool = g_string_chunk_new(4096)};
     g_array_set_clear_func(diagnosis->methods, method_cost_clear);
@@ -36,6 +37,7 @@ void diagnosis_free(Diagnosis *diagnosis) {
     g_ptr_array_unref(diagnosis->causes);
     g_ptr_array_unref(diagnosis->concerns);
     g_array_unref(diagnosis->suspects);
+    g_array_unref(diagnosis->moves);
     g_string_chunk_free(diagnosis->pool);
     g_free(diagnosis);
 }

@@ -51,6 +51,12 @@ typedef struct {
     bool sampled;
 } Suspect;
 
+// Work that one edited method gave up and another took on.
+typedef struct {
+    const char *from, *to;
+    const char *work; // the callee; NULL for the methods' own code
+} Move;
+
 typedef struct {
     Benchmark *benchmark; // NULL for bare profiles
     Triage triage;
@@ -74,6 +80,7 @@ typedef struct {
 
     GPtrArray *causes, *concerns; // Cause, the best first
     GArray *suspects;             // Suspect, the likeliest first, also when no cause is named
+    GArray *moves;                // Move: those that are large beside the slowdown
     // The profile that is worth taking next, of both sides: EVENT_NONE, an event of which there is no profile yet, or
     // EVENT_CPU while there is none or the forks so far are too noisy to tell. It stops asking by itself.
     Event wanted;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "analysis/model/series.h"
+#include "analysis/model/source_diff.h"
 #include "analysis/stats/proof.h"
-#include "analysis/stats/schedule.h"
 
 typedef enum {
-    VARIANT_CLASSES, // some of head's classes, resources or dependencies are as on base
-    VARIANT_FLAGS,   // head runs with JVM flags that force a method to be inlined
-    VARIANT_COMMIT,  // a commit between base and head stands in for head
+    VARIANT_EDITS,  // some hunks are undone, and some classes, resources or dependencies are taken from base
+    VARIANT_FLAGS,  // head runs with JVM flags that force a method to be inlined
+    VARIANT_COMMIT, // a commit between base and head stands in for head
     VARIANT_KINDS,
 } VariantKind;
 
@@ -22,7 +22,10 @@ typedef struct {
 typedef struct {
     VariantKind kind;
     union {
-        GArray *units; // of UnitName
+        struct {
+            GArray *hunks; // Hunk, the likeliest first
+            GArray *units; // UnitName
+        };
         struct {
             char *method;
             GStrv flags;
@@ -31,9 +34,17 @@ typedef struct {
     };
 } Variant;
 
-// With no units yet.
-Variant variant_of_classes(void);
+void variant_clear(Variant *variant);
+
+// These are for VARIANT_EDITS. The first has no hunks and no units yet.
+Variant variant_of_edits(void);
+Variant variant_copy_edits(const Variant *variant);
 void variant_add_unit(Variant *variant, const char *name, const char *entry);
+void variant_add_edits(Variant *variant, const Variant *other);
+void variant_subtract(Variant *variant, const Variant *other);
+
+// How many hunks and units it has; 0 for another kind.
+guint variant_size(const Variant *variant);
 
 typedef struct {
     guint number; // from 1, among its benchmark's
@@ -42,6 +53,11 @@ typedef struct {
     double share;      // how much of the slowdown the variant is claimed to undo
     bool checked;      // an unscored fork has shown the variant to be sound
     char *not_run;     // why it could not be measured, or NULL
+    bool crashed;      // that reason is a fork's failure
+    // For VARIANT_EDITS; each may be NULL.
+    char *patch;            // a unified diff that does to head what the variant does
+    char *dependency_patch; // the same for the hunks in a dependency's sources
+    char *commit;           // the one that changed the version of the dependency that it is about
     Series arms[ARM_COUNT];
     Proof proof;
 } Experiment;
@@ -60,8 +76,9 @@ const Experiment *experiment_at_commit(const GPtrArray *experiments, const char 
 
 // What a benchmark's experiments have shown so far.
 typedef struct {
-    GPtrArray *guilty; // Experiment, borrowed: those that confirmed a variant which could not be narrowed further
-    GStrv commits;     // NULL, or once bisected: the commits among which the slowdown came in, oldest first
+    GPtrArray *guilty;     // Experiment, borrowed: those that confirmed a variant which could not be narrowed further
+    GPtrArray *unfinished; // those of them whose narrowing was cut short
+    GStrv commits;         // NULL, or once bisected: the commits among which the slowdown came in, oldest first
 } Findings;
 
 void findings_clear(Findings *findings);

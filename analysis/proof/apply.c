@@ -1,9 +1,11 @@
 #include "analysis/proof/apply.h"
 
 #include "analysis/proof/claims.h"
+#include "analysis/proof/finding.h"
+#include "analysis/proof/search.h"
 #include "analysis/text/phrase.h"
 
-enum { METHODS_NAMED = 6 };
+#include <math.h>
 
 typedef struct {
     Diagnosis *diagnosis;
@@ -13,109 +15,29 @@ typedef struct {
     Pool *pool;
 } Case;
 
-static void add_evidence(Cause *cause, const char *sentence) {
-    g_ptr_array_add(cause->evidence, (char *)sentence);
+static bool is_about(const Case *c, const Variant *variant, const Cause *cause) {
+    const GPtrArray *overloads = c->code && cause->method ? code_find(c->code, cause->method) : NULL;
+    for (guint i = 0; overloads && i < overloads->len; i++)
+        if (variant_touches(variant, overloads->pdata[i]))
+            return true;
+    for (guint i = 0; variant->kind == VARIANT_EDITS && i < variant->hunks->len; i++)
+        if (hunk_lies_at(&g_array_index(variant->hunks, Hunk, i), &cause->place))
+            return true;
+    const CodeUnit *unit = cause_unit(cause, c->code);
+    return unit && variant_restores(variant, unit);
 }
 
-static bool is_called_by_another(const GPtrArray *methods, const CodeMethod *method) {
-    for (guint i = 0; i < methods->len; i++) {
-        const CodeMethod *caller = methods->pdata[i];
-        for (guint n = 0; caller != method && n < caller->calls->len; n++)
-            if (g_str_equal(g_array_index(caller->calls, CodeCall, n).name, method->name))
-                return true;
-    }
-    return false;
-}
-
-// The edits that can act by themselves. An added or removed method acts through the edit that calls it; one that no
-// edit calls may be an override.
-static GPtrArray *edited_methods(const GPtrArray *units) {
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    for (guint i = 0; i < units->len; i++)
-        g_ptr_array_extend(all, ((const CodeUnit *)units->pdata[i])->methods, NULL, NULL);
-    GPtrArray *methods = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++) {
-        const CodeMethod *method = all->pdata[i];
-        if (method->origin != CODE_GENERATED && (method->change == CODE_MODIFIED || !is_called_by_another(all, method)))
-            g_ptr_array_add(methods, (CodeMethod *)method);
-    }
-    return methods;
-}
-
-// NULL unless one edited method is all that restoring the units undoes.
-static const CodeMethod *only_edit(const GPtrArray *units) {
-    for (guint i = 0; i < units->len; i++)
-        if (((const CodeUnit *)units->pdata[i])->methods->len == 0)
-            return NULL;
-    g_autoptr(GPtrArray) methods = edited_methods(units);
-    return methods->len == 1 ? methods->pdata[0] : NULL;
-}
-
-static void set_proof(const Case *c, Cause *cause, const Experiment *experiment) {
-    cause->experiment = experiment;
-    if (experiment->proof.outcome != PROOF_CONFIRMED || !cause->method)
-        return;
-    g_autoptr(GPtrArray) units = variant_units(&experiment->variant, c->code);
-    const CodeMethod *only = only_edit(units);
-    bool tested = experiment->variant.kind == VARIANT_FLAGS || (only && g_str_equal(cause->method, only->name));
-    cause->narrowed = tested ? NARROWED_BY_EXPERIMENT : NARROWED_BY_EVIDENCE;
-}
-
-// The finding that holds the unit; else the experiment that restored the least with it. A confirmed set that the search
-// went on to split says nothing of its other members.
-static const Experiment *experiment_on(const Case *c, const CodeUnit *unit) {
-    const GPtrArray *guilty = c->findings->guilty;
-    for (guint i = 0; i < guilty->len; i++)
-        if (variant_restores(&((const Experiment *)guilty->pdata[i])->variant, unit))
-            return guilty->pdata[i];
+// The experiment that undid the least with it, and did not bring the speed back. One that did says nothing of a cause
+// that only came along.
+static const Experiment *experiment_on(const Case *c, const Cause *cause) {
     const Experiment *best = NULL;
     for (guint i = 0; i < c->experiments->len; i++) {
         const Experiment *experiment = c->experiments->pdata[i];
-        if (variant_restores(&experiment->variant, unit) && experiment->proof.outcome != PROOF_CONFIRMED &&
-            (!best || experiment->variant.units->len <= best->variant.units->len))
+        if (experiment->proof.outcome != PROOF_CONFIRMED && is_about(c, &experiment->variant, cause) &&
+            (!best || variant_size(&experiment->variant) <= variant_size(&best->variant)))
             best = experiment;
     }
     return best;
-}
-
-static void apply_jit_test(const Case *c, Cause *cause) {
-    const Experiment *test = cause->method ? experiment_forcing(c->experiments, cause->method) : NULL;
-    if (!test || cause->category != CATEGORY_JIT_DEINLINING)
-        return;
-    cause->jit_test = test;
-    if (test->proof.outcome == PROOF_CONFIRMED && cause_outcome(cause) == PROOF_CONFIRMED)
-        cause->narrowed = NARROWED_BY_EXPERIMENT;
-    else if (test->proof.outcome == PROOF_CONFIRMED && cause_outcome(cause) != PROOF_REFUTED)
-        set_proof(c, cause, test);
-    else if (test->proof.outcome == PROOF_REFUTED && !test->proof.partial)
-        add_evidence(cause, "Forcing the inline did not remove the cost, so the method's size is not the whole story: "
-                            "its new code costs time too.");
-}
-
-// The one method that the profile saw among the edited ones, if there is just one.
-static const CodeMethod *sampled_method(const Case *c, const GPtrArray *methods) {
-    const CodeMethod *found = NULL;
-    for (guint i = 0; i < methods->len; i++) {
-        const CodeMethod *method = methods->pdata[i];
-        for (guint n = 0; n < c->diagnosis->suspects->len; n++) {
-            const Suspect *suspect = &g_array_index(c->diagnosis->suspects, Suspect, n);
-            if (!suspect->sampled || g_strcmp0(suspect->method, method->name) != 0)
-                continue;
-            if (found && !g_str_equal(found->name, method->name))
-                return NULL;
-            found = method;
-        }
-    }
-    return found;
-}
-
-static const char *list_methods(Pool *pool, const GPtrArray *methods) {
-    g_autoptr(GString) list = g_string_new("The experiment cannot tell its edited methods apart:");
-    for (guint i = 0; i < MIN(methods->len, METHODS_NAMED); i++)
-        g_string_append_printf(list, "%s `%s`", i ? "," : "", ((const CodeMethod *)methods->pdata[i])->name);
-    if (methods->len > METHODS_NAMED)
-        g_string_append_printf(list, " and %u more", methods->len - METHODS_NAMED);
-    return phrase(pool, "%s.", list->str);
 }
 
 // What the profile showed, as against what it made of an edit.
@@ -125,57 +47,63 @@ static bool is_symptom(Category category) {
 }
 
 // What the profile showed holds whichever edit brought it about, so it passes from a guess to what was found instead.
-static Cause *new_cause(const Case *c, const char *summary) {
-    const GPtrArray *causes = c->diagnosis->causes;
+static Cause *add_cause(const Case *c) {
+    GPtrArray *causes = c->diagnosis->causes;
     const Cause *guess = causes->len && cause_outcome(causes->pdata[0]) != PROOF_CONFIRMED ? causes->pdata[0] : NULL;
-    Cause *cause = cause_new(guess && is_symptom(guess->category) ? guess->category : CATEGORY_UNEXPLAINED, summary);
+    Cause *cause = cause_new(guess && is_symptom(guess->category) ? guess->category : CATEGORY_UNEXPLAINED, NULL);
     cause->hot_method = guess ? guess->hot_method : NULL;
+    g_ptr_array_add(causes, cause);
     return cause;
 }
 
-static Cause *cause_from(const Case *c, const Experiment *finding) {
-    g_autoptr(GPtrArray) units = variant_units(&finding->variant, c->code);
-    g_autoptr(GPtrArray) methods = edited_methods(units);
-    g_autofree char *names = units_describe(units);
-    const CodeUnit *only = units->len == 1 ? units->pdata[0] : NULL;
-    const CodeMethod *sole = only_edit(units), *method = sole ? sole : sampled_method(c, methods);
-    Cause *cause = new_cause(c, method ? phrase(c->pool, "The slowdown comes with the edit to `%s`.", method->name)
-                                       : phrase(c->pool, "The slowdown comes with the change to %s.", names));
-    cause->method = method ? method->name : NULL;
-    cause->share = finding->proof.recovered;
-    cause->fix = phrase(
-        c->pool, "Look at what the change to %s does to the code or the data that the benchmark uses, or take it back.",
-        names);
-    add_evidence(cause, "The profiles did not point at this change; a search by experiment found it.");
-    if (method || only)
-        cause->place = method ? method->place : only->place;
-    if (only && only->dependency)
-        cause->dependency = only->dependency;
-    else if (!method && methods->len > 1)
-        add_evidence(cause, list_methods(c->pool, methods));
-    set_proof(c, cause, finding);
-    return cause;
-}
-
-static bool is_named(const Case *c, const Experiment *finding) {
+// The likeliest cause that the finding bears out. The other edits in it are there only because they had to be.
+static Cause *cause_in(const Case *c, const Finding *finding) {
     for (guint i = 0; i < c->diagnosis->causes->len; i++) {
-        const CodeUnit *unit = cause_unit(c->diagnosis->causes->pdata[i], c->code);
-        if (unit && variant_restores(&finding->variant, unit))
-            return true;
+        Cause *cause = c->diagnosis->causes->pdata[i];
+        if (cause_outcome(cause) != PROOF_CONFIRMED && is_about(c, &finding->own, cause))
+            return cause;
     }
-    return false;
+    return NULL;
+}
+
+// Returns the share of the slowdown that it accounts for.
+static double apply_finding(const Case *c, const Experiment *experiment) {
+    g_auto(Finding) finding = finding_of(experiment, c->code, c->experiments, c->findings->guilty);
+    if (variant_size(&finding.own) == 0 || !(finding.share > 0))
+        return 0;
+    Cause *cause = cause_in(c, &finding);
+    if (!cause)
+        finding_explain(&finding, c->diagnosis, cause = add_cause(c));
+    finding_confirm(&finding, c->diagnosis, cause);
+    if (g_ptr_array_find(c->findings->unfinished, experiment, NULL))
+        cause_add_evidence(cause, "The search ended before it could tell whether all that was undone is needed.");
+    return finding.share;
+}
+
+static void apply_jit_test(const Case *c, Cause *cause) {
+    const Experiment *test = cause->method ? experiment_forcing(c->experiments, cause->method) : NULL;
+    if (!test || cause->category != CATEGORY_JIT_DEINLINING)
+        return;
+    cause->jit_test = test;
+    if (test->proof.outcome == PROOF_CONFIRMED && cause_outcome(cause) != PROOF_REFUTED) {
+        cause->experiment = cause_outcome(cause) == PROOF_CONFIRMED ? cause->experiment : test;
+        cause->narrowed = NARROWED_BY_EXPERIMENT;
+    } else if (test->proof.outcome == PROOF_REFUTED && !test->proof.partial) {
+        cause_add_evidence(cause, "Forcing the inline did not remove the cost, so the method's size is not the whole "
+                                  "story: its new code costs time too.");
+    }
 }
 
 // The first of the commits is the oldest, so its parent is the last that was fast.
-static Cause *cause_from_commits(const Case *c, char **commits, guint count) {
+static void add_cause_from_commits(const Case *c, char **commits, guint count) {
     const char *last = commits[count - 1];
-    Cause *cause = new_cause(c, count == 1 ? phrase(c->pool, "The slowdown comes with commit `%.10s`.", last)
-                                           : phrase(c->pool,
-                                                    "The slowdown comes with one of the commits from `%.10s` to "
-                                                    "`%.10s`; those between could not be measured.",
-                                                    commits[0], last));
+    Cause *cause = add_cause(c);
+    cause->summary = count == 1 ? phrase(c->pool, "The slowdown comes with commit `%.10s`.", last)
+                                : phrase(c->pool,
+                                         "The slowdown comes with one of the commits from `%.10s` to `%.10s`; those "
+                                         "between could not be measured.",
+                                         commits[0], last);
     cause->bisected = true;
-    return cause;
 }
 
 static void apply_bisection(const Case *c) {
@@ -183,15 +111,16 @@ static void apply_bisection(const Case *c) {
     char **commits = c->findings->commits;
     guint count = commits ? g_strv_length(commits) : 0;
     if (count > 0 && c->findings->guilty->len == 0)
-        g_ptr_array_add(causes, cause_from_commits(c, commits, count));
+        add_cause_from_commits(c, commits, count);
     // A bisection follows the whole slowdown, so it cannot date one of several causes.
     for (guint i = 0; count == 1 && c->findings->guilty->len < 2 && i < causes->len; i++) {
         Cause *cause = causes->pdata[i];
         if (cause_outcome(cause) != PROOF_CONFIRMED)
             continue;
         cause->place.commit = diagnosis_keep(c->diagnosis, commits[0]);
-        add_evidence(cause, phrase(c->pool, "A bisection of the commits shows that the slowdown came in with `%.10s`.",
-                                   commits[0]));
+        cause_add_evidence(
+            cause,
+            phrase(c->pool, "A bisection of the commits shows that the slowdown came in with `%.10s`.", commits[0]));
     }
 }
 
@@ -199,18 +128,26 @@ static int rank_of(const Cause *cause) {
     return cause_outcome(cause) == PROOF_CONFIRMED ? 0 : cause_outcome(cause) == PROOF_REFUTED ? 2 : 1;
 }
 
-static int confirmed_first(const void *a, const void *b) {
-    return rank_of(*(const Cause *const *)a) - rank_of(*(const Cause *const *)b);
+static int confirmed_first(const void *left, const void *right) {
+    const Cause *a = *(const Cause *const *)left, *b = *(const Cause *const *)right;
+    return rank_of(a) - rank_of(b) ?: rank_of(a) == 0 ? (a->share < b->share) - (a->share > b->share) : 0;
 }
 
-// A cause that named nothing has no more to say once an experiment has.
-static void put_in_order(const Case *c) {
+// Experiments overrule the profile. A suspect can have no more of the slowdown than they leave; once they account for
+// it, it goes, and so does a cause that named nothing once they have named something.
+static void settle_suspects(const Case *c, double accounted) {
     GPtrArray *causes = c->diagnosis->causes;
     g_ptr_array_sort(causes, confirmed_first); // which is stable
-    for (guint i = causes->len; i-- > 0 && rank_of(causes->pdata[0]) == 0;) {
-        const Cause *cause = causes->pdata[i];
-        if (rank_of(cause) > 0 && !cause->method && !cause_unit(cause, c->code))
+    for (guint i = causes->len; i-- > 0;) {
+        Cause *cause = causes->pdata[i];
+        bool is_blank = !cause->method && !cause_unit(cause, c->code);
+        bool goes = rank_of(cause) == 1 && accounted >= SEARCH_MOST && cause->category != CATEGORY_BENCHMARK_CHANGED;
+        if (goes || (rank_of(cause) > 0 && is_blank && rank_of(causes->pdata[0]) == 0))
             g_ptr_array_remove_index(causes, i);
+        else if (rank_of(cause) == 2)
+            cause_set_share(cause, NAN, c->pool);
+        else if (rank_of(cause) == 1 && cause->share > 1 - accounted)
+            cause_set_share(cause, 1 - accounted, c->pool);
     }
 }
 
@@ -219,15 +156,13 @@ void apply_experiments(Diagnosis *diagnosis, const CodeDiff *code, const GPtrArr
     Case c = {diagnosis, code, experiments, findings, diagnosis->pool};
     for (guint i = 0; i < diagnosis->causes->len; i++) {
         Cause *cause = diagnosis->causes->pdata[i];
-        const CodeUnit *unit = cause_unit(cause, code);
-        const Experiment *experiment = unit ? experiment_on(&c, unit) : NULL;
-        if (experiment)
-            set_proof(&c, cause, experiment);
-        apply_jit_test(&c, cause);
+        cause->experiment = experiment_on(&c, cause);
     }
+    double accounted = 0;
     for (guint i = 0; code && i < findings->guilty->len; i++)
-        if (!is_named(&c, findings->guilty->pdata[i]))
-            g_ptr_array_add(diagnosis->causes, cause_from(&c, findings->guilty->pdata[i]));
+        accounted += apply_finding(&c, findings->guilty->pdata[i]);
+    for (guint i = 0; i < diagnosis->causes->len; i++)
+        apply_jit_test(&c, diagnosis->causes->pdata[i]);
     apply_bisection(&c);
-    put_in_order(&c);
+    settle_suspects(&c, accounted);
 }

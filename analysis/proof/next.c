@@ -1,142 +1,127 @@
 #include "analysis/proof/next.h"
 
 #include "analysis/proof/claims.h"
-#include "analysis/proof/search.h"
-#include "analysis/text/phrase.h"
+#include "analysis/proof/suspicion.h"
+#include "analysis/text/pattern.h"
 
 #include <math.h>
 
-// The diagnosis, as the search takes it.
+void next_step_clear(NextStep *step) {
+    g_clear_pointer(&step->experiment, experiment_free);
+    findings_clear(&step->findings);
+}
+
+static bool close_mask(char *mask, void *data) {
+    const Regression *regression = data;
+    g_auto(Undoing) undoing = undoing_of(regression->pieces, mask);
+    bool has_effect = regression->close(&undoing, regression->data);
+    memcpy(mask, undoing.all, strlen(mask));
+    return has_effect;
+}
+
+static char *describe_edits(const Variant *variant) {
+    g_autofree char *edits = variant_describe(variant);
+    if (variant->hunks->len > 0)
+        return g_strdup_printf("undoing %s", edits);
+    return g_strdup_printf("restoring %s%s", edits, variant->units->len == 1 ? " alone" : "");
+}
+
+static Experiment *undoing(const Regression *regression, const Suspicion *suspicion, const SearchStep *step) {
+    g_auto(Undoing) closed = undoing_of(regression->pieces, step->pieces);
+    regression->close(&closed, regression->data);
+    Variant variant = undoing_to_variant(&closed, regression->pieces, suspicion->ranking);
+    return experiment_new(variant, describe_edits(&variant), step->share);
+}
+
+// The first dependency in the mask that is still one piece, or NULL.
+static const char *closed_dependency(const Pieces *pieces, const char *mask) {
+    for (guint i = 0; mask[i]; i++) {
+        const CodeUnit *unit = piece_at(pieces, i)->unit;
+        if (mask[i] == '1' && unit->dependency && !unit->is_part)
+            return unit->dependency->name;
+    }
+    return NULL;
+}
+
+// Should the profile's guess inside a dependency fail, the next question is whether it is that dependency at all.
+// There is no need to ask if nothing else changed.
+static void guess_opened_dependencies(const Pieces *pieces, Suspicion *suspicion) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < pieces->all->len; i++) {
+        const CodeUnit *unit = piece_at(pieces, suspicion->ranking[i])->unit;
+        if (!unit->is_part || !g_hash_table_add(seen, (void *)unit->dependency))
+            continue;
+        g_autofree char *mask = pieces_of_dependency(pieces, unit->dependency);
+        if (strchr(mask, '0'))
+            suspicion_add_guess(suspicion, g_steal_pointer(&mask), 1);
+    }
+}
+
 typedef struct {
-    const CodeDiff *code;
-    GArray *ranking;  // size_t
-    GArray *guesses;  // Claim
-    GPtrArray *masks; // owns the guesses' units
-} Suspicion;
+    GArray *trials;         // Trial
+    GPtrArray *experiments; // of each trial
+    GPtrArray *masks;
+} Trials;
 
-static guint unit_count(const CodeDiff *code) {
-    return code ? code_units(code)->len : 0;
-}
-
-static GPtrArray *units_in(const CodeDiff *code, const char *mask) {
-    GPtrArray *units = g_ptr_array_new();
-    for (guint i = 0; mask[i]; i++)
-        if (mask[i] == '1')
-            g_ptr_array_add(units, code_units(code)->pdata[i]);
-    return units;
-}
-
-static void mark(char *mask, const GPtrArray *units) {
-    for (guint i = 0; i < units->len; i++)
-        mask[((const CodeUnit *)units->pdata[i])->index] = '1';
-}
-
-// What must link with the units, and both ends of work that moved; until that adds no more.
-static void close_mask(char *mask, const void *data) {
-    const CodeDiff *code = data;
-    for (bool grew = true; grew;) {
-        g_autofree char *before = g_strdup(mask);
-        g_autoptr(GPtrArray) units = units_in(code, mask);
-        g_autoptr(GPtrArray) linked = units_close(code, units);
-        g_autoptr(GPtrArray) sharing = units_sharing_work(code, linked);
-        mark(mask, linked);
-        mark(mask, sharing);
-        grew = !g_str_equal(before, mask);
-    }
-}
-
-static void rank(Suspicion *suspicion, const CodeUnit *unit) {
-    for (guint i = 0; unit && i < suspicion->ranking->len; i++)
-        if (g_array_index(suspicion->ranking, size_t, i) == unit->index)
-            return;
-    if (unit)
-        g_array_append_val(suspicion->ranking, (size_t){unit->index});
-}
-
-static void guess(Suspicion *suspicion, const CodeUnit *unit, double share) {
-    for (guint i = 0; i < suspicion->guesses->len; i++) {
-        Claim *claim = &g_array_index(suspicion->guesses, Claim, i);
-        if (claim->units[unit->index] == '1') {
-            claim->share += share;
-            return;
-        }
-    }
-    char *mask = g_strnfill(unit_count(suspicion->code), '0');
-    mask[unit->index] = '1';
-    g_ptr_array_add(suspicion->masks, mask);
-    g_array_append_val(suspicion->guesses, ((Claim){mask, share}));
-    rank(suspicion, unit);
-}
-
-static Suspicion suspicion_of(const Diagnosis *diagnosis, const CodeDiff *code) {
-    Suspicion suspicion = {code, g_array_new(FALSE, FALSE, sizeof(size_t)), g_array_new(FALSE, FALSE, sizeof(Claim)),
-                           g_ptr_array_new_with_free_func(g_free)};
-    for (guint i = 0; i < diagnosis->causes->len; i++) {
-        const Cause *cause = diagnosis->causes->pdata[i];
-        const CodeUnit *unit = cause_unit(cause, code);
-        if (unit)
-            guess(&suspicion, unit, isnan(cause->share) ? 1 : cause->share);
-    }
-    // A lone suspect is claimed to be the whole cause, whatever part of the cost its samples showed.
-    if (suspicion.guesses->len == 1)
-        g_array_index(suspicion.guesses, Claim, 0).share = 1;
-    for (guint i = 0; i < diagnosis->suspects->len; i++)
-        rank(&suspicion, code_unit_of(code, g_array_index(diagnosis->suspects, Suspect, i).class));
-    for (guint i = 0; i < unit_count(code); i++)
-        rank(&suspicion, code_units(code)->pdata[i]);
-    return suspicion;
-}
-
-static void suspicion_clear(Suspicion *suspicion) {
-    g_array_unref(suspicion->ranking);
-    g_array_unref(suspicion->guesses);
-    g_ptr_array_unref(suspicion->masks);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Suspicion, suspicion_clear)
-
-static Experiment *restoring(const CodeDiff *code, const char *mask, double share) {
-    g_autoptr(GPtrArray) units = units_in(code, mask);
-    g_autofree char *names = units_describe(units);
-    Variant variant = variant_of_classes();
-    for (guint i = 0; i < units->len; i++)
-        variant_add_code_unit(&variant, units->pdata[i]);
-    return experiment_new(variant, g_strdup_printf("restoring %s%s", names, units->len == 1 ? " alone" : ""), share);
-}
-
-// `stalled` says whether the forks were too noisy to decide anything.
-static Experiment *search(const Regression *regression, const GPtrArray *experiments, GPtrArray *guilty,
-                          bool *stalled) {
-    const CodeDiff *code = regression->code;
-    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
-    g_autoptr(GPtrArray) tried = g_ptr_array_new(), masks = g_ptr_array_new_with_free_func(g_free);
+static Trials trials_of(const GPtrArray *experiments, const Pieces *pieces) {
+    Trials all = {g_array_new(FALSE, FALSE, sizeof(Trial)), g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < experiments->len; i++) {
         Experiment *experiment = experiments->pdata[i];
-        if (experiment->variant.kind != VARIANT_CLASSES)
+        if (experiment->variant.kind != VARIANT_EDITS)
             continue;
-        g_autoptr(GPtrArray) units = variant_units(&experiment->variant, code);
-        char *mask = g_strnfill(unit_count(code), '0');
-        mark(mask, units);
-        g_ptr_array_add(masks, mask);
-        g_array_append_val(trials, ((Trial){{mask, experiment->share}, experiment->proof}));
-        g_ptr_array_add(tried, experiment);
+        g_auto(Undoing) undone = undoing_of_variant(&experiment->variant, pieces);
+        g_array_append_val(all.trials, ((Trial){{undone.all, experiment->share, NULL}, experiment->proof}));
+        g_ptr_array_add(all.masks, g_steal_pointer(&undone.all));
+        g_ptr_array_add(all.experiments, experiment);
     }
-    g_auto(Suspicion) suspicion = suspicion_of(regression->diagnosis, code);
-    SearchSpace space = {unit_count(code),
-                         (const size_t *)suspicion.ranking->data,
-                         (const Claim *)suspicion.guesses->data,
-                         suspicion.guesses->len,
-                         close_mask,
-                         code};
-    g_auto(SearchStep) step = search_next(&space, (const Trial *)trials->data, trials->len);
-    for (guint i = 0; i < step.findings->len; i++)
-        g_ptr_array_add(guilty, tried->pdata[g_array_index(step.findings, size_t, i)]);
-    *stalled = step.stalled;
-    return step.units ? restoring(code, step.units, step.share) : NULL;
+    return all;
+}
+
+static void trials_clear(Trials *all) {
+    g_array_unref(all->trials);
+    g_ptr_array_unref(all->experiments);
+    g_ptr_array_unref(all->masks);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trials, trials_clear)
+
+// Returns whether the forks were too noisy to decide anything.
+static bool search(const Regression *regression, const GPtrArray *experiments, NextStep *next) {
+    enum { FEW_PIECES = 8 }; // these are searched sooner than the loaded classes are learnt
+    const Pieces *pieces = regression->pieces;
+    for (guint i = 0; i < experiments->len; i++) // an earlier attempt's
+        if ((next->open =
+                 variant_closed_dependency(&((const Experiment *)experiments->pdata[i])->variant, pieces->code)))
+            return false;
+    g_auto(Trials) done = trials_of(experiments, pieces);
+    g_auto(Suspicion) suspicion = suspicion_of(regression->diagnosis, pieces, regression->loaded);
+    guess_opened_dependencies(pieces, &suspicion);
+    SearchSpace space = {.count = pieces->all->len,
+                         .ranking = suspicion.ranking,
+                         .weights = suspicion.weights,
+                         .guesses = (const Claim *)suspicion.guesses->data,
+                         .guess_count = suspicion.guesses->len,
+                         .close = close_mask,
+                         .data = (void *)regression};
+    g_auto(SearchStep) step = search_next(&space, (const Trial *)done.trials->data, done.trials->len);
+    for (guint i = 0; i < step.findings->len; i++) {
+        size_t trial = g_array_index(step.findings, size_t, i);
+        g_ptr_array_add(next->findings.guilty, done.experiments->pdata[trial]);
+        next->open = next->open ? next->open : closed_dependency(pieces, done.masks->pdata[trial]);
+    }
+    for (guint i = 0; i < step.unfinished->len; i++)
+        g_ptr_array_add(next->findings.unfinished, done.experiments->pdata[g_array_index(step.unfinished, size_t, i)]);
+    // Restoring all of a dependency that the profile points at, or of the only one, would tell nothing new.
+    if (!next->open && step.pieces && (!step.blind || space.count == 1))
+        next->open = closed_dependency(pieces, step.pieces);
+    next->wants_loaded = !next->open && step.blind && !regression->loaded && space.count > FEW_PIECES;
+    if (step.pieces && !next->open && !next->wants_loaded)
+        next->experiment = undoing(regression, &suspicion, &step);
+    return step.stalled;
 }
 
 static Experiment *forcing(const Regression *regression, const Cause *cause) {
     const char *method = cause->method, *dot = strrchr(method, '.');
-    const GPtrArray *found = regression->code ? code_find(regression->code, method) : NULL;
+    const GPtrArray *found = regression->pieces ? code_find(regression->pieces->code, method) : NULL;
     bool huge = found && ((const CodeMethod *)found->pdata[0])->head.size > HUGE_METHOD_BYTES;
     g_autofree char *inline_it =
         g_strdup_printf("-XX:CompileCommand=inline,%.*s::%s", (int)(dot - method), method, dot + 1);
@@ -159,17 +144,24 @@ static Experiment *next_jit_test(const Regression *regression, const GPtrArray *
     return NULL;
 }
 
-// One source file is an answer that the git diff turns into a commit. Anything else is worth a bisection.
-static bool classes_have_answered(const CodeDiff *code, const GPtrArray *guilty) {
-    for (guint i = 0; i < guilty->len; i++) {
-        g_autoptr(GPtrArray) units = variant_units(&((const Experiment *)guilty->pdata[i])->variant, code);
-        guint old = 0;
-        for (guint n = 0; n < units->len; n++) {
-            const CodeUnit *unit = units->pdata[n];
-            if (unit->is_resource || unit->dependency || (!unit->is_new && ++old > 1))
-                return false;
-        }
+// Blame gives the commit of a hunk, and the git diff that of one source file. Anything else is worth a bisection.
+static bool is_dated(const Experiment *finding, const CodeDiff *code) {
+    if (finding->commit || (finding->variant.hunks->len > 0 && g_array_index(finding->variant.hunks, Hunk, 0).commit))
+        return true;
+    g_autoptr(GPtrArray) units = variant_units(&finding->variant, code);
+    guint old = 0;
+    for (guint n = 0; n < units->len; n++) {
+        const CodeUnit *unit = units->pdata[n];
+        if (unit->is_resource || unit->dependency || (!unit->is_new && ++old > 1))
+            return false;
     }
+    return finding->variant.hunks->len == 0;
+}
+
+static bool has_answer(const Regression *regression, const GPtrArray *guilty) {
+    for (guint i = 0; i < guilty->len; i++)
+        if (!is_dated(guilty->pdata[i], regression->pieces->code))
+            return false;
     return guilty->len > 0;
 }
 
@@ -194,14 +186,32 @@ static Experiment *bisect(const Regression *regression, const GPtrArray *experim
     return NULL;
 }
 
-Experiment *next_experiment(const Regression *regression, const GPtrArray *experiments, Findings *findings) {
-    *findings = (Findings){.guilty = g_ptr_array_new()};
-    bool stalled = false;
-    Experiment *next =
-        unit_count(regression->code) > 0 ? search(regression, experiments, findings->guilty, &stalled) : NULL;
-    if (!next && !stalled)
-        next = next_jit_test(regression, experiments);
-    if (!next && !stalled && !classes_have_answered(regression->code, findings->guilty))
-        next = bisect(regression, experiments, findings);
-    return next;
+// Figures in a message, such as a page's number or an address, differ from one crash to the next.
+static bool crashed_alike_twice(const GPtrArray *experiments) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < experiments->len; i++) {
+        const Experiment *experiment = experiments->pdata[i];
+        if (experiment->crashed && experiment->variant.kind != VARIANT_COMMIT &&
+            !g_hash_table_add(seen, pattern_replace(PATTERN("[0-9a-f]*\\d[0-9a-f]*"), experiment->not_run, "")))
+            return true;
+    }
+    return false;
+}
+
+static bool is_set(const NextStep *step) {
+    return step->experiment || step->open || step->wants_loaded;
+}
+
+NextStep next_step(const Regression *regression, const GPtrArray *experiments) {
+    NextStep step = {.findings = {g_ptr_array_new(), g_ptr_array_new(), NULL}};
+    bool stalled = regression->pieces && regression->pieces->all->len > 0 && search(regression, experiments, &step);
+    if (crashed_alike_twice(experiments)) {
+        g_clear_pointer(&step.experiment, experiment_free);
+        return (NextStep){.findings = step.findings};
+    }
+    if (!is_set(&step) && !stalled)
+        step.experiment = next_jit_test(regression, experiments);
+    if (!is_set(&step) && !stalled && !has_answer(regression, step.findings.guilty))
+        step.experiment = bisect(regression, experiments, &step.findings);
+    return step;
 }

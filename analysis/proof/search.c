@@ -2,26 +2,33 @@
 
 #include <math.h>
 
-// With this much of a claim found, the rest is not looked for.
-static const double MOST = 0.7;
-
 typedef struct {
     const SearchSpace *space;
     const Trial *trials;
     size_t count;
     SearchStep step;
-    char *settled; // units that a trial has cleared, or that a finding holds
+    char *settled; // pieces that a trial has cleared, or that a finding holds
+    char *guilty;  // the latter
+    bool blind;
 } Replay;
 
+// Stands for the trial of pieces that change nothing, or add nothing to what has been found.
+static const Trial NO_EFFECT = {.proof = {.outcome = PROOF_REFUTED, .final = true}};
+
 void search_step_clear(SearchStep *step) {
-    g_clear_pointer(&step->units, g_free);
+    g_clear_pointer(&step->pieces, g_free);
     g_clear_pointer(&step->findings, g_array_unref);
+    g_clear_pointer(&step->unfinished, g_array_unref);
 }
 
-static size_t size_of(const char *units) {
+bool search_adds_to(const Proof *proof, double known) {
+    return known == 0 || proof->low > known + PROOF_LEAST_SHARE / 2;
+}
+
+static size_t size_of(const char *pieces) {
     size_t size = 0;
-    for (; *units; units++)
-        size += *units == '1';
+    for (; *pieces; pieces++)
+        size += *pieces == '1';
     return size;
 }
 
@@ -32,37 +39,49 @@ static bool covers(const char *outer, const char *inner) {
     return true;
 }
 
-static char *closure_of(const Replay *replay, const char *units) {
-    char *closed = g_strdup(units);
-    if (replay->space->close)
-        replay->space->close(closed, replay->space->data);
+static char *without(const char *pieces, const char *removed) {
+    char *rest = g_strdup(pieces);
+    for (size_t i = 0; rest[i]; i++)
+        rest[i] = removed[i] == '1' ? '0' : rest[i];
+    return rest;
+}
+
+static char *closure_of(const Replay *replay, const char *pieces) {
+    char *closed = g_strdup(pieces);
+    replay->space->close(closed, replay->space->data);
     return closed;
 }
 
-static void settle(Replay *replay, const char *units) {
-    for (size_t i = 0; units[i]; i++)
-        if (units[i] == '1')
-            replay->settled[i] = '1';
+static void add_to(char *mask, const char *pieces) {
+    for (size_t i = 0; pieces[i]; i++)
+        if (pieces[i] == '1')
+            mask[i] = '1';
 }
 
 static char *unsettled(const Replay *replay) {
-    char *units = g_strdup(replay->settled);
-    for (char *unit = units; *unit; unit++)
-        *unit = *unit == '1' ? '0' : '1';
-    return units;
+    g_autofree char *all = g_strnfill(replay->space->count, '1');
+    return without(all, replay->settled);
 }
 
 static bool has_ended(const Replay *replay) {
-    return replay->step.units || replay->step.stalled;
+    return replay->step.pieces || replay->step.stalled;
+}
+
+static bool is_confirmed(const Trial *trial) {
+    return trial && trial->proof.outcome == PROOF_CONFIRMED;
+}
+
+static bool helped(const Trial *trial) {
+    return is_confirmed(trial) || (trial && trial->proof.partial);
 }
 
 // A confirmed trial answers for any share; another only for claims no smaller than its own.
-static const Trial *find_trial(const Replay *replay, const char *units, double share) {
+static const Trial *find_trial(const Replay *replay, const char *pieces, double share) {
     const Trial *found = NULL;
     for (const Trial *trial = replay->trials; trial < replay->trials + replay->count; trial++) {
-        if (!g_str_equal(trial->claim.units, units))
+        if (!g_str_equal(trial->claim.pieces, pieces))
             continue;
-        if (trial->proof.outcome == PROOF_CONFIRMED)
+        if (is_confirmed(trial))
             return trial;
         if (!found && (!trial->proof.partial || trial->claim.share <= share + 0.01))
             found = trial;
@@ -70,55 +89,69 @@ static const Trial *find_trial(const Replay *replay, const char *units, double s
     return found;
 }
 
-// The trial of these units. If there is none yet it becomes the next step, and the replay unwinds.
-static const Trial *try_units(Replay *replay, const char *units, double share) {
+// The share of the slowdown that the findings within these pieces undo.
+static double known_within(const Replay *replay, const char *pieces) {
+    double known = 0;
+    for (guint i = 0; i < replay->step.findings->len; i++) {
+        const Trial *finding = &replay->trials[g_array_index(replay->step.findings, size_t, i)];
+        known += covers(pieces, finding->claim.pieces) ? finding->proof.recovered : 0;
+    }
+    return known;
+}
+
+// The trial of these pieces. If there is none yet it becomes the next step, and the replay unwinds.
+static const Trial *try_pieces(Replay *replay, const char *pieces, double share) {
     if (has_ended(replay))
         return NULL;
     share = CLAMP(share, PROOF_LEAST_SHARE, 1);
-    g_autofree char *closed = closure_of(replay, units);
-    const Trial *trial = find_trial(replay, closed, share);
+    g_autofree char *closed = g_strdup(pieces);
+    const Trial *trial = replay->space->close(closed, replay->space->data)
+                             ? find_trial(replay, closed, known_within(replay, closed) + share)
+                             : &NO_EFFECT;
+    double known = known_within(replay, closed);
+    if (helped(trial) && !search_adds_to(&trial->proof, known))
+        trial = &NO_EFFECT;
     if (!trial) {
-        replay->step.units = g_steal_pointer(&closed);
-        replay->step.share = share;
+        replay->step.pieces = g_steal_pointer(&closed);
+        replay->step.share = fmin(known + share, 1);
+        replay->step.blind = replay->blind;
     } else if (trial->proof.outcome == PROOF_INCONCLUSIVE && !trial->proof.partial && !trial->proof.suspect) {
         replay->step.stalled = true;
     } else if (trial->proof.outcome == PROOF_REFUTED && !trial->proof.partial) {
-        settle(replay, units);
+        add_to(replay->settled, pieces);
     }
     return trial;
 }
 
-static bool helped(const Trial *trial) {
-    return trial && (trial->proof.outcome == PROOF_CONFIRMED || trial->proof.partial);
-}
-
-// Returns the share of the slowdown that the units are shown to undo. A part is believed only when it repeats.
-static double conclude(Replay *replay, const char *units, double share) {
-    const Trial *trial = try_units(replay, units, share);
-    if (trial && trial->proof.partial)
-        trial = try_units(replay, units, fmin(trial->proof.recovered, MOST * share));
-    if (!trial || trial->proof.outcome != PROOF_CONFIRMED)
+// Makes a confirmed trial a finding, and returns the share of the slowdown that it adds to the earlier ones.
+static double add_finding(Replay *replay, const Trial *trial) {
+    if (covers(replay->guilty, trial->claim.pieces))
         return 0;
+    double known = known_within(replay, trial->claim.pieces);
     size_t index = trial - replay->trials;
-    for (guint i = 0; i < replay->step.findings->len; i++)
-        if (g_array_index(replay->step.findings, size_t, i) == index)
-            return 0;
     g_array_append_val(replay->step.findings, index);
-    settle(replay, trial->claim.units);
-    return trial->proof.recovered;
+    add_to(replay->settled, trial->claim.pieces);
+    add_to(replay->guilty, trial->claim.pieces);
+    return trial->proof.recovered - known;
 }
 
-static void split(const Replay *replay, const char *units, char *likely, char *unlikely) {
-    size_t wanted = size_of(units) / 2;
-    for (size_t rank = 0; rank < replay->space->count; rank++) {
-        size_t unit = replay->space->ranking[rank];
-        if (units[unit] == '1' && wanted > 0) {
-            likely[unit] = '1';
-            wanted--;
-        } else if (units[unit] == '1') {
-            unlikely[unit] = '1';
-        }
+// The likelier part has about half of the weight, and neither is empty.
+static void split(const Replay *replay, const char *pieces, char **likely, char **unlikely) {
+    const SearchSpace *space = replay->space;
+    double total = 0, taken = 0;
+    for (size_t i = 0; i < space->count; i++)
+        total += pieces[i] == '1' ? space->weights[i] : 0;
+    *likely = g_strnfill(space->count, '0');
+    for (size_t rank = 0; rank < space->count; rank++) {
+        size_t piece = space->ranking[rank];
+        if (pieces[piece] != '1')
+            continue;
+        if (taken > 0 && taken + space->weights[piece] / 2 >= total / 2 * (1 - 1e-9))
+            break;
+        (*likely)[piece] = '1';
+        taken += space->weights[piece];
     }
+    *unlikely = without(pieces, *likely);
 }
 
 static bool stands_alone(const Replay *replay, const char *part, const char *whole) {
@@ -126,53 +159,109 @@ static bool stands_alone(const Replay *replay, const char *part, const char *who
     return !covers(closed, whole);
 }
 
-// Looks for the smallest sets within `units` that undo `share` of the slowdown. When the likelier half is cleared, the
-// other is split without a trial of its own; a set is tried whole only when none of its parts will do.
-// What the units take along is among the suspects too, since it may be the guilty part.
+// Of a confirmed set, leaves out all of `part` that the rest can do without. For pieces that help only together.
+static const Trial *leave_out(Replay *replay, const Trial *best, const char *part, double share) {
+    g_autofree char *rest = without(best->claim.pieces, part), *inside = without(best->claim.pieces, rest);
+    if (has_ended(replay) || size_of(inside) == 0 || !stands_alone(replay, rest, best->claim.pieces))
+        return best;
+    const Trial *trial = size_of(rest) > 0 ? try_pieces(replay, rest, share) : NULL;
+    if (is_confirmed(trial) && covers(best->claim.pieces, trial->claim.pieces))
+        return trial;
+    if (size_of(inside) == 1)
+        return best;
+    g_autofree char *likely = NULL, *unlikely = NULL;
+    split(replay, inside, &likely, &unlikely);
+    return leave_out(replay, leave_out(replay, best, unlikely, share), likely, share);
+}
+
+// For a set none of whose halves will do. Returns the share of the slowdown that it is shown to undo. A part is
+// believed only when it repeats.
+static double conclude(Replay *replay, const char *pieces, double share) {
+    const Trial *trial = try_pieces(replay, pieces, share);
+    if (trial && trial->proof.partial) {
+        share = fmin(trial->proof.recovered, SEARCH_MOST * share);
+        trial = try_pieces(replay, pieces, share);
+    }
+    if (!is_confirmed(trial))
+        return 0;
+    trial = leave_out(replay, trial, trial->claim.pieces, share);
+    return has_ended(replay) ? 0 : add_finding(replay, trial);
+}
+
+static double narrow(Replay *replay, const char *suspects, double share);
+
+static double try_and_narrow(Replay *replay, const char *pieces, double share) {
+    const Trial *trial = try_pieces(replay, pieces, share);
+    return helped(trial) ? narrow(replay, pieces, is_confirmed(trial) ? share : trial->proof.recovered) : 0;
+}
+
+// Looks for the smallest sets within the suspects that undo `share` of the slowdown. What they take along is among the
+// suspects too, since it may be the guilty part. A set is tried whole only when none of its parts will do.
 static double narrow(Replay *replay, const char *suspects, double share) {
-    g_autofree char *units = closure_of(replay, suspects);
-    double found = 0;
-    if (size_of(units) > 1) {
-        g_autofree char *likely = g_strnfill(replay->space->count, '0'), *unlikely = g_strdup(likely);
-        split(replay, units, likely, unlikely);
-        const Trial *trial = stands_alone(replay, likely, units) ? try_units(replay, likely, share) : NULL;
-        if (trial && helped(trial))
-            found = narrow(replay, likely, trial->proof.partial ? trial->proof.recovered : share);
-        if (found < MOST * share && stands_alone(replay, unlikely, units) && !has_ended(replay))
-            found += narrow(replay, unlikely, share - found);
-    }
-    return found > 0 || size_of(units) == 0 ? found : conclude(replay, units, share);
+    if (has_ended(replay) || size_of(suspects) == 0)
+        return 0;
+    g_autofree char *closed = closure_of(replay, suspects), *likely = NULL, *unlikely = NULL;
+    g_autofree char *pieces = without(closed, replay->guilty);
+    if (size_of(pieces) <= 1)
+        return conclude(replay, pieces, share);
+    split(replay, pieces, &likely, &unlikely);
+    bool apart = stands_alone(replay, likely, pieces);
+    double found = apart ? try_and_narrow(replay, likely, share) : 0;
+    // Once the likelier half is cleared, the other needs no trial of its own.
+    if (found < SEARCH_MOST * share && !has_ended(replay) && stands_alone(replay, unlikely, pieces))
+        found += (apart ? narrow : try_and_narrow)(replay, unlikely, share - found);
+    return found > 0 ? found : conclude(replay, pieces, share);
 }
 
-static double test_guesses(Replay *replay) {
-    double found = 0;
-    for (size_t i = 0; i < replay->space->guess_count; i++) {
-        const Claim *guess = &replay->space->guesses[i];
-        if (helped(try_units(replay, guess->units, guess->share)))
-            found += narrow(replay, guess->units, guess->share);
-    }
-    return found;
+// The smallest confirmed trial within a confirmed one.
+static const Trial *narrowest_within(const Replay *replay, const Trial *best) {
+    for (const Trial *trial = replay->trials; trial < replay->trials + replay->count; trial++)
+        if (is_confirmed(trial) && covers(best->claim.pieces, trial->claim.pieces))
+            best = trial;
+    return best;
 }
 
-// When two edits are slow only together, restoring either undoes it all: so the rest is tried too.
+static double test_guess(Replay *replay, const Claim *guess) {
+    const Trial *trial = try_pieces(replay, guess->pieces, guess->share);
+    if (trial && trial->proof.outcome == PROOF_NOT_RUN && guess->wider)
+        return try_and_narrow(replay, guess->wider, guess->share);
+    double found = helped(trial) ? narrow(replay, guess->pieces, guess->share) : 0;
+    if (found > 0 || !is_confirmed(trial))
+        return found;
+    // The narrowing was cut short, but the guess stands as far as it has come, and the next may be clear enough too.
+    size_t index = narrowest_within(replay, trial) - replay->trials;
+    g_array_append_val(replay->step.unfinished, index);
+    replay->step.stalled = false;
+    return add_finding(replay, &replay->trials[index]);
+}
+
+// When two edits are slow only together, undoing either undoes it all: so the rest is tried too.
 static void find_accomplice(Replay *replay) {
-    g_autofree char *rest = unsettled(replay), *closed = closure_of(replay, rest);
-    if (size_of(rest) > 0 && g_str_equal(rest, closed)) {
-        const Trial *trial = try_units(replay, rest, 1);
-        if (trial && trial->proof.outcome == PROOF_CONFIRMED)
-            narrow(replay, rest, 1);
-    }
+    g_autofree char *rest = unsettled(replay);
+    g_autofree char *closed = size_of(rest) > 0 && !has_ended(replay) ? closure_of(replay, rest) : NULL;
+    if (g_strcmp0(rest, closed) == 0 && is_confirmed(try_pieces(replay, rest, 1)))
+        narrow(replay, rest, 1);
 }
 
 SearchStep search_next(const SearchSpace *space, const Trial *trials, size_t count) {
-    g_autofree char *settled = g_strnfill(space->count, '0');
-    Replay replay = {space, trials, count, {.findings = g_array_new(FALSE, FALSE, sizeof(size_t))}, settled};
-    double found = test_guesses(&replay);
-    // A confirmed claim on the whole slowdown has undone over half of it, and what is left is mostly noise.
-    if (found < (space->guess_count > 1 ? MOST : 0.6) && !has_ended(&replay)) {
+    g_autofree char *settled = g_strnfill(space->count, '0'), *guilty = g_strdup(settled);
+    Replay replay = {space,
+                     trials,
+                     count,
+                     {.findings = g_array_new(FALSE, FALSE, sizeof(size_t)),
+                      .unfinished = g_array_new(FALSE, FALSE, sizeof(size_t))},
+                     settled,
+                     guilty,
+                     false};
+    double found = 0;
+    for (size_t i = 0; i < space->guess_count && found < SEARCH_MOST; i++)
+        found += test_guess(&replay, &space->guesses[i]);
+    // A confirmed claim on the whole slowdown has undone over half of it.
+    if (found < (space->guess_count > 1 ? SEARCH_MOST : 0.6) && !has_ended(&replay)) {
         g_autofree char *rest = unsettled(&replay);
         guint before = replay.step.findings->len;
-        if (narrow(&replay, rest, 1 - found) >= MOST && before == 0 && replay.step.findings->len == 1)
+        replay.blind = true;
+        if (narrow(&replay, rest, 1 - found) >= SEARCH_MOST && before == 0 && replay.step.findings->len == 1)
             find_accomplice(&replay);
     }
     return replay.step;

@@ -1,15 +1,19 @@
 // Which experiment comes next. Both searches are replayed from the experiments so far, so they keep no state.
 //
-// A set of changed units (classes, resources, dependencies) is a mask: one character a unit, '1' if it is in.
+// A set of pieces (hunks, classes, resources, dependencies) is a mask: one character a piece, '1' if it is in.
 #pragma once
 
 #include "analysis/stats/proof.h"
 
 #include <glib.h>
 
+// Once this much of the slowdown is accounted for, the rest is not looked for: it is mostly noise.
+#define SEARCH_MOST 0.7
+
 typedef struct {
-    const char *units;
-    double share; // of the slowdown, as claimed
+    const char *pieces;
+    double share;      // of the slowdown, as claimed
+    const char *wider; // what to try instead if these pieces do not run; may be NULL
 } Claim;
 
 typedef struct {
@@ -19,24 +23,33 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    const size_t *ranking; // every unit, likeliest first
+    const size_t *ranking; // every piece, likeliest first
+    const double *weights; // how likely each is
     const Claim *guesses;  // the diagnosis, best first
     size_t guess_count;
-    void (*close)(char *units, const void *data); // adds what the units need in order to link; may be NULL
-    const void *data;
+    // Adds what must be undone with the pieces. False if undoing them all would change nothing that runs.
+    bool (*close)(char *pieces, void *data);
+    void *data;
 } SearchSpace;
 
 typedef struct {
-    char *units; // the set to restore next; NULL when the search is over
+    char *pieces; // the set to undo next; NULL when the search is over
     double share;
-    GArray *findings; // of size_t: the trials that confirmed a set which could not be narrowed further
-    bool stalled;     // an experiment was too noisy to decide, so further ones would be too
+    bool blind; // that set is none of the guesses, nor a part of one
+    // Of size_t: the trials that confirmed a set which could not be narrowed further, or a guess that is not yet.
+    GArray *findings;
+    GArray *unfinished; // the latter
+    bool stalled;       // an experiment was too noisy to decide, so further ones would be too
 } SearchStep;
 
 void search_step_clear(SearchStep *step);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SearchStep, search_step_clear)
 
-// Tests the guesses, then halves the other units while much of the slowdown is unaccounted for.
+// Whether a set that holds earlier findings, which undo `known` of the slowdown, is clearly faster than they are. If
+// not, its other pieces have only come along.
+bool search_adds_to(const Proof *proof, double known);
+
+// Tests the guesses, then halves the other pieces while much of the slowdown is unaccounted for.
 SearchStep search_next(const SearchSpace *space, const Trial *trials, size_t count);
 
 typedef struct {

@@ -67,6 +67,10 @@ static json_t *causes_to_json(const GPtrArray *causes, bool with_proof) {
                       json_texts(cause->evidence), "fix", json_text(cause->fix));
         if (with_proof)
             json_object_set_new(object, "proof", cause_proof_to_json(cause));
+        if (cause->experiment && cause_outcome(cause) == PROOF_CONFIRMED)
+            json_object_update_new(object,
+                                   json_pack("{s:o, s:o}", "patch", json_text(cause->experiment->patch),
+                                             "dependency_patch", json_text(cause->experiment->dependency_patch)));
         if (cause->jit_test)
             json_object_set_new(object, "jit_proof", proof_to_json(cause->jit_test));
         json_array_append_new(array, object);

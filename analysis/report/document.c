@@ -99,3 +99,24 @@ void document_hunk(Document *doc, const char *hunk, gint64 line, size_t limit) {
     doc->medium->hunk(doc, (char **)shown->pdata);
     document_gap(doc);
 }
+
+void document_patch(Document *doc, const char *patch, size_t limit) {
+    g_autofree char *text = g_strchomp(plain_text(patch));
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    size_t left = 0;
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, "diff --git ") || g_str_has_prefix(*line, "index "))
+            continue;
+        if (shown->len < limit)
+            g_ptr_array_add(shown, (char *)phrase_clip(doc->pool, *line, HUNK_WIDTH));
+        else
+            left++;
+    }
+    if (left > 0)
+        g_ptr_array_add(shown, (char *)phrase(doc->pool, "  … %s", phrase_count(doc->pool, left, "more line")));
+    g_ptr_array_add(shown, NULL);
+    document_gap(doc);
+    doc->medium->hunk(doc, (char **)shown->pdata);
+    document_gap(doc);
+}

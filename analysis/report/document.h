@@ -65,3 +65,6 @@ void document_table(Document *doc, const Column *columns, size_t width, const GP
 
 // Up to `limit` lines of a unified diff's hunk, around `line` of the new file.
 void document_hunk(Document *doc, const char *hunk, gint64 line, size_t limit);
+
+// The first `limit` lines of a unified diff.
+void document_patch(Document *doc, const char *patch, size_t limit);

@@ -326,6 +326,16 @@ const char *outline_proof(const Outline *outline, const json_t *cause) {
     return text;
 }
 
+const char *outline_patch(const json_t *cause, const char *key) {
+    if (!g_str_equal(key, "patch"))
+        return "the experiment made this change to its source.";
+    return json_is_object(json_object_get(cause, "dependency"))
+               ? "going back to the earlier version restores the speed, and may undo wanted behaviour. `undo.patch` in "
+                 "the run folder has it for `git apply`."
+               : "this restores the speed, and may undo wanted behaviour. `undo.patch` in the run folder has it for "
+                 "`git apply`.";
+}
+
 static const char *repository_page(const Outline *outline, const char *kind, const char *commit) {
     const char *url = json_get_text(outline->run, "repository_url");
     bool sound =

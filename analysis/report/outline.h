@@ -59,6 +59,9 @@ const char *outline_experiment(const Outline *outline, const json_t *proof); // 
 // Sentences on the experiments that tested a cause, and on how far they narrow it down.
 const char *outline_proof(const Outline *outline, const json_t *cause);
 
+// What to say before the "patch" or the "dependency_patch" of a cause.
+const char *outline_patch(const json_t *cause, const char *key);
+
 // Addresses in the repository's web pages, safe in Markdown and HTML; NULL if they are not known.
 const char *outline_line_url(const Outline *outline, const json_t *located);
 const char *outline_commit_url(const Outline *outline, const char *commit);

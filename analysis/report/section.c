@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { HOT_METHODS_OPENED = 2, CHILDREN_SHOWN = 4, CAUSES_SHOWN = 5 };
+enum { HOT_METHODS_OPENED = 2, CHILDREN_SHOWN = 4, CAUSES_SHOWN = 5, PATCH_TO_HUNK_LINES = 3 };
 
 static void add_cell(const Writer *w, GPtrArray *cells, const char *text) {
     g_ptr_array_add(cells, (char *)document_say(w->doc, text));
@@ -73,16 +73,27 @@ static Markup fix_of(const Writer *w, const json_t *cause) {
     return labelled(w, "Fix", document_say(w->doc, json_get_text(cause, "fix")));
 }
 
+static void write_patch(const Writer *w, const json_t *cause, const char *key) {
+    if (!json_get_text(cause, key))
+        return;
+    document_paragraph(w->doc, labelled(w, g_str_equal(key, "patch") ? "Patch" : "In the dependency",
+                                        document_say(w->doc, outline_patch(cause, key))));
+    document_patch(w->doc, json_get_text(cause, key), PATCH_TO_HUNK_LINES * w->detail->hunk_lines);
+}
+
 static void write_cause(const Writer *w, const Finding *finding, const json_t *cause) {
     Document *doc = w->doc;
     bool named = !cause_is_unexplained(cause);
     Markup what = named ? tell_cause(w, cause) : document_say(doc, json_get_text(cause, "summary"));
     document_paragraph(doc,
                        labelled(w, outline_standing(finding, cause), *what ? what : "the evidence points at no edit."));
-    if (cause == finding->cause)
+    bool has_patch = json_get_text(cause, "patch") || json_get_text(cause, "dependency_patch");
+    if (cause == finding->cause && !has_patch)
         document_hunk(doc, json_get_text(cause, "hunk"), json_get_integer(cause, "line"), w->detail->hunk_lines);
     if (named && w->outline->run)
         document_paragraph(doc, labelled(w, "Proof", proof_of(w, cause)));
+    write_patch(w, cause, "dependency_patch");
+    write_patch(w, cause, "patch");
     document_paragraph(doc, fix_of(w, cause));
 }
 

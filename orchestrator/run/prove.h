@@ -1,8 +1,7 @@
-// Carrying out the experiments that analysis/proof/next.h asks for. docs/statistics.md describes them.
+// The experiments that analysis/proof/next.h asks for, one after the other. docs/proof.md describes them.
 #pragma once
 
 #include "orchestrator/run/benchmark_state.h"
 
-// Runs the benchmark's experiments, and sets `proved`. One that does not build, link or run is recorded as not run,
-// and is no failure.
+// Runs the benchmark's experiments, and sets `proved`.
 bool prove_all(BenchmarkState *state, GError **err);

@@ -1,6 +1,7 @@
 #include "orchestrator/run/soundness.h"
 
 #include "analysis/cause/vanished.h"
+#include "analysis/proof/claims.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/store/experiments.h"
 #include "orchestrator/store/series.h"
@@ -28,22 +29,30 @@ static char *skipped_work(const ActiveExperiment *active, const Series *check) {
     return method ? g_strdup_printf("the patched build skips `%s`, which both base and head run", method) : NULL;
 }
 
-bool soundness_check(ActiveExperiment *active, const GPtrArray *units, char **not_run, GError **err) {
+bool soundness_check(ActiveExperiment *active, char **not_run, GError **err) {
     BenchmarkState *state = active->state;
     g_auto(Series) patched = store_check_series(state->store, state->row->folder, active->experiment, ARM_PATCHED);
     g_auto(Series) head = store_check_series(state->store, state->row->folder, active->experiment, ARM_HEAD);
+    g_autofree char *edits = variant_describe(&active->experiment->variant);
     progress_status("proof %s: checking that the patched build is sound", state->label);
-    g_autoptr(CheckLog) log = check_fork(state, active->patched, &patched, err);
+    g_autoptr(CheckLog) log = check_fork(state, active->arms[ARM_PATCHED], &patched, err);
     if (!log)
         return false;
-    if (check_judge(log, NULL, units, not_run) == CHECK_LINK_ERROR) {
+    if (check_judge(log, NULL, active->replaced, edits, not_run) == CHECK_LINK_ERROR) {
         g_clear_pointer(not_run, g_free);
         g_autoptr(CheckLog) usual = check_fork(state, state_plain_spec(state, ARM_HEAD, EVENT_NONE), &head, err);
         if (!usual)
             return false;
-        check_judge(log, usual, units, not_run);
+        check_judge(log, usual, active->replaced, edits, not_run);
     }
     if (!*not_run)
         *not_run = skipped_work(active, &patched);
     return true;
+}
+
+GHashTable *soundness_loaded_classes(BenchmarkState *state, GError **err) {
+    g_auto(Series) series = store_check_series(state->store, state->row->folder, NULL, ARM_HEAD);
+    progress_status("proof %s: learning which classes it loads", state->label);
+    g_autoptr(CheckLog) log = check_fork(state, state_plain_spec(state, ARM_HEAD, EVENT_NONE), &series, err);
+    return log ? g_hash_table_ref(check_loaded(log)) : NULL;
 }

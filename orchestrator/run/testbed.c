@@ -6,6 +6,8 @@
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/pull.h"
 #include "remote/artifact.h"
+#include "remote/classes/check.h"
+#include "remote/workspace/experiment.h"
 
 Testbed *testbed_new(const Request *request, Control *control) {
     Testbed *testbed = g_new(Testbed, 1);
@@ -256,8 +258,7 @@ static bool rebuild_base(Testbed *testbed, bool *same, GError **err) {
     return true;
 }
 
-// A commit that is built today can be held against reused builds only if their inputs have not changed since.
-static bool check_inputs(Testbed *testbed, GError **err) {
+bool testbed_check_inputs(Testbed *testbed, GError **err) {
     const char *run = workspace_reused_from(testbed->workspace);
     if (!run)
         return true;
@@ -273,8 +274,24 @@ static bool check_inputs(Testbed *testbed, GError **err) {
 }
 
 bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err) {
-    const Tree *tree = check_inputs(testbed, err) ? build_commit(testbed, commit, err) : NULL;
+    const Tree *tree = testbed_check_inputs(testbed, err) ? build_commit(testbed, commit, err) : NULL;
     bool built = tree && read_build(testbed, tree->name, build, err) && load(testbed, build, 1, err);
     // Forks of other commits follow a failed build too.
     return workspace_settle(testbed->workspace, built ? err : NULL) && built;
+}
+
+bool testbed_copy_head(Testbed *testbed, const char *const *class_path, const GPtrArray *replaced, Build *build,
+                       GError **err) {
+    const Build *head = &testbed->builds[ARM_HEAD];
+    const Config *config = testbed->request->config;
+    if (!(build->tree = workspace_patched_tree(testbed->workspace, head->tree, err)) || !replaced ||
+        !config->preload.match)
+        return build->tree;
+    g_autofree char *logs = workspace_preload_logs(head->tree);
+    g_autoptr(CheckLog) log = check_read(testbed->host, logs, NULL, err);
+    if (!log || !check_may_have_used(log, replaced))
+        return log;
+    progress_status("proof: loading the patched build's own data");
+    const BenchCase *bench = find_preload(testbed, head, err);
+    return bench && workspace_reload(testbed->workspace, head->tree, class_path, bench, config->preload.timeout, err);
 }

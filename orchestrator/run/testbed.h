@@ -52,3 +52,12 @@ bool testbed_load(Testbed *testbed, GError **err);
 
 // All of that for one more commit. Sets the tree and the cases, which the caller frees.
 bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err);
+
+// What is built today can be held against reused builds only if their inputs have not changed since. Fails with
+// REMOTE_ERROR_BUILD if they have.
+bool testbed_check_inputs(Testbed *testbed, GError **err);
+
+// Sets the build's tree to a copy of head's, for a patched build whose class path has those entries replaced; both may
+// be NULL. If head's pre-load may have used one of them, the copy loads its own data with that class path.
+bool testbed_copy_head(Testbed *testbed, const char *const *class_path, const GPtrArray *replaced, Build *build,
+                       GError **err);

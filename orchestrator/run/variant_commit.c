@@ -8,8 +8,8 @@ static bool prepare(ActiveExperiment *active, char **not_run, GError **err) {
     progress_status("proof %s: building commit %.10s", state->label, commit);
     if (!testbed_add_commit(state->testbed, commit, &active->build, err))
         return false;
-    active->patched.build = &active->build;
-    if (!(active->patched.bench = benchlist_find(active->build.cases, state->row->benchmark)))
+    active->arms[ARM_PATCHED].build = &active->build;
+    if (!(active->arms[ARM_PATCHED].bench = benchlist_find(active->build.cases, state->row->benchmark)))
         *not_run = g_strdup("that commit does not have the benchmark");
     return true;
 }

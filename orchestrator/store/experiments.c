@@ -1,48 +1,30 @@
 #include "orchestrator/store/experiments.h"
 
-static const char *const KINDS[] = {
-    [VARIANT_CLASSES] = "restore", [VARIANT_FLAGS] = "inline", [VARIANT_COMMIT] = "commit"};
+#include "orchestrator/files.h"
+#include "orchestrator/store/variant_json.h"
 
-static json_t *variant_to_json(const Variant *variant) {
-    json_t *object = json_pack("{s:s}", "kind", KINDS[variant->kind]);
-    if (variant->kind == VARIANT_CLASSES) {
-        json_t *units = json_array();
-        for (guint i = 0; i < variant->units->len; i++) {
-            const UnitName *unit = &g_array_index(variant->units, UnitName, i);
-            json_array_append_new(
-                units, json_pack("{s:o, s:o}", "name", json_text(unit->name), "entry", json_text(unit->entry)));
-        }
-        json_object_set_new(object, "units", units);
-    } else if (variant->kind == VARIANT_FLAGS) {
-        json_object_set_new(object, "method", json_text(variant->method));
-        json_object_set_new(object, "flags", json_words(variant->flags));
-    } else {
-        json_object_set_new(object, "commit", json_text(variant->commit));
-    }
-    return object;
-}
-
-// False for a kind that this release does not know, or one that lacks its part; the variant then restores nothing.
-static bool variant_from_json(const json_t *object, Variant *variant) {
-    const char *method = json_get_text(object, "method"), *commit = json_get_text(object, "commit");
-    const json_t *flags = json_object_get(object, "flags"), *units = json_object_get(object, "units"), *unit;
-    if (json_has_text(object, "kind", KINDS[VARIANT_FLAGS]) && method && json_array_size(flags) > 0) {
-        *variant = (Variant){VARIANT_FLAGS, .method = g_strdup(method), .flags = json_get_words(object, "flags")};
-        return true;
-    }
-    if (json_has_text(object, "kind", KINDS[VARIANT_COMMIT]) && commit) {
-        *variant = (Variant){VARIANT_COMMIT, .commit = g_strdup(commit)};
-        return true;
-    }
-    *variant = variant_of_classes();
-    size_t i;
-    json_array_foreach(json_has_text(object, "kind", KINDS[VARIANT_CLASSES]) ? units : NULL, i, unit)
-        variant_add_unit(variant, json_get_text(unit, "name"), json_get_text(unit, "entry"));
-    return variant->units->len > 0;
-}
+#define PATCH "undo.patch"
+#define DEPENDENCY_PATCH "dependency.patch"
 
 static char *folder_of(const char *benchmark, const Experiment *experiment) {
-    return g_strdup_printf("%s/proof/%02u", benchmark, experiment->number);
+    return g_strdup_printf("%s/proof/%02u", benchmark, experiment ? experiment->number : 0);
+}
+
+static char *patch_path(const RunStore *store, const char *benchmark, const Experiment *experiment, const char *name) {
+    g_autofree char *folder = folder_of(benchmark, experiment);
+    return g_build_filename(store->folder, folder, name, NULL);
+}
+
+static char *read_patch(const RunStore *store, const char *benchmark, const Experiment *experiment, const char *name) {
+    g_autofree char *path = patch_path(store, benchmark, experiment, name);
+    g_autoptr(GBytes) patch = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : file_read(path, NULL);
+    return patch ? g_strndup(g_bytes_get_data(patch, NULL), g_bytes_get_size(patch)) : NULL;
+}
+
+static bool write_patch(const RunStore *store, const char *benchmark, const Experiment *experiment, const char *name,
+                        const char *patch, GError **err) {
+    g_autofree char *path = patch_path(store, benchmark, experiment, name);
+    return patch ? file_write(path, patch, -1, err) : folder_remove(path, err);
 }
 
 static void append(const RunStore *store, const char *benchmark, GPtrArray *experiments, Experiment *experiment) {
@@ -54,7 +36,8 @@ static void append(const RunStore *store, const char *benchmark, GPtrArray *expe
     experiment_judge(experiment, store->config->proof.max_rounds);
 }
 
-static void set_not_run(const RunStore *store, Experiment *experiment, const char *reason) {
+static void set_not_run(const RunStore *store, Experiment *experiment, const char *reason, bool crashed) {
+    experiment->crashed = crashed;
     g_free(experiment->not_run);
     experiment->not_run = g_strdup(reason);
     experiment_judge(experiment, store->config->proof.max_rounds);
@@ -70,14 +53,17 @@ static void read_entry(const RunStore *store, const char *folder, const json_t *
             experiment_new(variant, g_strdup(json_get_text(entry, "experiment")), json_get_figure(entry, "share"));
         experiment->not_run =
             known ? NULL : g_strdup("the journal does not say what it changes in a way that is known");
+        experiment->commit = g_strdup(json_get_text(entry, "blamed"));
         append(store, folder, experiments, experiment);
+        experiment->patch = read_patch(store, folder, experiment, PATCH);
+        experiment->dependency_patch = read_patch(store, folder, experiment, DEPENDENCY_PATCH);
     }
     if (number < 1 || number > experiments->len)
         return;
     Experiment *experiment = experiments->pdata[number - 1];
     experiment->checked |= json_get_flag(entry, "checked");
     if (json_get_text(entry, "not_run"))
-        set_not_run(store, experiment, json_get_text(entry, "not_run"));
+        set_not_run(store, experiment, json_get_text(entry, "not_run"), json_get_flag(entry, "crashed"));
 }
 
 static GPtrArray *experiments_of(RunStore *store, const char *folder) {
@@ -106,9 +92,13 @@ static bool record(RunStore *store, const char *folder, const Experiment *experi
 
 bool store_add_experiment(RunStore *store, const char *folder, Experiment *experiment, GError **err) {
     append(store, folder, experiments_of(store, folder), experiment);
+    if (!write_patch(store, folder, experiment, PATCH, experiment->patch, err) ||
+        !write_patch(store, folder, experiment, DEPENDENCY_PATCH, experiment->dependency_patch, err))
+        return false;
     json_t *fields = variant_to_json(&experiment->variant);
     json_object_set_new(fields, "experiment", json_text(experiment->description));
     json_object_set_new(fields, "share", json_figure(experiment->share));
+    json_object_set_new(fields, "blamed", json_text(experiment->commit));
     return record(store, folder, experiment, fields, err);
 }
 
@@ -117,9 +107,11 @@ bool store_set_checked(RunStore *store, const char *folder, Experiment *experime
     return record(store, folder, experiment, json_pack("{s:b}", "checked", true), err);
 }
 
-bool store_set_not_run(RunStore *store, const char *folder, Experiment *experiment, const char *reason, GError **err) {
-    set_not_run(store, experiment, reason);
-    return record(store, folder, experiment, json_pack("{s:o}", "not_run", json_text(reason)), err);
+bool store_set_not_run(RunStore *store, const char *folder, Experiment *experiment, const char *reason, bool crashed,
+                       GError **err) {
+    set_not_run(store, experiment, reason, crashed);
+    return record(store, folder, experiment, json_pack("{s:o, s:b}", "not_run", json_text(reason), "crashed", crashed),
+                  err);
 }
 
 Series store_check_series(const RunStore *store, const char *folder, const Experiment *experiment, Arm arm) {
@@ -127,25 +119,39 @@ Series store_check_series(const RunStore *store, const char *folder, const Exper
     return store_series(store, own, arm, "check");
 }
 
-bool store_set_findings(RunStore *store, const char *folder, const Findings *findings, GError **err) {
+static json_t *numbers_of(const GPtrArray *experiments) {
     json_t *numbers = json_array();
-    for (guint i = 0; i < findings->guilty->len; i++)
-        json_array_append_new(numbers, json_integer(((const Experiment *)findings->guilty->pdata[i])->number));
+    for (guint i = 0; i < experiments->len; i++)
+        json_array_append_new(numbers, json_integer(((const Experiment *)experiments->pdata[i])->number));
+    return numbers;
+}
+
+static GPtrArray *numbered(const GPtrArray *experiments, const json_t *numbers) {
+    GPtrArray *found = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(numbers); i++) {
+        gint64 number = json_integer_value(json_array_get(numbers, i));
+        if (number >= 1 && number <= experiments->len)
+            g_ptr_array_add(found, experiments->pdata[number - 1]);
+    }
+    return found;
+}
+
+bool store_set_findings(RunStore *store, const char *folder, const Findings *findings, GError **err) {
     return journal_add(store->journal, "findings",
-                       json_pack("{s:s, s:o, s:o?}", "benchmark", folder, "findings", numbers, "commits",
+                       json_pack("{s:s, s:o, s:o, s:o?}", "benchmark", folder, "findings", numbers_of(findings->guilty),
+                                 "unfinished", numbers_of(findings->unfinished), "commits",
                                  findings->commits ? json_words(findings->commits) : NULL),
                        err);
 }
 
 Findings store_findings(RunStore *store, const char *folder) {
     const GPtrArray *experiments = store_experiments(store, folder);
-    const json_t *entry = journal_last_of(store->journal, "findings", folder), *value;
-    Findings findings = {g_ptr_array_new(), json_get_words(entry, "commits")};
-    size_t i;
-    json_array_foreach(json_object_get(entry, "findings"), i, value) {
-        gint64 number = json_integer_value(value);
-        if (number >= 1 && number <= experiments->len)
-            g_ptr_array_add(findings.guilty, experiments->pdata[number - 1]);
-    }
-    return findings;
+    const json_t *entry = journal_last_of(store->journal, "findings", folder);
+    return (Findings){numbered(experiments, json_object_get(entry, "findings")),
+                      numbered(experiments, json_object_get(entry, "unfinished")), json_get_words(entry, "commits")};
+}
+
+bool store_set_undo_patch(const RunStore *store, const char *patch, GError **err) {
+    g_autofree char *path = g_build_filename(store->folder, PATCH, NULL);
+    return patch ? file_write(path, patch, -1, err) : folder_remove(path, err);
 }

@@ -58,7 +58,7 @@ static void add_error(CheckLog *log, const char *line, const CodeDiff *code) {
 
 CheckLog *check_read(Host *host, const char *prefix, const CodeDiff *code, GError **err) {
     g_autofree char *loaded = read_log(host, "loaded", prefix, err);
-    g_autofree char *errors = loaded ? read_log(host, "errors", prefix, err) : NULL;
+    g_autofree char *errors = !loaded ? NULL : code ? read_log(host, "errors", prefix, err) : g_strdup("");
     if (!errors)
         return NULL;
     CheckLog *log = g_new(CheckLog, 1);
@@ -82,29 +82,34 @@ void check_free(CheckLog *log) {
     g_free(log);
 }
 
-static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *units, char **reason) {
-    // No log tells whether a resource was read, or whether a class that is only removed is missed.
-    bool has_effect = false, only_removes = true;
-    for (guint i = 0; i < units->len; i++) {
-        const CodeUnit *unit = units->pdata[i];
-        only_removes &= unit->is_new;
-        for (guint at = 0; at < unit->entries->len; at++) {
-            const char *entry = unit->entries->pdata[at], *jar = g_hash_table_lookup(log->sources, entry);
-            if (jar && !g_str_has_prefix(jar, PATCH_PREFIX)) {
-                *reason = g_strdup_printf("`%s` was loaded from %s, not from the patched copy", entry, jar);
-                return CHECK_UNSOUND;
-            }
-            has_effect |= jar || !jar_path_is_class(entry);
+GHashTable *check_loaded(const CheckLog *log) {
+    return log->sources;
+}
+
+// No log tells whether a resource was read.
+bool check_may_have_used(const CheckLog *log, const GPtrArray *paths) {
+    bool used = !log->found;
+    for (guint i = 0; i < paths->len && !used; i++)
+        used = g_hash_table_contains(log->sources, paths->pdata[i]) || !jar_path_is_class(paths->pdata[i]);
+    return used;
+}
+
+static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *replaced, const char *edits, char **reason) {
+    for (guint i = 0; i < replaced->len; i++) {
+        const char *entry = replaced->pdata[i], *jar = g_hash_table_lookup(log->sources, entry);
+        if (jar && !g_str_has_prefix(jar, PATCH_PREFIX)) {
+            *reason = g_strdup_printf("`%s` was loaded from %s, not from the patched copy", entry, jar);
+            return CHECK_UNSOUND;
         }
     }
-    if (has_effect || only_removes)
+    if (replaced->len == 0 || check_may_have_used(log, replaced))
         return CHECK_SOUND;
-    g_autofree char *names = units_describe(units);
-    *reason = g_strdup_printf("the benchmark does not load %s", names);
+    *reason = g_strdup_printf("the benchmark does not load %s", edits);
     return CHECK_NOT_LOADED;
 }
 
-CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *units, char **reason) {
+CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, const char *edits,
+                         char **reason) {
     if (!patched->found) {
         *reason = g_strdup("the JVM wrote no log of the classes that it loaded (that takes Java 9 or later)");
         return CHECK_UNSOUND;
@@ -116,5 +121,5 @@ CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GP
             return CHECK_LINK_ERROR;
         }
     }
-    return judge_sources(patched, units, reason);
+    return judge_sources(patched, replaced, edits, reason);
 }

@@ -20,11 +20,16 @@ GBytes *classes_read(HostJars *jars, const char *entry, GError **err);
 // The bytes of code/base/classes.jar and code/head/classes.jar, which compare as the whole class paths would.
 bool classes_fetch(HostJars *base, HostJars *head, GBytes **base_jar, GBytes **head_jar, GError **err);
 
-// Writes copies of head's jars in which `units` (see units_close) are as on base, and returns their class path, which
-// has as many elements as head's. The copies are hidden files beside head's first jar, named after `tag` (letters,
-// digits, dashes); using a tag again replaces them. `code` is the comparison of these two sides.
-GStrv classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const GPtrArray *units, const char *tag,
-                    GError **err);
+typedef struct {
+    const GPtrArray *units; // these are to be as on base (see units_close)
+    GHashTable *entries;    // and these take the place of head's (analysis/bytecode/recompiled.h)
+    unsigned release;       // of Java
+    const char *tag;        // letters, digits and dashes
+} JarPatch;
+
+// Writes patched copies of head's jars, and returns their class path, which has as many elements as head's. The copies
+// are hidden files beside head's first jar, named after the tag; using a tag again replaces them.
+GStrv classes_patch(HostJars *base, HostJars *head, const JarPatch *changes, GError **err);
 
 // Removes the copies of every tag.
 bool classes_remove_patches(HostJars *head, GError **err);

@@ -91,6 +91,17 @@ static bool restore_entries(Patch *patch, const GPtrArray *units, GError **err) 
     return ok;
 }
 
+static void replace_entries(Patch *patch, GHashTable *entries) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, entries);
+    for (void *path, *bytes; g_hash_table_iter_next(&each, &path, &bytes);) {
+        const JarEntry *present = classpath_find(patch->head->path, path, patch->release);
+        if (g_hash_table_add(patch->restored, path) && bytes) // else a whole unit has it
+            zip_add(&destination(patch, path)->added, present && !present->release ? present->zip.name : path,
+                    g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    }
+}
+
 static const GPtrArray *linked_from(const Patch *patch, const Jar *jar) {
     return g_hash_table_lookup(patch->head->linked, jar);
 }
@@ -205,8 +216,7 @@ static bool write_copies(const Patch *patch, const char *tag, GError **err) {
     return true;
 }
 
-GStrv classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const GPtrArray *units, const char *tag,
-                    GError **err) {
+GStrv classes_patch(HostJars *base, HostJars *head, const JarPatch *changes, GError **err) {
     g_autoptr(GHashTable) restored = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) packages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) copies = g_array_new(false, false, sizeof(Copy));
@@ -216,8 +226,11 @@ GStrv classes_patch(HostJars *base, HostJars *head, const CodeDiff *code, const 
         Copy copy = {.jar = jar, .added = zip_writer(jar->directory.start - jar->directory.prefix)};
         g_array_append_val(copies, copy);
     }
-    Patch patch = {base, head, code_release(code), restored, packages, copies};
-    if (!restore_entries(&patch, units, err) || !write_copies(&patch, tag, err))
+    Patch patch = {base, head, changes->release, restored, packages, copies};
+    if (!restore_entries(&patch, changes->units, err))
+        return NULL;
+    replace_entries(&patch, changes->entries);
+    if (!write_copies(&patch, changes->tag, err))
         return NULL;
     g_autoptr(GStrvBuilder) class_path = g_strv_builder_new();
     for (char **path = head->given; *path; path++)

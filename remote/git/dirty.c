@@ -1,4 +1,5 @@
 // Uncommitted edits as a commit. The Repo's object database takes new objects into memory.
+#include "analysis/model/source_diff.h"
 #include "analysis/text/pattern.h"
 #include "remote/git/objects.h"
 #include "remote/secrets.h"

@@ -34,11 +34,6 @@ void repo_set_incomplete(GError **err, const char *commit, const char *path) {
                 commit, path, commit);
 }
 
-bool path_is_source(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    return suffix && g_strv_contains((const char *[]){".java", ".kt", ".scala", ".groovy", NULL}, suffix);
-}
-
 char *oid_text(const git_oid *id) {
     return g_strdup(git_oid_tostr_s(id));
 }

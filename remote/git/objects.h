@@ -44,8 +44,6 @@ GArray *repo_add_ancestors(Repo *repo, const git_oid *tip, GHashTable *hidden, G
 // Reports that a partial clone lacks the commit's files, and how to get them.
 void repo_set_incomplete(GError **err, const char *commit, const char *path);
 
-bool path_is_source(const char *path);
-
 char *oid_text(const git_oid *id);
 
 // A set of git_oid, which frees its members.

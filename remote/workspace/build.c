@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-static double build_seconds(const Workspace *workspace) {
+double workspace_build_seconds(const Workspace *workspace) {
     return workspace->options.build_seconds > 0 ? workspace->options.build_seconds : 3600;
 }
 
 static bool start_build(Workspace *workspace, guint index, const char *job, GError **err) {
     const TreeState *state = workspace->synced->pdata[index];
     g_autofree char *repository = g_strdup_printf("%s/maven/%u", workspace->store, index);
-    return job_start(workspace, job, build_seconds(workspace),
+    return job_start(workspace, job, workspace_build_seconds(workspace),
                      WORDS("build", state->slot, state->tree.name, workspace->java_home, repository, state->tree.build),
                      NULL, err);
 }
@@ -93,7 +93,7 @@ static bool adopt_earlier_build(Workspace *workspace, TreeState *state, GError *
 static bool finish_build(Workspace *workspace, TreeState *state, const char *job, GError **err) {
     Tree *tree = &state->tree;
     g_auto(JobEnd) end = {0};
-    if (!job_await(workspace, job, build_seconds(workspace), &end, err))
+    if (!job_await(workspace, job, workspace_build_seconds(workspace), &end, err))
         return false;
     job_save_log(workspace, "build", tree->name, tree->build, &end);
     g_autofree char *what = g_strdup_printf("the build of %s (%.10s)", tree->name, tree->commit);

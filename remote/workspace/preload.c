@@ -1,15 +1,23 @@
 // The throwaway forks that make a tree load its data.
+#include "remote/workspace/preload.h"
+
+#include "remote/classes/check.h"
 #include "remote/workspace/command.h"
 #include "remote/workspace/job.h"
 
 typedef struct {
     TreeState *state;
+    const char *const *class_path; // NULL: the tree's
     char *job, *command;
 } Preload;
 
 static void preload_clear(void *data) {
     g_free(((Preload *)data)->job);
     g_free(((Preload *)data)->command);
+}
+
+char *preload_logs(const TreeState *state) {
+    return g_build_filename(state->slot, "preload", NULL);
 }
 
 static bool start_preload(Workspace *workspace, Preload *preload, const BenchCase *bench, bool together, double seconds,
@@ -21,12 +29,19 @@ static bool start_preload(Workspace *workspace, Preload *preload, const BenchCas
     // Nothing is measured, so JMH's lock need not keep it apart from another.
     CommandPaths paths = {.java = workspace->java, .output = output, .lock_folder = output};
     g_autofree char *own_temp = g_strconcat("-Djava.io.tmpdir=", output, NULL);
+    g_autofree char *logs = preload_logs(preload->state);
+    g_auto(GStrv) logging = check_jvm_options(logs); // experiments ask which classes made the data
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, workspace->facts.release >= 9 ? logging[0] : NULL, NULL);
+    g_strv_builder_add_many(builder, together ? own_temp : NULL, NULL);
+    g_auto(GStrv) jvm_args = g_strv_builder_end(builder);
     ForkSpec fork = {.tree = tree,
+                     .class_path = preload->class_path,
                      .bench = bench,
                      .warmup = {0, 1},
                      .measurement = {1, 1},
                      .threads = 1,
-                     .jvm_args = together ? WORDS(own_temp) : NULL};
+                     .jvm_args = (const char *const *)jvm_args};
     g_auto(GStrv) command = command_for_fork(&fork, workspace->options.java_args, &paths);
     preload->command = command_line_in(folder, command);
     g_auto(GStrv) words = words_join(WORDS("preload", preload->state->slot, folder), (const char *const *)command);
@@ -40,6 +55,15 @@ static bool finish_preload(Workspace *workspace, const Preload *preload, double 
     job_save_log(workspace, "preload", preload->state->tree.name, preload->command, &end);
     g_autofree char *what = g_strdup_printf("the pre-load of %s", preload->state->tree.name);
     return preload->state->loaded = job_succeeded(&end, REMOTE_ERROR_FORK, what, err);
+}
+
+bool preload_with(Workspace *workspace, TreeState *state, const char *const *class_path, const BenchCase *bench,
+                  double seconds, GError **err) {
+    Preload preload = {.state = state, .class_path = class_path};
+    bool loaded = start_preload(workspace, &preload, bench, false, seconds, err) &&
+                  finish_preload(workspace, &preload, seconds, err);
+    preload_clear(&preload);
+    return loaded;
 }
 
 bool workspace_preload(Workspace *workspace, const Tree *const *trees, const BenchCase *const *benches, size_t count,

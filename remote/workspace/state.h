@@ -64,3 +64,6 @@ char *words_digest(const char *const *words);
 
 // Where a tree's benchmarks run.
 char *workspace_workdir(const Workspace *workspace, const Tree *tree);
+
+// The longest that a build may take.
+double workspace_build_seconds(const Workspace *workspace);

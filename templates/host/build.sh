@@ -73,12 +73,15 @@ describe_built() {
     done
 }
 
-# SLOT FOLDER COMMAND...: a tree that is half loaded does not count as built.
+# SLOT FOLDER COMMAND...: a tree that is half loaded does not count as built. `written` lists the
+# files that the pre-load made or changed.
 preload() {
     slot=$1
     shift
     mv "$slot/built" "$slot/loading"
+    list_tree "$slot" >"$slot/unloaded"
     (run_in "$@")
+    list_tree "$slot" | LC_ALL=C comm -z -13 "$slot/unloaded" - | cut -z -f 2- >"$slot/written"
     : >"$slot/loaded"
     mv "$slot/loading" "$slot/built"
 }

@@ -3,17 +3,23 @@
 
 #include <math.h>
 
-enum { MAX_ROUNDS = 20, MAX_TRIALS = 12, UNITS = 8 };
+enum { MAX_ROUNDS = 20, MAX_TRIALS = 16, MAX_PIECES = 64 };
+
+// How several guilty pieces make the slowdown.
+typedef enum { EACH_A_PART, ONLY_TOGETHER, EITHER_ALONE } Interplay;
 
 typedef struct {
-    const char *guilty; // a mask
-    bool together;      // slow only while all guilty units are in; else each adds an equal part
-    const char *linked; // units that cannot be restored apart
-    const char *pulled; // units that the first one takes along, but that can be restored without it
-    const char *broken; // units whose experiments do not run
+    const char *guilty; // a mask, as long as there are pieces
+    Interplay interplay;
+    const char *linked; // pieces that cannot be undone apart
+    const char *pulled; // pieces that the first one takes along, but that can be undone without it
+    const char *broken; // pieces whose experiments do not run, unless all of them are undone
+    const char *inert;  // pieces that change no bytecode
+    bool skewed;        // the first pieces are much likelier than the last
     double slowdown, noise;
     GRand *random;
     size_t forks;
+    bool unfinished; // the last search said that it had not narrowed a finding to the end
 } World;
 
 static double fork_time(World *world, double slowdown) {
@@ -41,56 +47,104 @@ static size_t overlap(const char *a, const char *b) {
     return count;
 }
 
-static void close_links(char *units, const void *data) {
-    const World *world = data;
-    for (size_t i = 0; overlap(world->linked, units) && units[i]; i++)
-        if (world->linked[i] == '1')
-            units[i] = '1';
-    for (size_t i = 0; world->pulled && units[0] == '1' && units[i]; i++)
-        units[i] = MAX(units[i], world->pulled[i]);
+static size_t size_of(const char *mask) {
+    return overlap(mask, mask);
 }
 
-// Returns the union of the findings.
-static char *search(World *world, const char *guess, size_t *trial_count) {
-    static const size_t RANKING[UNITS] = {0, 1, 2, 3, 4, 5, 6, 7};
-    SearchSpace space = {UNITS, RANKING, &(Claim){guess, 1}, guess != NULL, close_links, world};
+static bool close_links(char *pieces, void *data) {
+    const World *world = data;
+    for (size_t i = 0; overlap(world->linked, pieces) && pieces[i]; i++)
+        pieces[i] = MAX(pieces[i], world->linked[i]);
+    for (size_t i = 0; world->pulled && pieces[0] == '1' && pieces[i]; i++)
+        pieces[i] = MAX(pieces[i], world->pulled[i]);
+    return overlap(world->inert, pieces) < size_of(pieces);
+}
+
+static Proof undo(World *world, const char *pieces, double share) {
+    size_t broken = overlap(world->broken, pieces), undone = overlap(world->guilty, pieces);
+    if (broken > 0 && (broken < size_of(world->broken) || broken == 1))
+        return (Proof){.outcome = PROOF_NOT_RUN, .final = true};
+    double part = (double)undone / (double)MAX(1, size_of(world->guilty));
+    double left = world->interplay == ONLY_TOGETHER  ? undone == 0
+                  : world->interplay == EITHER_ALONE ? part < 1
+                                                     : 1 - part;
+    return experiment(world, left, share);
+}
+
+// Returns the union of the findings. `guesses` ends with one that has no pieces.
+static char *search(World *world, const Claim *guesses, size_t *trial_count) {
+    size_t ranking[MAX_PIECES], pieces = strlen(world->guilty);
+    double weights[MAX_PIECES];
+    for (size_t i = 0; i < pieces; i++) {
+        ranking[i] = i;
+        weights[i] = world->skewed ? 1 / (double)(i + 1) : 1;
+    }
+    SearchSpace space = {pieces, ranking, weights, guesses, 0, close_links, world};
+    while (guesses[space.guess_count].pieces)
+        space.guess_count++;
     g_autoptr(GPtrArray) masks = g_ptr_array_new_with_free_func(g_free);
     Trial trials[MAX_TRIALS];
     for (size_t count = 0;; count++) {
         g_auto(SearchStep) step = search_next(&space, trials, count);
-        if (!step.units || count == MAX_TRIALS) {
-            char *found = g_strnfill(UNITS, '0');
+        if (!step.pieces || count == MAX_TRIALS) {
+            char *found = g_strnfill(pieces, '0');
             for (guint f = 0; f < step.findings->len; f++)
-                for (size_t i = 0; i < UNITS; i++)
-                    found[i] = MAX(found[i], trials[g_array_index(step.findings, size_t, f)].claim.units[i]);
+                for (size_t i = 0; i < pieces; i++)
+                    found[i] = MAX(found[i], trials[g_array_index(step.findings, size_t, f)].claim.pieces[i]);
             *trial_count = count;
+            world->unfinished = step.unfinished->len > 0;
             return found;
         }
-        double undone =
-            (double)overlap(world->guilty, step.units) / (double)MAX(1, overlap(world->guilty, world->guilty));
-        g_ptr_array_add(masks, g_strdup(step.units));
-        trials[count].claim = (Claim){masks->pdata[count], step.share};
-        trials[count].proof = overlap(world->broken, step.units)
-                                  ? (Proof){.outcome = PROOF_NOT_RUN, .final = true}
-                                  : experiment(world, world->together ? undone == 0 : 1 - undone, step.share);
+        g_ptr_array_add(masks, g_strdup(step.pieces));
+        trials[count] = (Trial){{masks->pdata[count], step.share, NULL}, undo(world, step.pieces, step.share)};
     }
 }
+
+#define GUESS(mask, part)                                                                                              \
+    { .pieces = (mask), .share = (part) }
+#define NO_GUESS                                                                                                       \
+    { GUESS(NULL, 0) }
 
 static const struct Search {
     const char *path;
     World world;
-    const char *guess, *found;
+    Claim guesses[3];
+    const char *found;
     size_t most_trials;
 } SEARCHES[] = {
-    {"/search/right-guess", {.guilty = "00100000"}, "00100000", "00100000", 1},
-    {"/search/wrong-guess", {.guilty = "00000010"}, "10000000", "00000010", 6},
-    {"/search/no-guess", {.guilty = "00000001"}, NULL, "00000001", 4},
-    {"/search/only-together", {.guilty = "01000100", .together = true}, NULL, "01000100", 8},
-    {"/search/two-parts", {.guilty = "10000100"}, "10000000", "10000100", 8},
-    {"/search/linked", {.guilty = "00100000", .linked = "00100010"}, "00100000", "00100010", 1},
-    {"/search/guess-takes-the-guilty-along", {.guilty = "00100000", .pulled = "00100000"}, "10000000", "00100000", 2},
-    {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, "10000000", "00000100", 6},
-    {"/search/not-in-any-unit", {.guilty = "00000000"}, "10000000", "00000000", 8},
+    {"/search/right-guess", {.guilty = "00100000"}, {GUESS("00100000", 1)}, "00100000", 1},
+    {"/search/wrong-guess", {.guilty = "00000010"}, {GUESS("10000000", 1)}, "00000010", 6},
+    {"/search/no-guess", {.guilty = "00000001"}, NO_GUESS, "00000001", 4},
+    {"/search/only-together", {.guilty = "01000100", .interplay = ONLY_TOGETHER}, NO_GUESS, "01000100", 8},
+    {"/search/either-alone", {.guilty = "1001", .interplay = EITHER_ALONE}, {GUESS("1111", 1)}, "1001", 10},
+    {"/search/two-parts", {.guilty = "10000100"}, {GUESS("10000000", 1)}, "10000100", 8},
+    {"/search/two-guesses", {.guilty = "10000100"}, {GUESS("10000000", 0.5), GUESS("00000100", 0.5)}, "10000100", 2},
+    {"/search/linked", {.guilty = "00100000", .linked = "00100010"}, {GUESS("00100000", 1)}, "00100010", 1},
+    {"/search/guess-takes-the-guilty-along",
+     {.guilty = "00100000", .pulled = "00100000"},
+     {GUESS("10000000", 1)},
+     "00100000",
+     2},
+    {"/search/second-guess-takes-the-first-along",
+     {.guilty = "00100000", .pulled = "00100000"},
+     {GUESS("00100000", 0.65), GUESS("10000000", 0.35)},
+     "00100000",
+     1},
+    {"/search/innocent-comes-along-with-a-part",
+     {.guilty = "00100001", .pulled = "00100000"},
+     {GUESS("00100000", 0.5), GUESS("10000000", 0.5)},
+     "00100001",
+     6},
+    {"/search/one-hunk-of-a-method", {.guilty = "00100000"}, {GUESS("11110000", 1)}, "00100000", 3},
+    {"/search/hunk-with-its-import",
+     {.guilty = "10000000", .pulled = "00000001", .inert = "00000001"},
+     {GUESS("10000000", 1)},
+     "10000001",
+     1},
+    {"/search/innocent-beside-a-demanded-hunk", {.guilty = "1000", .pulled = "0011"}, {GUESS("1100", 1)}, "1011", 3},
+    {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, {GUESS("10000000", 1)}, "00000100", 6},
+    {"/search/guess-runs-only-with-its-file", {.guilty = "1000", .broken = "1100"}, {{"1000", 1, "1110"}}, "1100", 6},
+    {"/search/not-in-any-piece", {.guilty = "00000000"}, {GUESS("10000000", 1)}, "00000000", 8},
 };
 
 static void check_search(const void *data) {
@@ -101,7 +155,7 @@ static void check_search(const void *data) {
     world.noise = 0.02;
     world.random = random;
     size_t trials = 0;
-    g_autofree char *found = search(&world, c->guess, &trials);
+    g_autofree char *found = search(&world, c->guesses, &trials);
     g_assert_cmpstr(found, ==, c->found);
     g_assert_cmpuint(trials, <=, c->most_trials);
 }
@@ -131,25 +185,53 @@ static void check_rule_rates(void) {
     g_assert_cmpfloat(4 * false_alarm / RUNS, <, 0.01);
 }
 
-static void check_search_rates(void) {
-    enum { RUNS = 1500 };
+// Each guess is a method of four hunks. The guilty ones lie in the guesses, or anywhere else.
+static const struct Rates {
+    const char *path;
+    int guilty, guesses;
+    bool guessed;
+    Interplay interplay;
+    double least_found;
+} RATES[] = {
+    {"/search/rates/right-method", 1, 1, true, EACH_A_PART, 0.9},
+    {"/search/rates/wrong-method", 1, 1, false, EACH_A_PART, 0.85},
+    {"/search/rates/only-together", 2, 0, false, ONLY_TOGETHER, 0.85},
+    {"/search/rates/two-causes", 2, 2, true, EACH_A_PART, 0.5},
+};
+
+static void check_search_rates(const void *data) {
+    enum { RUNS = 600, METHOD = 4 };
+    const struct Rates *c = data;
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    double exact = 0, wrong = 0, experiments = 0;
+    g_autofree char *first = g_strnfill(MAX_PIECES, '0'), *second = g_strdup(first);
+    memset(first, '1', METHOD);
+    memset(second + METHOD, '1', METHOD);
+    Claim guesses[3] = {GUESS(first, 1.0 / c->guesses), GUESS(second, 0.5)};
+    guesses[c->guesses].pieces = NULL;
+    double found_any = 0, found_all = 0, innocent = 0, unfinished = 0, experiments = 0;
     for (int i = 0; i < RUNS; i++) {
-        char guilty[] = "00000000";
-        guilty[g_rand_int_range(random, 1, UNITS)] = '1';
+        g_autofree char *guilty = g_strnfill(MAX_PIECES, '0');
+        for (int n = 0; size_of(guilty) < (size_t)c->guilty; n++)
+            guilty[c->guessed ? g_rand_int_range(random, n * METHOD, (n + 1) * METHOD)
+                              : g_rand_int_range(random, METHOD, MAX_PIECES)] = '1';
         World world = random_world(random);
         world.guilty = guilty;
+        world.interplay = c->interplay;
+        world.skewed = true;
         size_t trials = 0;
-        g_autofree char *found = search(&world, "10000000", &trials);
-        exact += g_str_equal(found, guilty);
-        wrong += overlap(found, found) > 0 && !overlap(found, guilty);
+        g_autofree char *found = search(&world, guesses, &trials);
+        found_any += size_of(found) > 0 && overlap(found, guilty) == size_of(found);
+        found_all += g_str_equal(found, guilty);
+        unfinished += world.unfinished;
+        innocent += !world.unfinished && size_of(found) > overlap(found, guilty);
         experiments += (double)trials;
     }
-    g_test_message("after a wrong guess: found %.1f%%, only innocents confirmed %.2f%%, %.1f experiments",
-                   100 * exact / RUNS, 100 * wrong / RUNS, experiments / RUNS);
-    g_assert_cmpfloat(exact / RUNS, >, 0.85);
-    g_assert_cmpfloat(wrong / RUNS, <, 0.005);
+    g_test_message("only guilty hunks %.1f%%, all of them %.1f%%, not narrowed to the end %.1f%%, an innocent one "
+                   "%.2f%%, %.1f experiments",
+                   100 * found_any / RUNS, 100 * found_all / RUNS, 100 * unfinished / RUNS, 100 * innocent / RUNS,
+                   experiments / RUNS);
+    g_assert_cmpfloat(found_any / RUNS, >, c->least_found);
+    g_assert_cmpfloat(innocent / RUNS, <, 0.01);
 }
 
 static void check_faster_than_base(void) {
@@ -197,7 +279,8 @@ int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SEARCHES); i++)
         g_test_add_data_func(SEARCHES[i].path, &SEARCHES[i], check_search);
-    g_test_add_func("/search/rates", check_search_rates);
+    for (size_t i = 0; i < G_N_ELEMENTS(RATES); i++)
+        g_test_add_data_func(RATES[i].path, &RATES[i], check_search_rates);
     g_test_add_func("/search/bisection", check_bisection);
     g_test_add_func("/proof/rates", check_rule_rates);
     g_test_add_func("/proof/faster-than-base", check_faster_than_base);

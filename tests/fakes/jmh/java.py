@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 from pathlib import Path
 
 ACTIONS = {
@@ -37,6 +38,11 @@ class FakeJava:
         assert action in ACTIONS, action
         self.rules.append((action, match, value, skip, times))
         self._save()
+
+    def add_javac(self) -> None:
+        """Gives the folder the real compiler, so that experiments can undo hunks."""
+        (self.bin / "javac").write_text(f'#!/bin/sh\nexec {shlex.quote(shutil.which("javac"))} "$@"\n')
+        (self.bin / "javac").chmod(0o755)
 
     def clear(self) -> None:
         """Forgets the rules, but not the calls."""

@@ -1,0 +1,116 @@
+#include "orchestrator/run/undo.h"
+
+#include "analysis/proof/demands.h"
+#include "orchestrator/run/progress.h"
+#include "remote/error.h"
+
+enum { MOST_COMPILATIONS = 12 }; // for one set of pieces
+
+static void undoing_free(void *undoing) {
+    undoing_clear(undoing);
+    g_free(undoing);
+}
+
+static void recompiled_free(void *recompiled) {
+    recompiled_clear(recompiled);
+    g_free(recompiled);
+}
+
+Undoer *undoer_new(Testbed *testbed, const CodeDiff *code, const Diagnosis *diagnosis, GError **err) {
+    ChangedSource *source = changed_source_new(testbed, code, err);
+    if (!source)
+        return NULL;
+    Undoer *undoer = g_new(Undoer, 1);
+    *undoer = (Undoer){.source = source,
+                       .pieces = pieces_new(code, source->files, diagnosis->moves),
+                       .moves = diagnosis->moves,
+                       .recompiler = recompiler_new(source),
+                       .closed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, undoing_free),
+                       .built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, recompiled_free)};
+    return undoer;
+}
+
+void undoer_free(Undoer *undoer) {
+    g_hash_table_unref(undoer->closed);
+    g_hash_table_unref(undoer->built);
+    recompiler_free(undoer->recompiler);
+    pieces_free(undoer->pieces);
+    changed_source_free(undoer->source);
+    g_clear_error(&undoer->error);
+    g_free(undoer);
+}
+
+bool undoer_open(Undoer *undoer, const char *dependency, GError **err) {
+    g_autofree char *name = g_strdup(dependency); // it may belong to the comparison that is replaced
+    if (!changed_source_open(undoer->source, name, err))
+        return false;
+    g_hash_table_remove_all(undoer->closed);
+    g_hash_table_remove_all(undoer->built);
+    pieces_free(undoer->pieces);
+    undoer->pieces = pieces_new(undoer->source->code, undoer->source->files, undoer->moves);
+    return true;
+}
+
+// The project's build may want room or time that there is not, or leave no jar. Classes can still be swapped then.
+static bool is_the_builds(const GError *error) {
+    return error->domain == REMOTE_ERROR && (error->code == REMOTE_ERROR_BUILD || error->code == REMOTE_ERROR_DATA ||
+                                             error->code == REMOTE_ERROR_JAR || error->code == REMOTE_ERROR_HUNG);
+}
+
+const Recompiled *undoer_build(Undoer *undoer, const Undoing *undoing, GError **err) {
+    g_autofree char *mask = g_strdup(undoing->all);
+    for (size_t i = 0; mask[i]; i++)
+        mask[i] = undoing->swapped[i] == '1' ? '0' : mask[i];
+    Recompiled *built = g_hash_table_lookup(undoer->built, mask);
+    if (built)
+        return built;
+    if (strchr(mask, '1'))
+        progress_status("proof: compiling head with hunks undone");
+    g_auto(Recompiled) result = {0};
+    g_autoptr(GError) problem = NULL;
+    if (!recompile(undoer->recompiler, undoer->pieces, mask, &result, &problem)) {
+        recompiled_clear(&result);
+        if (!is_the_builds(problem)) {
+            g_propagate_error(err, g_steal_pointer(&problem));
+            return NULL;
+        }
+    }
+    built = g_memdup2(&result, sizeof result);
+    result = (Recompiled){0};
+    g_hash_table_insert(undoer->built, g_steal_pointer(&mask), built);
+    return built;
+}
+
+static void complete(Undoer *undoer, Undoing *undoing) {
+    for (int round = 1;; round++) {
+        undoing_close(undoing, undoer->pieces);
+        const Recompiled *built = undoer_build(undoer, undoing, &undoer->error);
+        if (!built || built->entries)
+            return;
+        if (!built->errors || round >= MOST_COMPILATIONS || !demands_meet(undoer->pieces, built->errors, undoing->all))
+            memcpy(undoing->swapped, undoing->all, strlen(undoing->all));
+    }
+}
+
+static void remember(Undoer *undoer, const char *mask, const Undoing *undoing) {
+    Undoing copy = {g_strdup(undoing->all), g_strdup(undoing->swapped)};
+    g_hash_table_insert(undoer->closed, g_strdup(mask), g_memdup2(&copy, sizeof copy));
+}
+
+bool undoer_close(Undoing *undoing, void *data) {
+    Undoer *undoer = data;
+    if (undoer->error)
+        return true;
+    g_autofree char *asked = g_strdup(undoing->all);
+    const Undoing *known = g_hash_table_lookup(undoer->closed, asked);
+    if (known) {
+        undoing_clear(undoing);
+        *undoing = (Undoing){g_strdup(known->all), g_strdup(known->swapped)};
+    } else {
+        complete(undoer, undoing);
+        remember(undoer, asked, undoing);
+        remember(undoer, undoing->all, undoing);
+    }
+    const Recompiled *built = undoer->error ? NULL : undoer_build(undoer, undoing, &undoer->error);
+    return !built || built->has_effect || strchr(undoing->swapped, '1');
+}
