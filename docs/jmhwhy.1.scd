@@ -299,7 +299,7 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 	file that replaces the built-in patterns.
 
 *proof.enabled*, *proof.max_rounds*, *proof.max_experiments*
-	Whether to run experiments (yes), the most rounds of one (20), and the most for a benchmark (12).
+	Whether to run experiments (yes), the most rounds of one (20), and the most for a benchmark (16).
 
 *comment.direction*, *comment.base_column*, *comment.head_column*
 	For a table that does not tell: higher-is-better or lower-is-better, and the two headings.
@@ -334,7 +334,7 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 	Seconds: for one web request, before a silent connection counts as dead, and between polls.
 
 *JMHWHY_SIDE*
-	Set for the build, to *base* or *head*; in a bisection, to *commit-*_id_.
+	Set for the build, to *base* or *head*; in a bisection, to *commit-*_id_. The build of an experiment gets *head*.
 
 *NO_COLOR*
 	Print no colour.

@@ -20,11 +20,17 @@ function hunkOf({ hunk, line }) {
     .map((text) => {
       const header = /^@@ -\S+ \+(\d+)/.exec(text);
       if (header) next = Number(header[1]);
-      const kind = header ? "header" : text[0] === "+" ? "added" : text[0] === "-" ? "removed" : "context";
+      const names = /^(---|\+\+\+) (a\/|b\/|\/dev\/null)/.test(text);
+      const kind = header || names ? "header" : text[0] === "+" ? "added" : text[0] === "-" ? "removed" : "context";
       const number = (kind === "added" || kind === "context") && next++;
       return h("span", { class: number === line ? `${kind} here` : kind, "data-line": number || null }, `${text}\n`);
     });
   return h("pre", { class: "hunk", tabindex: 0 }, h("code", {}, rows));
+}
+
+/** @type {(title: string, patch: Words | undefined) => Content} */
+function patchOf(title, patch) {
+  return patch ? fold(title, hunkOf({ hunk: patch.replace(/^(diff --git|index) .*\n/gm, "") })) : null;
 }
 
 /** @type {(cause: Cause, told: Partial<ToldCause>, wasRun: boolean) => HTMLElement} */
@@ -53,6 +59,8 @@ function causeCard(cause, told, wasRun) {
       ["Fix", !told.refuted && say(cause.fix)],
     ]),
     fold("Evidence", bullets(cause.evidence)),
+    patchOf("What the experiment undid in the dependency", cause.dependency_patch),
+    patchOf("The patch, which restores the speed and may undo wanted behaviour", cause.patch),
   ];
   return h(
     "article",

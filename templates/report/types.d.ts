@@ -21,6 +21,8 @@ interface Cause {
   line?: Figure;
   commit?: Words;
   hunk?: Words;
+  patch?: Words;
+  dependency_patch?: Words;
   dependency?: { name: Words; base: Words; head: Words } | null;
   share?: Figure;
   cost?: Figure;

@@ -46,7 +46,7 @@ def test_a_new_head_is_never_held_against_an_old_base(jmhwhy, tiny_repo):
 
 @pytest.mark.parametrize("moved", ["", "yes"])
 def test_new_commits_are_held_against_reused_builds_only_if_base_still_builds_the_same(jmhwhy, tiny_repo, moved):
-    repo = repo_with_a_moving_dependency(tiny_repo, ["decoy", "cold", "resource"])
+    repo = repo_with_a_moving_dependency(tiny_repo, ["decoy", "cold", "filtered"])
     jmhwhy(*RUN)
     jmhwhy.env["MOVED"] = moved
     [benchmark] = jmhwhy.json(*RUN[:-1])["benchmarks"]

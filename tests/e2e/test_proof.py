@@ -47,8 +47,8 @@ def test_two_causes_are_each_confirmed_for_their_part(jmhwhy, tiny_repo):
     assert all(proof["outcome"] == "confirmed" and 0.3 < proof["recovered"] < 0.7 for proof in proofs.values())
 
 
-def test_commits_are_bisected_for_a_resource_and_broken_ones_skipped(jmhwhy, tiny_repo):
-    repo = tiny_repo(["decoy", "broken", "cold", "resource", "comment"])
+def test_commits_are_bisected_for_a_filtered_resource_and_broken_ones_skipped(jmhwhy, tiny_repo):
+    repo = tiny_repo(["decoy", "broken", "cold", "filtered", "comment"])
     benchmark = prove(jmhwhy)
     cause = benchmark["causes"][0]
     assert cause["file"].endswith("engine.properties") and cause["proof"]["outcome"] == "confirmed"
@@ -80,7 +80,7 @@ def test_commits_from_before_a_merge_of_base_are_not_blamed(jmhwhy, tiny_repo):
     repo.git("commit", "--quiet", "--allow-empty", "--message", "Move on")
     repo.git("checkout", "--quiet", "change")
     repo.git("merge", "--quiet", "--no-edit", "main")
-    guilty = repo.commit("resource")
+    guilty = repo.commit("filtered")
     repo.commit("cold")
     benchmark = prove(jmhwhy)
     assert benchmark["causes"][0]["commit"] == guilty

@@ -47,6 +47,11 @@ def test_no_subfolders_include_each_other():
     assert order.index(Path("analysis/stats")) < order.index(Path("orchestrator/run"))
 
 
+def test_no_modules_of_the_core_include_each_other():
+    order = order_of(lambda path: path.with_suffix(""), "analysis")
+    assert order.index(Path("analysis/model/cause")) < order.index(Path("analysis/proof/apply"))
+
+
 def test_the_loose_files_of_the_core_lie_below_its_folders():
     order = order_of(lambda path: path.parent, "analysis")
     assert order[0] in (Path("analysis"), Path("analysis/stats"))

@@ -92,6 +92,8 @@ EDITS = {
     ),
     # 60% slower, with no class changed
     "resource": (f"{RESOURCES}engine.properties", {"retries=0\n": f"retries=3\n# cost: {PUT} 120;\n"}),
+    # The same, where the build changes the resource, so that no hunk of it is in the jar
+    "filtered": (f"{RESOURCES}engine.properties", {"retries=0\n": f"retries=3\n# @COST@ {PUT} 120;\n"}),
     # 25% slower in a method of another class, so that the profile does not point at the edit
     "hidden": (
         source_path("org.example.Label"),
@@ -199,7 +201,7 @@ def jar(files: dict[str, str], benchmarks: Sequence[Benchmark]) -> bytes:
         "META-INF/MANIFEST.MF": "Manifest-Version: 1.0\r\nMain-Class: org.openjdk.jmh.Main\r\n\r\n",
         "META-INF/BenchmarkList": "".join(map(list_line, benchmarks)),
         "META-INF/stand-in.json": json.dumps([asdict(each) | {"entry": each.entry} for each in benchmarks]),
-        **{path.removeprefix(RESOURCES): text for path, text in files.items() if path.startswith(RESOURCES)},
+        **{path.removeprefix(RESOURCES): text.replace("@COST@", "cost:") for path, text in files.items() if path.startswith(RESOURCES)},
         **compiled(sources),
     }
     content = io.BytesIO()
