@@ -164,12 +164,12 @@ Profiles what is already running, and writes a page and a folder that *show*,
 *--pod* _name_
 	The JVMs of a Pod, through *kubectl*.
 
-*-l*, *--selector* _labels_
+*--selector* _labels_
 	Those of the Pods with these labels whose annotation _jmhwhy/profile-mode_ is
 	*continuous* or *temporary*. _jmhwhy/profile-disabled_ always wins.
 
-*-n*, *--namespace* _name_, *--context* _name_, *--container* _name_
-	Where to look for them.
+*--namespace* _name_, *--context* _name_, *--container* _name_
+	Where to look for them. As in kubectl, -n is the namespace and -l the selector.
 
 *--url* _url_
 	A Go service's _/debug/pprof_ endpoint.
