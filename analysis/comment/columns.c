@@ -19,7 +19,7 @@ static ColumnRole role_by_heading(const char *heading) {
         {PATTERN("^((benchmark|test) )?class( name)?$"), COLUMN_CLASS},
         {PATTERN("^(suite|group|category)$"), COLUMN_SUITE},
         {PATTERN("^((benchmark|JMH) )?mode$"), COLUMN_MODE},
-        {PATTERN("^((score|measure) ?)?(units?|\\(units\\))$"), COLUMN_UNIT},
+        {PATTERN("^(\\pL++ |score|measure)?(units?|\\(units\\))$"), COLUMN_UNIT},
         {PATTERN("^(param(eter)?s?|args|arguments|config)$"), COLUMN_PARAMS},
         {PATTERN("^Param[:_ ]|^\\([\\w$]++\\)$"), COLUMN_PARAM},
         {PATTERN("^[^(]*(?<![a-z])(?<![±" TEXT_LOST
@@ -53,7 +53,7 @@ const char *columns_figure_after_name(const char *text) {
 
 static Survey survey(const Columns *columns, const Table *table, int column) {
     Survey found = {0};
-    Unit headed = unit_find(columns->headings[column]);
+    Unit headed = unit_in_heading(columns->headings[column]);
     for (guint row = columns->first_row; row < table->rows->len && found.numbers + found.words < SAMPLED_ROWS; row++) {
         const char *text = table_cell(table, row, column).text;
         if (!*text)
@@ -74,8 +74,7 @@ static Survey survey(const Columns *columns, const Table *table, int column) {
     return found;
 }
 
-// A row whose cells all say the same, or that has only one, is a title.
-static bool is_title(const Table *table, guint row, int width) {
+bool columns_is_title(const Table *table, guint row, int width) {
     const char *first = table_cell(table, row, 0).text;
     for (int i = 1; i < width; i++)
         if (*table_cell(table, row, i).text && !g_str_equal(table_cell(table, row, i).text, first))
@@ -83,11 +82,25 @@ static bool is_title(const Table *table, guint row, int width) {
     return true;
 }
 
+static bool holds_units(const Table *table, guint row, int width) {
+    bool units = false;
+    for (int i = 0; i < width; i++) {
+        const char *text = table_cell(table, row, i).text;
+        if (i == 0 ? *text && !pattern_matches(PATTERN("^\\W*+units?\\W*+$"), text)
+                   : strpbrk(text, "0123456789") != NULL)
+            return false;
+        units |= unit_find(text).kind != UNIT_NONE;
+    }
+    return units;
+}
+
 static void read_headings(Columns *columns, const Table *table) {
     guint top = 0;
-    while (top + 1 < table->rows->len && is_title(table, top, columns->width))
+    while (top + 1 < table->rows->len && columns_is_title(table, top, columns->width))
         top++;
     columns->first_row = CLAMP(table->header_rows, top + 1, top + 3);
+    columns->first_row +=
+        columns->first_row < table->rows->len && holds_units(table, columns->first_row, columns->width);
     columns->headings = g_new0(char *, columns->width + 1);
     for (int i = 0; i < columns->width; i++) {
         GString *heading = g_string_new(NULL);
@@ -222,6 +235,12 @@ static int merit_of(const Columns *columns, const Table *table, int column, cons
     return columns->roles[column] == COLUMN_VALUE || exact ? rank(columns, table, column) + SET * (set + exact) : 0;
 }
 
+// "PR → main"
+static bool points_backwards(const char *heading, const CommentOptions *options) {
+    g_auto(GStrv) ends = pattern_groups(PATTERN("^(.*?)(?:→|->|=>|⇒|➡)(.*)"), heading);
+    return ends && side_named(ends[1], options) == SIDE_HEAD && side_named(ends[2], options) == SIDE_BASE;
+}
+
 // Each side's likeliest columns. Those that name no side count only where a side is missing, and if they are as likely.
 static void find_scores(Columns *columns, const Table *table, const CommentOptions *options) {
     int merits[PAGE_MAX_COLUMNS], best[SIDE_NONE + 1] = {0}, arrow = -1;
@@ -236,8 +255,9 @@ static void find_scores(Columns *columns, const Table *table, const CommentOptio
     }
     int named = !!best[SIDE_BASE] + !!best[SIDE_HEAD] + !!best[SIDE_CURRENT];
     if (named < 2 && arrow >= 0) {
-        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_BASE, false};
-        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_HEAD, true};
+        bool backwards = points_backwards(columns->headings[arrow], options);
+        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_BASE, backwards};
+        columns->scores[columns->score_count++] = (Score){arrow, -1, SIDE_HEAD, !backwards};
         return;
     }
     int likeliest = MAX(MAX(best[SIDE_BASE], best[SIDE_HEAD]), best[SIDE_CURRENT]) % SET;

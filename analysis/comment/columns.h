@@ -48,6 +48,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Columns, columns_clear)
 // Sets the scores, and takes plain columns before them for parameters.
 void columns_choose(Columns *columns, const Table *table, const CommentOptions *options);
 
+// A row whose cells all say the same, or that has only one, is a title.
+bool columns_is_title(const Table *table, guint row, int width);
+
 // -1 if there is none.
 int columns_find(const Columns *columns, ColumnRole role);
 

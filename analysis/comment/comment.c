@@ -82,8 +82,10 @@ static bool read_rows(Reading *reading, const Page *page, const char *text, GErr
         return true;
     if (!compares && !reports_no_change(reading, page->prose->str)) {
         g_set_error(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT, "it holds no benchmark comparison: %s",
-                    comment->warnings->len > 0 ? (char *)comment->warnings->pdata[0]
-                                               : "no table has names with a base and a head column of times or rates");
+                    comment->warnings->len > 0
+                        ? (char *)comment->warnings->pdata[0]
+                        : "no table has names with a base and a head column of times or rates; set a "
+                          "table's columns apart by `|`, commas, tabs or two blanks");
         return false;
     }
     commits_from_prose(comment, page->prose->str, text);

@@ -82,18 +82,40 @@ static Benchmark *read_benchmark(Grid *grid, guint row, const char *text) {
     return benchmark_new(name->str, mode ? mode : named->mode, named->params);
 }
 
+// Each side may have a column of units: the one that names it, else the next after its scores.
+static const char *unit_text(const Grid *grid, guint row, const Score *score) {
+    const Columns *columns = &grid->columns;
+    int first = columns_find(columns, COLUMN_UNIT), next = -1;
+    for (int i = columns->width - 1; first >= 0 && i >= first; i--) {
+        if (columns->roles[i] != COLUMN_UNIT)
+            continue;
+        if (score->side != SIDE_NONE && side_named(columns->headings[i], grid->reading->options) == score->side)
+            return table_cell(grid->table, row, i).text;
+        next = i > score->column ? i : next;
+    }
+    return table_cell(grid->table, row, next >= 0 ? next : first).text;
+}
+
 // From the nearest place in the table that tells.
 static Unit unit_beside(const Grid *grid, guint row, const Score *score) {
     const Columns *columns = &grid->columns;
     int names = columns_find(columns, COLUMN_NAME);
     g_autofree char *in_name = pattern_group(PATTERN(UNIT_IN_NAME), text_at(grid, row, COLUMN_NAME));
-    const char *places[] = {columns->headings[score->column], text_at(grid, row, COLUMN_UNIT),
-                            table_cell(grid->table, row, score->error).text, in_name ? in_name : "",
-                            names >= 0 ? columns->headings[names] : ""};
-    Unit unit = unit_of_direction(DIRECTION_UNKNOWN);
+    const char *places[] = {unit_text(grid, row, score), table_cell(grid->table, row, score->error).text,
+                            in_name ? in_name : ""};
+    Unit unit = unit_in_heading(columns->headings[score->column]);
     for (size_t i = 0; i < G_N_ELEMENTS(places) && !unit.kind; i++)
         unit = unit_find(places[i]);
-    return unit;
+    return unit.kind || names < 0 ? unit : unit_in_heading(columns->headings[names]);
+}
+
+// For a figure with no unit: by its column's heading, or by a cell that says what its row measures.
+static Direction direction_beside(const Grid *grid, guint row, const Score *score) {
+    Direction direction = direction_of_label(grid->columns.headings[score->column]);
+    for (int i = 0; i < grid->columns.width && !direction; i++)
+        if (pattern_matches(PATTERN("^(metric|measure(ment)?)$"), grid->columns.headings[i]))
+            direction = direction_of_label(table_cell(grid->table, row, i).text);
+    return direction;
 }
 
 static const char *score_text(const Grid *grid, guint row, const Score *score) {
@@ -126,7 +148,7 @@ static bool read_figure(const Grid *grid, guint row, const Score *score, const B
         value->unit = unit_beside(grid, row, score);
     if (score->error >= 0)
         value->error = value_read_error(table_cell(grid->table, row, score->error).text, value, columns->mark);
-    Direction headed = value->unit.kind ? DIRECTION_UNKNOWN : direction_of_label(columns->headings[score->column]);
+    Direction headed = value->unit.kind ? DIRECTION_UNKNOWN : direction_beside(grid, row, score);
     figure->direction = headed ? headed : figure->direction;
     if (score->side != SIDE_NONE || (columns->score_count > 1 && columns_find(columns, COLUMN_SIDE) < 0))
         figure->clues = side_clues(score->side);
@@ -288,6 +310,17 @@ static void learn_commits(const Grid *grid) {
                               columns->headings[columns->scores[sides[0] == SIDE_BASE].column]);
 }
 
+// A title speaks for the rows under it, as a heading does for a table. A benchmark with no figures is none.
+static void read_title(Grid *grid, const char *title, const Figure *whole) {
+    if (pattern_matches(PATTERN("\\w\\.\\pL"), title))
+        return;
+    Direction direction = direction_of_label(title);
+    CommentSide side = side_named(title, grid->reading->options);
+    grid->common.direction = direction ? direction : whole->direction;
+    if (side != SIDE_NONE)
+        grid->common.clues = side_clues(side);
+}
+
 static void read_grid(Grid *grid) {
     const Columns *columns = &grid->columns;
     const char *reason = why_no_benchmarks(grid->reading, grid->table);
@@ -302,9 +335,13 @@ static void read_grid(Grid *grid) {
         return;
     }
     columns_choose(&grid->columns, grid->table, grid->reading->options);
-    for (guint row = columns->first_row; row < grid->table->rows->len; row++)
+    const Figure whole = grid->common;
+    for (guint row = columns->first_row; row < grid->table->rows->len; row++) {
+        if (columns_is_title(grid->table, row, columns->width))
+            read_title(grid, table_cell(grid->table, row, 0).text, &whole);
         if (reason || !read_row(grid, row))
             set_aside(grid, row, reason ? reason : "it gives no benchmark's time or rate on both sides");
+    }
     learn_commits(grid);
 }
 

@@ -3,10 +3,14 @@
 #include "analysis/comment/html.h"
 #include "analysis/comment/text_tables.h"
 #include "analysis/error.h"
+#include "analysis/text/pattern.h"
 #include "analysis/text/text.h"
 
 #include <md4c.h>
 #include <string.h>
+
+// A figure that was corrected stays in the comment.
+#define STRUCK_OUT "~~[^~|\n]++~~|<(del|s|strike)>[^<|\n]*+</\\1>"
 
 typedef struct {
     Builder *builder;
@@ -128,7 +132,7 @@ static bool begins_table(const SourceLine *line, bool in_table) {
 // People see a table where Markdown sees none: indented, fenced, boxed, straight after a paragraph or a tag, with
 // blank lines between its rows, or with no rule under its headings. This writes each as md4c wants it.
 static char *mend_tables(const char *text) {
-    g_autofree char *copy = g_strdup(text);
+    g_autofree char *copy = pattern_replace(PATTERN(STRUCK_OUT), text, "");
     g_autoptr(GArray) lines = split_lines(copy);
     GString *out = g_string_new(NULL);
     bool in_table = false;

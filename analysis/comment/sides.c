@@ -7,9 +7,10 @@
 #define BASE "base|baseline|before|previous|prev|main|master|develop|trunk|unpatched|upstream|HEAD[~^]"
 #define HEAD                                                                                                           \
     "head(?![~^])|after|PR|pull request|patched|candidate|contender|proposed|(this|my) (branch|change|patch|commit)"
-#define OLD "old|original|reference|ref|target|control|stable|existing|last|was"
+#define OLD "old|original|reference|ref|target branch|control|stable|existing|last(?! commit)|was"
 #define NEW                                                                                                            \
-    "new|patch|feature|fix|yours?|mine|^branch|current branch|(chang|fix|optimi[sz]|updat|modifi|improv|refactor)ed"
+    "new(?! (benchmark|test))|patch|feature|fix|yours?|mine|^branch|current branch|working (tree|copy)|"               \
+    "(chang|fix|optimi[sz]|updat|modifi|improv|refactor)ed"
 #define THE_CHANGE "(\\W++(this|these|the|my|our|proposed))*+\\W++(PR|pull request|patch|changes?|fix|commits?)"
 
 static bool contains(const char *text, const char *part) {
@@ -36,9 +37,12 @@ CommentSide side_set(const char *text, const CommentOptions *options) {
 
 // "Before this PR" and "master with my patch" hold a word of each side, and say how the two relate.
 static CommentSide side_by_relation(const char *text) {
-    bool base = pattern_matches(PATTERN_WORDS("(before|without|w/o|pre|prior to)" THE_CHANGE "|^without\\W*+$"), text);
-    bool head = pattern_matches(PATTERN_WORDS("(after|with|w/|post|plus)" THE_CHANGE "|^with\\W*+$"), text) ||
-                pattern_matches(PATTERN("\\b(" BASE ")\\W*?\\+|\\bwith \\S++ applied\\b"), text);
+    bool base = pattern_matches(PATTERN_WORDS("(before|without|w/o|pre|prior to|^no|excluding)" THE_CHANGE
+                                              "|^(without|pre)\\W*+$|^PR\\W++base"),
+                                text);
+    bool head =
+        pattern_matches(PATTERN_WORDS("(after|with|w/|post|plus|including)" THE_CHANGE "|^(with|post)\\W*+$"), text) ||
+        pattern_matches(PATTERN("\\b(" BASE ")\\W*?\\+|\\bwith \\S++ applied\\b"), text);
     return base == head ? SIDE_NONE : base ? SIDE_BASE : SIDE_HEAD;
 }
 
@@ -57,13 +61,26 @@ static bool names_both(const char *text) {
     return pattern_matches(PATTERN("\\b(" EARLIER JOINED LATER "|" LATER JOINED EARLIER ")\\b"), text);
 }
 
+// Leaves out the words that only look like a side's: what head is based on, and in a sentence a "before" or an "after"
+// that tells when something was done.
+static char *telling_words(const char *text, bool is_label) {
+    g_autofree char *spaced = pattern_replace(PATTERN("(?-i)(?<=\\p{Ll})(?=\\p{Lu})"), text, " ");
+    g_autofree char *own =
+        pattern_replace(PATTERN("\\b(on top of|(re)?based on(to)?)\\h++(the |latest |current )*+\\S++"), spaced, "");
+    return pattern_replace(is_label ? PATTERN("\\b(before|after)\\h++(warm\\w*+|merging|that|running)\\b")
+                                    : PATTERN("\\b(before|after)\\h++"
+                                              "(?!(\\w++ing\\h++)?((this|these|the|my|our)\\h++)?(PR|pull|patch|change|"
+                                              "fix|commit|optimi|refactor))(?=\\w)"),
+                           own, "");
+}
+
 static CommentSide side_in(const char *text, const CommentOptions *options, bool is_label) {
     CommentSide side = side_set(text, options);
     if (side != SIDE_NONE)
         return side;
-    g_autofree char *words = pattern_replace(PATTERN("(?-i)(?<=\\p{Ll})(?=\\p{Lu})"), text, " ");
+    g_autofree char *words = telling_words(text, is_label);
     // "Compared with master" stands over both sides, or over head.
-    if (names_both(words) || pattern_matches(PATTERN_WORDS("vs|versus|against|compared"), words))
+    if (names_both(text) || pattern_matches(PATTERN_WORDS("vs|versus|against|compared"), words))
         return SIDE_NONE;
     side = side_by_relation(words);
     if (side == SIDE_NONE)
@@ -72,7 +89,7 @@ static CommentSide side_in(const char *text, const CommentOptions *options, bool
         side = first_of(PATTERN_WORDS(OLD), PATTERN_WORDS(NEW), words, !is_label);
     if (side == SIDE_NONE && is_label && pattern_matches(PATTERN_WORDS("current|curr|now|latest"), words))
         return SIDE_CURRENT;
-    return side < SIDE_CURRENT && pattern_matches(PATTERN_WORDS("revert\\w*+"), words) ? SIDE_NONE : side;
+    return side < SIDE_CURRENT && pattern_matches(PATTERN_WORDS("revert\\w*+|removed"), words) ? SIDE_NONE : side;
 }
 
 CommentSide side_named(const char *label, const CommentOptions *options) {

@@ -1,5 +1,6 @@
 #include "analysis/comment/text_tables.h"
 
+#include "analysis/comment/csv.h"
 #include "analysis/comment/page.h"
 #include "analysis/comment/value.h"
 #include "analysis/text/pattern.h"
@@ -69,7 +70,9 @@ static bool is_jmh_header(const char *line) {
 }
 
 static bool is_jmh_row(const char *line) {
-    return !strchr(line, '|') && pattern_matches(PATTERN("\\h(thrpt|avgt|sample|ss)\\h++[\\d≈]"), line);
+    return !strchr(line, '|') &&
+           pattern_matches(PATTERN("\\h(thrpt|avgt|sample|ss)\\h++[\\d≈]|[,;]\"?(thrpt|avgt|sample|ss)\"?[,;]\\d"),
+                           line);
 }
 
 // Under a header may stand a rule, and in a table that was copied from a page a blank line.
@@ -219,6 +222,10 @@ static guint scan_lines(Scan *scan, GStrv lines) {
         !fence && (scan->in_log || pattern_matches(PATTERN("# JMH (version|\\d)|# Run complete|REMEMBER: "), line));
     g_autoptr(GString) table = g_string_new(NULL);
     guint taken = scan->in_log ? 0 : rewrite_table(table, lines);
+    bool in_jmh_csv =
+        (strlen(lines[1]) < MAX_LINE && is_jmh_header(lines[1])) || (scan->header && strpbrk(scan->header, ",;"));
+    if (taken == 0 && !scan->in_log && !in_jmh_csv)
+        taken = csv_rewrite(table, lines);
     if (taken > 0)
         g_string_append(part_of(scan, false), table->str);
     else if (brief && (is_jmh_header(line) || is_jmh_row(line)))

@@ -65,6 +65,11 @@ Unit unit_find(const char *text) {
     return NO_UNIT;
 }
 
+Unit unit_in_heading(const char *text) {
+    g_autofree char *words = pattern_replace(PATTERN("\\d\\h?\\pL++(?!\\h?/)"), text, "");
+    return unit_find(words);
+}
+
 Unit unit_of_direction(Direction direction) {
     UnitKind kind = direction == DIRECTION_HIGHER_IS_BETTER  ? UNIT_RATE
                     : direction == DIRECTION_LOWER_IS_BETTER ? UNIT_TIME
@@ -78,34 +83,62 @@ static Direction either(bool higher, bool lower) {
 
 #define HIGHER "\\b(higher|bigger|larger|greater|more)"
 #define LOWER "\\b(lower|smaller|less)"
-#define IS "([ _-]\\w++)?[ _-](is|are|=|means)[ _-]"
+#define IS                                                                                                             \
+    "([ _-](scores?|values?|numbers?|results?|figures?|times?|throughput|latency|\\w++/\\w++))?"                       \
+    "([ _-](is|are|=|means)[ _-]|,? the )"
 #define BETTER IS "(better|faster)"
 #define WORSE IS "(worse|slower)"
 #define RATES "(throughput|thrpt)\\b"
 #define TIMES "(latency|latencies|avgt|average time|AverageTime)\\b"
 
+// What it says of a ratio, or of some rows only, does not hold for the scores.
 Direction direction_stated(const char *text) {
-    return either(pattern_matches(PATTERN(HIGHER BETTER "|" LOWER WORSE), text),
-                  pattern_matches(PATTERN(LOWER BETTER "|" HIGHER WORSE), text));
+    bool higher = pattern_matches(PATTERN(HIGHER BETTER "|" LOWER WORSE), text);
+    bool lower = pattern_matches(PATTERN(LOWER BETTER "|" HIGHER WORSE), text);
+    bool elsewhere =
+        (higher || lower) &&
+        pattern_matches(PATTERN("\\b(ratio|speed-?up)\\b[^.]{0,80}(" HIGHER "|" LOWER ")|(" HIGHER "|" LOWER ") for\\b"
+                                "|(better|worse) for (the )?(?!" RATES "|" TIMES "|all\\b|scores?\\b|\\w++/)"),
+                        text);
+    return elsewhere ? DIRECTION_UNKNOWN : either(higher, lower);
 }
 
+// What is measured opens the text as a caption would, and not as the subject of a sentence.
+#define OPENS(measure) "^\\W*+" measure "\\h*+($|[^\\w\\h:]|:(?!\\h*+\\d)|(in|of|per|results?|scores?|numbers)\\b)"
+#define AS_MODE(measure) "\\bmode\\W++" measure "|\\b" measure " mode"
+
+// Alone, "us" and "s" are words as well, and "Warm-up (s): 10" is a setting.
+static UnitKind kind_in_label(const char *text) {
+    g_autofree char *unit =
+        pattern_group(PATTERN("(?|(?<![\\pL/])(?<!\\d\\h)(?<!\\d)((?:" UNIT_WORD ")(?:\\h?/\\h?| per )" UNIT_WORD ")"
+                              "|(?:^|[(\\[,:]\\h*+|\\bin )(" UNIT_WORD ")\\h*+(?=[)\\],;:.]|$))(?![)\\]]?:\\h*+\\d)"),
+                      text);
+    return unit ? unit_find(unit).kind : UNIT_NONE;
+}
+
+// In a longer title, such as "Improve the throughput of the parser", the measure is a topic and no caption.
 Direction direction_of_label(const char *text) {
     Direction stated = direction_stated(text);
     if (stated)
         return stated;
-    g_autofree char *words = pattern_replace(PATTERN("\\d\\h?\\pL[\\pL/]*+"), text, ""); // "10 s" is an amount
-    UnitKind kind = unit_find(words).kind;
-    return either(kind == UNIT_RATE || pattern_matches(PATTERN("\\b" RATES), words),
-                  kind == UNIT_TIME ||
-                      pattern_matches(PATTERN("\\b" TIMES "|^\\W*+(times?|duration)\\b(?!:\\h*+.)"), text));
+    g_autofree char *bare = pattern_replace(PATTERN("\\([^()]*+\\)"), text, "");
+    bool brief = !pattern_matches(PATTERN("(\\pL\\S*+\\h\\PL*+){3}\\pL"), bare);
+    UnitKind kind = kind_in_label(text);
+    bool rates = pattern_matches(PATTERN(OPENS(RATES) "|" AS_MODE(RATES) "|[(:,\\p{Pd}]\\h*+" RATES), text) ||
+                 (brief && pattern_matches(PATTERN("\\b" RATES), text));
+    bool times =
+        pattern_matches(
+            PATTERN(OPENS("(" TIMES "|times?\\b|duration\\b)") "|" AS_MODE(TIMES) "|[(:,\\p{Pd}]\\h*+" TIMES), text) ||
+        (brief && pattern_matches(PATTERN("\\b" TIMES), text));
+    return either(kind == UNIT_RATE || rates, kind == UNIT_TIME || times);
 }
 
 Direction direction_of_sentence(const char *text) {
     Direction stated = direction_stated(text);
     if (stated || (pattern_matches(PATTERN("\\b" RATES), text) && pattern_matches(PATTERN("\\b" TIMES), text)))
         return stated;
-    return either(pattern_matches(PATTERN("(^\\W*+|\\bmode\\W++)" RATES "|\\b" RATES " mode"), text),
-                  pattern_matches(PATTERN("(^\\W*+|\\bmode\\W++)" TIMES "|\\b" TIMES " mode"), text));
+    return either(pattern_matches(PATTERN(OPENS(RATES) "|" AS_MODE(RATES)), text),
+                  pattern_matches(PATTERN(OPENS(TIMES) "|" AS_MODE(TIMES)), text));
 }
 
 // Past the marks and signs that bots put first. NULL if a word or nothing comes before any number.

@@ -20,8 +20,12 @@ typedef struct {
     JmhMode mode; // if the unit proves it
 } Unit;
 
-// The first unit in a heading or a cell: "Base (ms/op)", "ops/s", "microseconds (µs)".
+// The first unit in a cell: "ops/s", "± 2 ms", "microseconds (µs)".
 Unit unit_find(const char *text);
+
+// The same for a column's heading, "Base (ms/op)", where "10 s" is an amount and no unit.
+Unit unit_in_heading(const char *text);
+
 Unit unit_of_direction(Direction direction);
 
 // What "higher is better" and its like say; unknown if the text says both.

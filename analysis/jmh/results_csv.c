@@ -139,7 +139,7 @@ static json_t *params_of(const Sheet *sheet, const GPtrArray *cells) {
     json_t *params = json_object();
     for (guint i = 0; i < MIN(cells->len, sheet->params->len); i++)
         if (sheet->params->pdata[i] && *(char *)cells->pdata[i] && !g_str_equal(cells->pdata[i], "N/A"))
-            json_object_set_new(params, sheet->params->pdata[i], json_text(cells->pdata[i]));
+            json_object_set_new(params, sheet->params->pdata[i], json_text(text_plain_blanks(cells->pdata[i])));
     return params;
 }
 
@@ -156,6 +156,8 @@ static bool read_row(const Sheet *sheet, GPtrArray *cells, GPtrArray *results, G
         .samples = count_of(sheet, cells, SAMPLES, 0x1p62),
     };
     const char *score = cell_of(sheet, cells, SCORE), *rest = jmh_figure_scan(score, sheet->mark, &row.figure);
+    if (strchr(score, ' ') && number_parse(score, sheet->mark, &row.figure.score)) // "1 034" is one figure in a cell
+        row.figure.error = NAN;
     if (rest && *rest && !*row.unit && isfinite(jmh_ns_per_op(1, rest))) {
         row.unit = rest;
         rest = "";

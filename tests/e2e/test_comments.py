@@ -37,9 +37,20 @@ LABELS = [
     ("v2.3.1", "This PR"),
     ("master", "faster-packing"),
     ("Old", "New"),
+    ("PR base", "PR head"),
+    ("No patch", "Patch"),
+    ("master", "Rebased on master"),
     ("upstream/main", "upstream/main with #12 applied"),
 ]
-UNCLEAR_LABELS = [("Current", "v2"), ("JDK 17", "JDK 21"), ("With lock", "Without lock"), ("main", "develop")]
+UNCLEAR_LABELS = [
+    ("Current", "v2"),
+    ("JDK 17", "JDK 21"),
+    ("With lock", "Without lock"),
+    ("main", "develop"),
+    ("HEAD", "Working tree"),
+    ("First commit", "Last commit"),
+    ("Current", "Target"),
+]
 
 CLEAR = {
     "a heading over a sentence": f"## Before\nThe new check is off.{BASE}## After\nUnlike master it checks.{HEAD}",
@@ -79,6 +90,27 @@ CLEAR = {
     "Bench.scan  thrpt   10  400.000  500.000  ops/s\n```",
     "titles over the scores": "```\n                    PR              master\nBenchmark   Mode  Score  Error  Score  Error  Units\n"
     "Bench.pack  avgt  130.0 ± 1.0  100.0 ± 1.0  ns/op\n```",
+    "an after that tells when": f"After warm-up, master gives:{BASE}and this branch:{HEAD}",
+    "a corrected figure": "| Benchmark | Before | After |\n|-|-|-|\n| Bench.pack | 100 ms | ~~90 ms~~ 130 ms |\n"
+    "| Bench.scan | 5 ms | <del>9 ms</del> 4 ms |",
+    "a column of units a side": "| Benchmark | Before | Units | After | Units |\n|-|-|-|-|-|\n"
+    "| Bench.pack | 1000 | us/op | 1.3 | ms/op |\n| Bench.scan | 5 | ms/op | 4000 | us/op |",
+    "an arrow from head": "| Benchmark | new → old |\n|-|-|\n| Bench.pack | 130 ms → 100 ms |\n| Bench.scan | 4 ms → 5 ms |",
+    "sides in title rows": "| Benchmark | Score |\n|-|-|\n| **After** | |\n| Bench.pack | 130 ms |\n| **Before** | |\n| Bench.pack | 100 ms |",
+    "a direction in a title row": "## Throughput\n| Benchmark | Before | After |\n|-|-|-|\n| Bench.scan | 400 | 500 |\n"
+    "| **Latency (ms)** | | |\n| Bench.pack | 100 | 130 |",
+    "a direction in each row": "Higher is better for throughput, lower for latency.\n\n| Benchmark | Metric | Before | After |\n|-|-|-|-|\n"
+    "| Bench.pack | latency | 100 | 130 |\n| Bench.scan | throughput | 400 | 500 |",
+    "CSV": '```\nBenchmark,Before,After,Unit\n"Bench.pack","1,000","1,300",ns/op\nBench.scan,400,500,ops/s\n```',
+    "CSV with gaps": "Benchmark,Before,After\n,ms,ms\nBench.scan,5,4\nBench.new,,7\n\n,,\nBench.pack,100,130\n",
+    "CSV twice": "Benchmark,Before,After\nBench.scan,5 ms,4 ms\nBenchmark,After,Before\nBench.pack,130 ms,100 ms\n",
+    "a row of units": "| Benchmark | Before | After |\n|-|-|-|\n| | ms | s |\n| Bench.pack | 1000 | 1.3 |",
+    "CSV with semicolons": "Benchmark;Base (ms);Head (ms)\nBench.pack;10,0;13,0\nBench.scan;5,5;4,5\n",
+    "JMH's CSV for each side": "".join(
+        f'{side}:\n```\n"Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit"\n'
+        f'"Bench.pack","avgt",1,5,{score},1.0,"ns/op"\n```\n'
+        for side, score in [("After", 130), ("Before", 100)]
+    ),
     "a direction under the table": f"Each fork ran for 10 s.{BARE}Higher is better.",
     "a direction in another section": f"## Method\nLower scores are worse.\n## Results{BARE}",
     "a unit in a heading": f"### Results (ops/ms)\nEach run took 30 ms of warm-up time.{BARE}",
@@ -111,6 +143,28 @@ UNCLEAR = {
     ),
     "a heading against a sentence": (f"## Throughput\nLower is better.{BARE}", "direction"),
 }
+NO_DIRECTIONS = [
+    "Ratio = base / head; lower is better.",
+    "Less allocation is better, but see the scores.",
+    "Lower is better for memory.",
+    "## Reduce latency of the parser",
+    "## Time series",
+    "Latency was not measured.",
+    "Warm-up (s): 10",
+    "Results on MS Windows",
+    "Let us see:",
+    "A few seconds each:",
+]
+UNCLEAR |= {words: (words + BARE, "direction") for words in NO_DIRECTIONS}
+UNCLEAR["an amount in a column's heading"] = (BARE.replace("Head", "Head (10 s)"), "direction")
+UNCLEAR["what head is on top of"] = (
+    f"This PR adds a benchmark. The results are{BASE}Once the cache is added on top of master we get{HEAD}",
+    "base_column",
+)
+UNCLEAR["a before and an after that tell when"] = (
+    f"Before merging I ran the numbers:{HEAD}After that I checked out v1.2:{BASE}",
+    "base_column",
+)
 UNCLEAR |= {f"{one} | {other}": (columns(one, other), "base_column") for one, other in UNCLEAR_LABELS}
 UNCLEAR |= {f"{one}, then {other}": (f"{one}:{BASE}{other}:{HEAD}", "base_column") for one, other in UNCLEAR_LABELS}
 
@@ -171,6 +225,16 @@ def test_the_commits(jmhwhy, prose):
 def test_other_tables_are_no_comparison(jmhwhy, text):
     (jmhwhy.cwd / "comment.md").write_text(text)
     assert "no benchmark comparison" in jmhwhy("show", "comment.md", code=2).stderr
+
+
+@pytest.mark.parametrize("mark", [" ", "\u00a0"])
+def test_jmh_results_from_a_spreadsheet_are_still_results(jmhwhy, mark):
+    (jmhwhy.cwd / "runs.csv").write_text(
+        "Benchmark;Mode;Threads;Samples;Score;Error;Unit;Param: kind\n;;n;n;;;;\n"
+        f"a.B.c;avgt;1;5;1{mark}034,25;1.5;ns/op;flat pack\na.B.c:gc.count;avgt;1;5;3,5;1,5;counts;flat{mark}pack\n"
+    )
+    [result] = jmhwhy.json("show", "runs.csv")["results"]
+    assert (result["score"], result["params"], len(result["secondary"])) == (1034.25, {"kind": "flat pack"}, 1)
 
 
 def test_two_runs_in_one_file_are_still_results(jmhwhy):

@@ -92,7 +92,8 @@ static json_t *read_text(InputKind kind, GBytes *bytes, const Config *config, GE
         g_propagate_error(err, g_steal_pointer(&not_comment));
     else
         g_set_error_literal(err, ANALYSIS_ERROR, ANALYSIS_ERROR_INPUT,
-                            "it is not a benchmark comparison, a JMH result, a profile or a jar");
+                            "it is not a benchmark comparison, a JMH result, a profile or a jar; a comparison is a "
+                            "table whose columns are set apart by `|`, commas, tabs or two blanks");
     return NULL;
 }
 
