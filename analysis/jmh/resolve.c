@@ -1,6 +1,7 @@
 #include "analysis/jmh/resolve.h"
 
 #include "analysis/error.h"
+#include "analysis/jmh/spelling.h"
 #include "analysis/text/pattern.h"
 #include "analysis/text/text.h"
 
@@ -181,6 +182,17 @@ static GPtrArray *expand(Family *own, JmhMode mode, json_t *given) {
     return found;
 }
 
+static json_t *as_declared(const json_t *params, const Family *own) {
+    json_t *declared = json_object(), *value = NULL;
+    const char *key = NULL;
+    json_object_foreach((json_t *)params, key, value) {
+        const char *name = spelling_among(own->values, key);
+        const char *text = spelling_among(json_object_get(own->values, name), json_string_value(value));
+        json_object_set_new(declared, name, json_text(text));
+    }
+    return declared;
+}
+
 GPtrArray *resolve_row(const Benchmark *row, Catalogue *catalogue, const ResolveHints *hints, GError **err) {
     hints = hints ? hints : &(const ResolveHints){0};
     g_auto(GStrv) parts = pattern_groups(PATTERN("(?s)^([^\\[(]*+)(?:[\\[(](.*)[\\])]\\h*+$)?"), row->name);
@@ -188,7 +200,7 @@ GPtrArray *resolve_row(const Benchmark *row, Catalogue *catalogue, const Resolve
     Family *own = find_family(name, catalogue, hints, err);
     if (!own)
         return NULL;
-    g_autoptr(json_t) given = json_copy(row->params);
+    g_autoptr(json_t) given = as_declared(row->params, own);
     if (!check_declared(given, own->cases->pdata[0], err) ||
         (parts && *parts[2] && !apply_values(parts[2], own, hints, given, err)))
         return NULL;

@@ -3,6 +3,7 @@
 #include "analysis/cause/comparable.h"
 #include "analysis/stacks/filters.h"
 #include "analysis/stacks/lines.h"
+#include "orchestrator/load/partners.h"
 
 #include <stdlib.h>
 
@@ -107,56 +108,6 @@ static bool check_jvms(const SideFiles *loaded, GError **err) {
     return true;
 }
 
-static bool are_alike(const Benchmark *a, const Benchmark *b, Likeness likeness) {
-    return a && b ? benchmark_is_like(a, b, likeness) : a == b || likeness == ALIKE_IN_NAME;
-}
-
-// The only one of `sides` that is like `side`, or NULL.
-static const Side *only_alike(const GPtrArray *sides, const Side *side, Likeness likeness) {
-    const Side *found = NULL;
-    for (guint i = 0; i < sides->len; i++) {
-        const Side *other = sides->pdata[i];
-        if (!are_alike(other->benchmark, side->benchmark, likeness))
-            continue;
-        if (found)
-            return NULL;
-        found = other;
-    }
-    return found;
-}
-
-// Each of head's sides to its partner on base. Those of base that have none are left in `lone_base`.
-static GHashTable *pair_sides(const SideFiles *base, const SideFiles *head, GPtrArray *lone_base) {
-    GHashTable *partners = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) unpaired = g_hash_table_new(benchmark_hash, benchmark_equal);
-    g_autoptr(GPtrArray) lone_head = g_ptr_array_new();
-    for (guint i = 0; i < head->sides->len; i++)
-        if (((const Side *)head->sides->pdata[i])->benchmark)
-            g_hash_table_insert(unpaired, ((Side *)head->sides->pdata[i])->benchmark, head->sides->pdata[i]);
-    for (guint i = 0; i < base->sides->len; i++) {
-        Side *side = base->sides->pdata[i],
-             *partner = side->benchmark ? g_hash_table_lookup(unpaired, side->benchmark) : NULL;
-        if (partner)
-            g_hash_table_insert(partners, partner, side);
-        else
-            g_ptr_array_add(lone_base, side);
-    }
-    for (guint i = 0; i < head->sides->len; i++)
-        if (!g_hash_table_contains(partners, head->sides->pdata[i]))
-            g_ptr_array_add(lone_head, head->sides->pdata[i]);
-    for (Likeness likeness = 0; likeness < ALIKE_COUNT; likeness++) {
-        for (guint i = lone_head->len; i-- > 0;) {
-            const Side *side = lone_head->pdata[i], *partner = only_alike(lone_base, side, likeness);
-            if (!partner || only_alike(lone_head, partner, likeness) != side)
-                continue;
-            g_hash_table_insert(partners, (void *)side, (void *)partner);
-            g_ptr_array_remove(lone_base, (void *)partner);
-            g_ptr_array_remove_index(lone_head, i);
-        }
-    }
-    return partners;
-}
-
 // The loaded files keep it, like their other sides.
 static const Side *missing_side(SideFiles *loaded, const Side *other) {
     Side *side = side_new(other->benchmark);
@@ -213,7 +164,7 @@ Analysis *analyse(const char *base_path, const char *head_path, const AnalyseOpt
     analysis->code = options->code ? options->code : analysis->own_code;
 
     g_autoptr(GPtrArray) lone_base = g_ptr_array_new();
-    g_autoptr(GHashTable) partners = pair_sides(base, head, lone_base);
+    g_autoptr(GHashTable) partners = partners_find(base, head, lone_base);
     for (guint i = 0; i < head->sides->len; i++) {
         const Side *side = head->sides->pdata[i], *partner = g_hash_table_lookup(partners, side);
         add_analysed(analysis, partner ? partner : missing_side(base, side), side, options);

@@ -2,6 +2,7 @@
 
 #include "analysis/error.h"
 #include "analysis/jmh/results.h"
+#include "analysis/jmh/spelling.h"
 #include "analysis/text/phrase.h"
 #include "orchestrator/input.h"
 #include "orchestrator/report/earlier.h"
@@ -134,10 +135,11 @@ static void take_comment(Request *request, Control *control, const Comment *comm
 }
 
 static Benchmark *shortened(const Benchmark *benchmark) {
-    return benchmark_new(name_unqualified(benchmark->name), benchmark->mode, benchmark->params);
+    g_autoptr(json_t) params = spelling_plain_params(benchmark->params);
+    return benchmark_new(name_unqualified(benchmark->name), benchmark->mode, params);
 }
 
-// The results by their benchmark without its package, since JMH's text shortens that.
+// The results by their benchmark without its package, which JMH's text shortens, and however a parameter is spelled.
 static GHashTable *index_results(const GPtrArray *results) {
     GHashTable *index = g_hash_table_new_full(benchmark_hash, benchmark_equal, (GDestroyNotify)benchmark_free,
                                               (GDestroyNotify)g_ptr_array_unref);
@@ -158,7 +160,7 @@ static const JmhResult *counterpart(GHashTable *index, const Benchmark *wanted) 
     const JmhResult *exact = results ? jmh_results_find(results, wanted) : NULL, *found = NULL;
     size_t count = 0;
     for (guint i = 0; results && !exact && i < results->len; i++) {
-        if (benchmark_is_like(((const JmhResult *)results->pdata[i])->benchmark, wanted, ALIKE_BUT_FOR_PACKAGE)) {
+        if (benchmark_is_like(((const JmhResult *)results->pdata[i])->benchmark, wanted, ALIKE_IN_NAME)) {
             found = results->pdata[i];
             count++;
         }

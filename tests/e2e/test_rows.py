@@ -79,6 +79,19 @@ def test_a_result_that_head_lacks(jmhwhy, tiny_repo, tmp_path):
     assert list(found) == ["EngineBench.parse"] and "no score" in found["EngineBench.parse"]
 
 
+def test_parameters_as_a_spreadsheet_spells_them(jmhwhy, tiny_repo, tmp_path):
+    tiny_repo(benchmarks=[Benchmark("org.example.A.run", params={"size": ["64", "128"], "on": ["true"]})])
+    header = "Benchmark,Mode,Threads,Samples,Score,Score Error (99.9%),Unit,Param: size,Param: on\n"
+    rows = "org.example.A.run,thrpt,1,5,{},1,ops/s,64{},{on}\norg.example.A.run,thrpt,1,5,9,1,ops/s,128{},{on}\n"
+    files = [tmp_path / "base.csv", tmp_path / "head.csv"]
+    files[0].write_text(header + rows.format(9, "", "", on="true"))
+    files[1].write_text(header.upper() + rows.format(6, ".0", ".0", on="TRUE"))
+    [planned] = jmhwhy.json("run", "--results", *files, *QUICK)["benchmarks"]
+    assert (planned["params"], planned["verdict"]) == ({"size": "64", "on": "true"}, "regression")
+    compared = jmhwhy.json("diff", *files)["benchmarks"]
+    assert sorted(round(each["slowdown"], 2) for each in compared) == [0, 0.5]
+
+
 def test_an_unknown_row_is_in_every_tier(jmhwhy, tiny_repo, tmp_path):
     repo = tiny_repo(config={"tiers": {"Fast": {"match": "EngineBench", "warmup": "1x1s", "measure": "1x1s"}}})
     found = run_on(jmhwhy, tmp_path, repo.comment("parse", "typo"), "--flagged", "--tier", "Fast")
