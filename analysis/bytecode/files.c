@@ -19,30 +19,20 @@ static bool is_compiled(const Build *build, const char *path) {
     return false;
 }
 
-// A benchmark of a parser or a compiler may take the project's own sources for its input. The classes at hand are
-// those of the benchmarks and their states, and the constants that name a folder stand in them as plain text.
-static bool names_sources(const CodeDiff *code) {
-    const GPtrArray *jars = code->builds[HEAD].path->jars;
-    for (guint i = 0; i < jars->len; i++) {
-        const Jar *jar = jars->pdata[i];
-        for (guint at = 0; at < jar->entries->len; at++) {
-            const JarEntry *entry = jar_entry(jar, at);
-            bool own = !entry->is_absent && jar_path_is_class(entry->path) &&
-                       origins_owner(code->origins, entry)->origin == CODE_PROJECT;
-            g_autoptr(GBytes) content = own ? jar_content(entry, NULL) : NULL;
-            size_t size = 0;
-            const void *bytes = content ? g_bytes_get_data(content, &size) : NULL;
-            if (bytes && (memmem(bytes, size, "src/", 4) || memmem(bytes, size, "\0\3src", 5) ||
-                          memmem(bytes, size, "\0\5.java", 7)))
-                return true;
-        }
+// A benchmark of a parser or a compiler may take the project's own sources for its input.
+static bool names_sources(const CodeDiff *code, const json_t *changes) {
+    const json_t *readers = json_object_get(changes, "source_readers");
+    for (size_t i = 0; i < json_array_size(readers); i++) {
+        const char *path = json_string_value(json_array_get(readers, i));
+        if (path && is_compiled(&code->builds[HEAD], path))
+            return true;
     }
     return false;
 }
 
 void files_compare(CodeDiff *code, const json_t *changes) {
     const json_t *files = json_object_get(changes, "files");
-    bool reads_sources = json_array_size(files) > 0 && code->units->len == 0 && names_sources(code);
+    bool reads_sources = code->units->len == 0 && names_sources(code, changes);
     for (size_t i = 0; i < json_array_size(files); i++) {
         const json_t *file = json_array_get(files, i);
         const char *path = json_get_text(file, "path"), *old_path = json_get_text(file, "old_path");

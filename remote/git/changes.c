@@ -90,6 +90,28 @@ static json_t *source_folders(const Contents *contents) {
     return folders;
 }
 
+static bool are_all_sources(const json_t *files) {
+    for (size_t i = 0; i < json_array_size(files); i++)
+        if (!path_is_source(json_get_text(json_array_get(files, i), "path")))
+            return false;
+    return json_array_size(files) > 0;
+}
+
+// "source_readers": the sources with a string that names a `src` folder or a source file.
+static json_t *source_readers(const Repo *repo, const Contents *contents) {
+    g_autoptr(GRegex) literal =
+        g_regex_new("\"[\\w./-]*?\\bsrc[\"/]|\\.(java|kt|scala|groovy)\"", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    json_t *paths = json_array();
+    for (guint i = 0; i < contents->files->len; i++) {
+        const Entry *file = contents->files->pdata[i];
+        g_autoptr(git_blob) blob = NULL;
+        if (path_is_source(file->path) && git_blob_lookup(&blob, repo->git, &file->id) == 0 &&
+            g_regex_match_full(literal, git_blob_rawcontent(blob), (gssize)git_blob_rawsize(blob), 0, 0, NULL, NULL))
+            json_array_append_new(paths, json_text(file->path));
+    }
+    return paths;
+}
+
 json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **err) {
     const Contents *contents = repo_check_complete(repo, base, err) ? repo_contents(repo, head, err) : NULL;
     g_auto(GStrv) ids = contents ? repo_commits(repo, base, head, err) : NULL;
@@ -103,8 +125,10 @@ json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **er
     for (size_t i = 0; i < git_diff_num_deltas(diff); i++)
         json_array_append_new(files, describe_file(repo, diff, i, blame));
     blame_answer(blame, repo, ids, set_commit);
-    return json_pack("{si so so so}", "version", 1, "commits", describe_commits(repo, ids), "files", files,
-                     "source_dirs", source_folders(contents));
+    // With any other file changed, the sides differ whoever reads the sources.
+    json_t *readers = are_all_sources(files) ? source_readers(repo, contents) : NULL;
+    return json_pack("{si so so so so*}", "version", 1, "commits", describe_commits(repo, ids), "files", files,
+                     "source_dirs", source_folders(contents), "source_readers", readers);
 }
 
 char *repo_new_link(Repo *repo, const char *base, const char *head) {

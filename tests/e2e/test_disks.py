@@ -87,6 +87,18 @@ def test_a_fork_is_stopped_before_it_fills_the_disk_of_the_host(
     assert len(fake_java.forks()) == 2 and not list(tmp_path.glob("kept/jmh*stdout"))
 
 
+def test_a_tree_that_the_host_has_no_room_to_copy_is_measured_and_never_reused(jmhwhy, tiny_repo, small_disk, tmp_path):
+    build = "mkdir -p target; cp prebuilt.bin target/benchmarks.jar; head -c 20M /dev/zero >target/store"
+    tiny_repo(config={"build": build})
+    jmhwhy.env["XDG_CACHE_HOME"] = str(tmp_path / "disk")
+    done = small_disk(72, "--bench", "parse", "--no-prove", "--out", tmp_path / "run", "--json")
+    report = json.loads(done.stdout)
+    assert (report["status"], report["benchmarks"][0]["verdict"]) == ("complete", "regression")
+    assert done.stderr.count("no room for a copy") == 2
+    kept = {path.name for path in (tmp_path / "kept").rglob("*")}
+    assert "store" in kept and not kept & {"built", "saved"}
+
+
 def test_a_process_that_keeps_the_output_open_does_not_hold_up_its_job(jmhwhy, tiny_repo, tmp_path):
     tiny_repo(config={"build": "setsid sleep 900 & echo built; mkdir target; cp prebuilt.bin target/benchmarks.jar"})
     jmhwhy("run", "--bench", "steady", "--out", tmp_path / "run", timeout=300)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fakes.jmh.program import Benchmark
+from fakes.jmh.program import Benchmark, source_path
 from sample.comment import Row, ldbc_comment
 
 PLACEHOLDER = "<!-- jmh-ldbc-compare-in-progress -->\n## JMH LDBC Benchmark Comparison\n\nRunning...\n"
@@ -153,6 +153,16 @@ def test_a_slower_input_file_is_found_and_named(jmhwhy, fake_java, tiny_repo):
     fake_java.on("scale", 1.5, match=r"jmh\.Main.*-Drows")
     [benchmark] = jmhwhy.json("run", "--bench", "parse")["benchmarks"]
     assert benchmark["verdict"] == "regression" and "rows.csv" in str(benchmark["causes"])
+
+
+@pytest.mark.parametrize("literal", ["../core/src/main/java", "src", "Buf.java"])
+def test_an_edited_source_is_measured_if_the_benchmark_may_read_it(jmhwhy, fake_java, tiny_repo, literal):
+    repo = tiny_repo([])
+    repo.files[source_path("org.example.Inputs")] = f'package org.example; class Inputs {{ String at = "{literal}"; }}'
+    base = repo.commit("")
+    commit_with_the_same_jar(repo, "comment")
+    done = jmhwhy("run", "--bench", "parse", "--base", base, *QUICK)
+    assert fake_java.forks() and "identical" not in done.stdout
 
 
 def test_identical_builds_are_not_measured(jmhwhy, fake_java, tiny_repo):
