@@ -197,6 +197,8 @@ static void group_inlined(CodeDiff *code) {
     }
     for (guint i = 0; i < code->constants->len && sources_known(code->sources); i++) {
         const ClassFile *class = ((const Member *)code->constants->pdata[i])->class;
+        if (i > 0 && ((const Member *)code->constants->pdata[i - 1])->class == class)
+            continue;
         g_autofree char *source = source_of_class(class);
         const Member *derived_from = sources_path(code->sources, source) ? NULL : constants_mentioned(code, class);
         if (derived_from)
@@ -251,6 +253,7 @@ static CodeDiff *diff_new(const ClassPath *base, const ClassPath *head, const js
         .details = g_hash_table_new(NULL, NULL),
         .filed = g_hash_table_new(NULL, NULL),
         .constants = g_ptr_array_new(),
+        .first_constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .methods = g_ptr_array_new_with_free_func((GDestroyNotify)change_free),
         .units = g_ptr_array_new(),
         .resources = g_ptr_array_new(),
@@ -295,7 +298,8 @@ CodeDiff *code_open_dependencies(const CodeDiff *code, const char *const *names)
 void code_free(CodeDiff *code) {
     if (!code)
         return;
-    GHashTable *tables[] = {code->groups, code->filed, code->frames, code->renamed, code->details};
+    GHashTable *tables[] = {code->groups,  code->filed,   code->frames,
+                            code->renamed, code->details, code->first_constants};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     GPtrArray *lists[] = {code->constants, code->methods,      code->units,   code->resources,

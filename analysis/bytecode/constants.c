@@ -3,13 +3,62 @@
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/fingerprint.h"
 
-// The names of the classes in its pool.
-static GHashTable *mentioned_by(const ClassFile *class) {
-    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 1; i < class->pool_size; i++)
-        if (class->pool[i].tag == POOL_CLASS)
-            g_hash_table_add(names, (char *)class->pool[i].text);
-    return names;
+#include <string.h>
+
+static void append_value(GString *key, const Constant *text, int tag, guint64 bits) {
+    if (text)
+        g_string_append_printf(key, "\n%zu %s", strlen(text->text), text->text);
+    else
+        g_string_append_printf(key, "\n%d:%" G_GUINT64_FORMAT, tag, bits);
+}
+
+static void append_declared(GString *key, const Member *field) {
+    const Constant *value = classfile_constant(field->class, field->constant);
+    append_value(key, value->tag == POOL_STRING ? value : NULL, value->tag, value->bits);
+}
+
+static void append_pushed(GString *key, const Member *method, const Instruction *instruction) {
+    const Constant *pushed = classfile_constant(method->class, instruction->constant);
+    append_value(key, pushed->tag == POOL_STRING ? pushed : NULL, instruction->number_tag, instruction->value);
+}
+
+static void index_last(CodeDiff *code, const char *class, const char *values) {
+    g_autofree char *key = g_strconcat(class, values, NULL);
+    if (!g_hash_table_contains(code->first_constants, key))
+        g_hash_table_insert(code->first_constants, g_steal_pointer(&key), GUINT_TO_POINTER(code->constants->len));
+}
+
+void constants_add(CodeDiff *code, const Member *field) {
+    g_ptr_array_add(code->constants, (Member *)field);
+    index_last(code, field->class->name, "");
+    if (!field->constant || !field->twin->constant)
+        return;
+    g_autoptr(GString) values = g_string_new(NULL);
+    append_declared(values, field->twin);
+    append_declared(values, field);
+    index_last(code, "", values->str);
+    index_last(code, field->class->name, values->str);
+}
+
+// Counted from 1; 0 if there is none.
+static guint first_place(const CodeDiff *code, const char *class, const char *values) {
+    g_autofree char *key = g_strconcat(class, values, NULL);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(code->first_constants, key));
+}
+
+static const Member *constant_at(const CodeDiff *code, guint place) {
+    return place ? code->constants->pdata[place - 1] : NULL;
+}
+
+// The first changed constant of a class in `user`'s pool, with these values unless they are "".
+static const Member *first_mentioned(const CodeDiff *code, const ClassFile *user, const char *values, bool own_too) {
+    guint first = 0;
+    for (unsigned i = 1; i < user->pool_size; i++) {
+        guint place = user->pool[i].tag == POOL_CLASS ? first_place(code, user->pool[i].text, values) : 0;
+        if (place && (!first || place < first) && (own_too || constant_at(code, place)->class != user))
+            first = place;
+    }
+    return constant_at(code, first);
 }
 
 static bool pushes_value_of(const Member *method, const Instruction *instruction, const Member *field) {
@@ -49,27 +98,21 @@ const Member *constants_explain(const CodeDiff *code, const Member *base, const 
     if (touched || code->constants->len == 0)
         return NULL;
     g_autoptr(GArray) pairs = differences(code, base, head);
-    g_autoptr(GHashTable) mentions = mentioned_by(head->class);
     bool known = sources_known(code->sources);
-    const Member *folded = NULL;
-    for (guint i = 0; i < code->constants->len; i++) {
-        const Member *field = code->constants->pdata[i];
-        bool mentioned = g_hash_table_contains(mentions, field->class->name);
-        if ((mentioned || known) && swaps_value(pairs, base, head, field))
+    if (pairs->len > 0) {
+        g_autoptr(GString) values = g_string_new(NULL);
+        append_pushed(values, base, instruction_at(pairs, 0));
+        append_pushed(values, head, instruction_at(pairs, 1));
+        const Member *field = known ? constant_at(code, first_place(code, "", values->str))
+                                    : first_mentioned(code, head->class, values->str, true);
+        if (field && swaps_value(pairs, base, head, field))
             return field;
-        // An unedited method has the value folded into an expression, or a branch that the value made dead or live.
-        if (mentioned && known && !folded && g_str_equal(base->descriptor, head->descriptor))
-            folded = field;
     }
-    return folded;
+    // An unedited method has the value folded into an expression, or a branch that the value made dead or live.
+    return known && g_str_equal(base->descriptor, head->descriptor) ? first_mentioned(code, head->class, "", true)
+                                                                    : NULL;
 }
 
 const Member *constants_mentioned(const CodeDiff *code, const ClassFile *class) {
-    g_autoptr(GHashTable) mentions = mentioned_by(class);
-    for (guint i = 0; i < code->constants->len; i++) {
-        const Member *field = code->constants->pdata[i];
-        if (field->class != class && g_hash_table_contains(mentions, field->class->name))
-            return field;
-    }
-    return NULL;
+    return first_mentioned(code, class, "", false);
 }

@@ -82,7 +82,7 @@ static void compare_constant(Comparison *comparison, const Member *field) {
     if (fingerprint_constant(old->class, old->constant, (Naming){0}) ==
         fingerprint_constant(field->class, field->constant, (Naming){0}))
         return;
-    g_ptr_array_add(comparison->code->constants, (Member *)field);
+    constants_add(comparison->code, field);
     g_autofree char *was = constant_describe(classfile_constant(old->class, old->constant));
     g_autofree char *is = constant_describe(classfile_constant(field->class, field->constant));
     if (old->constant && field->constant)

@@ -28,13 +28,14 @@ struct CodeDiff {
     Origins *origins;
     Sources *sources;
     GStringChunk *strings;
-    GHashTable *groups;   // by key: see groups.c
-    GHashTable *filed;    // a ClassFile, to its Group
-    GHashTable *frames;   // a method's name without numbers, to a GPtrArray of CodeMethod
-    GHashTable *renamed;  // a method's name on base, to that on head
-    GHashTable *details;  // a ClassFile or Member of head, to how its annotations changed
-    GPtrArray *constants; // of Member: head's fields whose constant value changed
-    GPtrArray *methods;   // of Change
+    GHashTable *groups;          // by key: see groups.c
+    GHashTable *filed;           // a ClassFile, to its Group
+    GHashTable *frames;          // a method's name without numbers, to a GPtrArray of CodeMethod
+    GHashTable *renamed;         // a method's name on base, to that on head
+    GHashTable *details;         // a ClassFile or Member of head, to how its annotations changed
+    GPtrArray *constants;        // of Member: head's fields whose constant value changed
+    GHashTable *first_constants; // a class, an old and a new value, or both, to the first of `constants` that fits
+    GPtrArray *methods;          // of Change
     GPtrArray *units, *resources, *files, *dependencies, *warnings;
 };
 
@@ -58,6 +59,9 @@ void files_compare(CodeDiff *code, const json_t *changes);
 // Describes how two versions of a method differ. Either may be NULL.
 Change *change_new(CodeDiff *code, CodeChange kind, const Member *base, const Member *head);
 void change_free(Change *change);
+
+// Notes a field of head whose constant value is not its twin's.
+void constants_add(CodeDiff *code, const Member *field);
 
 // The field whose new value explains all of a change, or NULL. `touched` tells whether git has an edit in the method.
 const Member *constants_explain(const CodeDiff *code, const Member *base, const Member *head, bool touched);

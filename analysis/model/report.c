@@ -59,8 +59,14 @@ void report_add_sentence(Report *report, GPtrArray *to, const char *sentence) {
 }
 
 void report_add_sentences(Report *report, GPtrArray *to, const GPtrArray *sentences) {
-    for (guint i = 0; i < sentences->len; i++)
-        report_add_sentence(report, to, sentences->pdata[i]);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; sentences->len > 0 && i < to->len; i++)
+        g_hash_table_add(seen, to->pdata[i]);
+    for (guint i = 0; i < sentences->len; i++) {
+        char *kept = (char *)report_keep(report, sentences->pdata[i]);
+        if (g_hash_table_add(seen, kept))
+            g_ptr_array_add(to, kept);
+    }
 }
 
 size_t report_count(const Report *report, Verdict verdict) {

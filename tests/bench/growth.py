@@ -42,6 +42,36 @@ def renamed_classes(folder: Path, count: int, *, alike: bool, edited: bool) -> l
     return [BINARY, "diff", "--json", folder / "base.jar", folder / "head.jar"]
 
 
+def changed_constants(folder: Path, count: int) -> list:
+    """Every class has a constant that head changes, and a method into which it was copied."""
+    (folder / "C00000.java").write_text('class C00000 { static final String K = "v0k00000"; String k() { return K; } }')
+    subprocess.run(["javac", "-d", folder, folder / "C00000.java"], check=True)
+    model = (folder / "C00000.class").read_bytes()
+    for side, version in (("base", b"v0k"), ("head", b"v1k")):
+        with zipfile.ZipFile(folder / f"{side}.jar", "w") as jar:
+            for i in range(count):
+                jar.writestr(f"C{i:05}.class", model.replace(b"00000", b"%05d" % i).replace(b"v0k", version))
+    return [BINARY, "diff", "--json", folder / "base.jar", folder / "head.jar"]
+
+
+def changed_resources(folder: Path, count: int) -> list:
+    command = changed_constants(folder, 1)
+    for side in ("base", "head"):
+        with zipfile.ZipFile(folder / f"{side}.jar", "a") as jar:
+            for i in range(count):
+                jar.writestr(f"r{i}.properties", f"side={side}")
+                jar.writestr(f"Damaged{i}.class", side)
+    return command
+
+
+def shortened_results(folder: Path, count: int) -> list:
+    """Base's names have no package, so none is head's to the letter."""
+    for side, package in (("base", ""), ("head", "org.example.")):
+        rows = (f'"{package}B.m{i % 2 * i}","avgt",1,5,{100 + i},1,"ns/op",{i}\n' for i in range(count))
+        (folder / side).write_text("Benchmark,Mode,Threads,Samples,Score,Error,Unit,Param: n\n" + "".join(rows))
+    return [BINARY, "diff", "--json", folder / "base", folder / "head"]
+
+
 def flagged_rows(folder: Path, count: int, *, by_parameter: bool, known: bool = True) -> list:
     """A plan for that many flagged rows, against the list of an earlier build with as many cases."""
     values = [str(i) for i in range(count)]
@@ -73,6 +103,9 @@ def main() -> None:
     row("Renamed classes, all alike", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=False))
     row("Renamed classes, each different", 500, lambda at, size: renamed_classes(at, size, alike=False, edited=False))
     row("Renamed and edited classes", 500, lambda at, size: renamed_classes(at, size, alike=True, edited=True))
+    row("Changed constants", 2000, changed_constants)
+    row("Changed resources and damaged classes", 2000, changed_resources)
+    row("Results whose names are shortened", 1000, shortened_results)
     row("Flagged rows", 200, lambda at, size: flagged_rows(at, size, by_parameter=False))
     row("Flagged rows of one method", 200, lambda at, size: flagged_rows(at, size, by_parameter=True))
     row(
