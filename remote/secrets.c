@@ -11,6 +11,8 @@ enum { SHORTEST_VALUE = 6 };
 #define NAME "(?:" STRONG "|token|signature|(?:(?<=[_.;&?-]|-D)(?:pass|pwd?|auth|sig)|(?-i:[a-z](?:Pass|Pwd))))"
 // Not a reference to a variable, a switch, or what is hidden already.
 #define UNLESS "(?!\\$[({]|(?-i:\\$[A-Z_]+\\b)|(?:true|false|null)\\b|\\*\\*\\*)"
+// `Lexer.nextToken:gc.count` is a metric of JMH's, and `Lexer.nextToken:12` a line.
+#define NOT_A_METHOD "(?-i:(?<![\\w$])[A-Z][\\w$]*+\\.[a-z][\\w$]*+:(?=\\S))(*SKIP)(*FAIL)|"
 #define SCHEME "(?:(?:Bearer|Basic|token) )?+"
 #define VALUE                                                                                                          \
     "(?|\"" SCHEME UNLESS "([^\"\\n]{1,4096})\"|'" UNLESS "([^'\\n]{1,4096})'|" SCHEME UNLESS "([^\\s\"'=:][^\\s\"']*" \
@@ -23,7 +25,7 @@ static const char *const PATTERNS[] = {
     "(?-i)\\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,})",
     "-----BEGIN [A-Z ]*PRIVATE KEY-----([^-*]+)",
     NAME "(?:=|\"[ \\t]*:[ \\t]*)" VALUE,
-    STRONG "[ \\t]*[=:][ \\t]*" VALUE,
+    NOT_A_METHOD STRONG "[ \\t]*[=:][ \\t]*" VALUE,
     "(?<![^\\s\"'])--?(?:[\\w.-]{0,40}(?:" STRONG "|token)|storepass|keypass)[ \\t]+(?!-)" VALUE,
     "\\s(?:-u|--user)[ =]?[\"']?[^\\s:\"']{1,256}:" UNLESS "([^\\s\"']+)",
     "<(?:password|passphrase)>" UNLESS "([^<]+)</",
@@ -31,7 +33,9 @@ static const char *const PATTERNS[] = {
 enum { CERTAIN_PATTERNS = 4 };
 
 static const char WORD_PATTERN[] = "(?s)^[^=\\s]*?" NAME "=" UNLESS "(.+)";
-static const char VARIABLE_PATTERN[] = "(?s)^\\w*(?:_KEY|_KEY_ID|_PAT|_PSW|TOKEN_(?!URL|FILE|PATH)\\w+)=(.+)";
+// A project's key, and a cache's, are names, and often those of a package or a branch.
+static const char VARIABLE_PATTERN[] = "(?s)^\\w*(?:(?<!PROJECT|CACHE|PUBLIC|ISSUE|SORT|PARTITION|PRIMARY)_KEY|_KEY_ID|"
+                                       "_PAT|_PSW|TOKEN_(?!URL|FILE|PATH)\\w+)=(.+)";
 
 static struct {
     GRecMutex lock;
@@ -41,7 +45,7 @@ static struct {
 
 static GRegex *compile(const char *source) {
     g_autoptr(GError) error = NULL;
-    GRegex *pattern = g_regex_new(source, G_REGEX_RAW | G_REGEX_CASELESS, 0, &error);
+    GRegex *pattern = g_regex_new(source, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, &error);
     g_assert_no_error(error);
     return pattern;
 }

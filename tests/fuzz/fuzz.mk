@@ -18,7 +18,7 @@ build/fuzz/obj/%.o: %.c
 	@mkdir -p $(@D)
 	clang $(PROJECT_CFLAGS) $(FUZZ_CFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 
-FUZZED := $(filter analysis/% build/% orchestrator/config/% orchestrator/input.o orchestrator/files.o,$(CORE))
+FUZZED := $(filter analysis/% build/% orchestrator/config/% orchestrator/input.o orchestrator/files.o remote/secrets.o,$(CORE))
 build/fuzz/core.a: $(addprefix build/fuzz/obj/,$(FUZZED))
 	rm -f $@ && $(AR) qcsT $@ $^
 

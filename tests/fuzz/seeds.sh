@@ -17,6 +17,8 @@ printf 'base: &b {warmup: 1x30s}\ntiers: {a: {<<: *b, match: x}}\ntriage: {thres
 for list in "$inputs"/lists/*; do
     { echo 'pack[64]' && cat "$list"; } >"$out/benchlist/$(basename "$list")"
 done
+printf '%s\n' 'https://ci:abc@x -Ddb.password="a b" --token c -u d:e' '{"secret": "f"} <password>g</password>' \
+    'Authorization: Bearer h' '-----BEGIN PRIVATE KEY-----' >"$out/secrets/log"
 for quantity in 1m30s '1,5 hours' '5 %' '1.5 GiB' '1,234.5e3'; do
     printf %s "$quantity" >"$out/quantity/$quantity"
 done

@@ -27,6 +27,10 @@ static const struct Case {
     {"reference", "-Dpassword=$DB_PASSWORD -Dtoken=${env.T} https://ci:$PASSWORD@x", NULL},
     {"other-words", "-Dtokenizer=fast -Dbypass=cache -Dkey=17 -Dpassword.file=/a PWD=/b -Dauth=false", NULL},
     {"compiler", "error: unexpected token: class", NULL},
+    {"names-in-variables", "import org.example.shop.Order;", NULL},
+    {"scores", "TokenBench.nextToken:gc.count  avgt  5  12.5 ± 0.1  ns/op\nPasswordBench.hash  thrpt  5  3.0  ops/s",
+     NULL},
+    {"frames", "at org.example.SecretKey.signature(SecretKey.java:12)", NULL},
     {"hidden", "password=*** https://ci:***@x", NULL},
 };
 
@@ -56,6 +60,7 @@ static void a_learned_value_is_hidden_in_basic_authentication(void) {
 
 int main(int argc, char **argv) {
     g_setenv("DEPLOY_KEY", "marker/of env", true);
+    g_setenv("SONAR_PROJECT_KEY", "org.example.shop", true);
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autofree char *path = g_strconcat("/secrets/", CASES[i].name, NULL);
