@@ -130,7 +130,7 @@ static bool is_library(const GString *name) {
 static void drop_temporary_parts(GString *name) {
     g_autofree char *stable = pattern_replace(PATTERN("(^|(?<=^\\[))/(?!usr/|lib(64)?/|opt/)[^`]*/| \\(deleted\\)|"
                                                       "[-_]?([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<![a-z])[0-9a-"
-                                                      "f]{16,}|\\d{6,})(?=[^`]*\\.(so|tmp|dylib))"),
+                                                      "f]{12,}|\\d{6,})(?=[^`]*\\.(so|tmp|dylib))"),
                                               name->str, "");
     g_string_assign(name, stable);
 }

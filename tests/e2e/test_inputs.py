@@ -182,6 +182,7 @@ UNSTABLE = [
     "shop/Cart$HibernateProxy$A{n}.total",
     "shop/Cart_$$_jvst{n}_4.total",
     "/tmp/libzstd-jni-1.5.5-{n}{n}.so",
+    "/tmp/jansi-2.4.1-{n}abcdef-libjansi.so",
     "librocksdbjni{n}.so`rocksdb::Get",
     "[libnetty_transport_native_epoll_x86_64{n}.so]",
     "/tmp/snappy-1.1.8-{n}a-1b2c-3d4e-5f60-abcde{n}-libsnappyjava.so (deleted)",
