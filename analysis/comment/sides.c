@@ -11,7 +11,8 @@
 #define NEW                                                                                                            \
     "new(?! (benchmark|test))|patch|feature|fix|yours?|mine|^branch|current branch|working (tree|copy)|"               \
     "(chang|fix|optimi[sz]|updat|modifi|improv|refactor)ed"
-#define THE_CHANGE "(\\W++(this|these|the|my|our|proposed))*+\\W++(PR|pull request|patch|changes?|fix|commits?)"
+#define THE_CHANGE                                                                                                     \
+    "(\\W++(this|these|the|my|our|proposed))*+\\W++(PR|pull request|patch|changes?|fix|commits?|optimi[sz]ations?)"
 
 static bool contains(const char *text, const char *part) {
     if (!part || !*part)

@@ -39,6 +39,7 @@ LABELS = [
     ("Old", "New"),
     ("PR base", "PR head"),
     ("No patch", "Patch"),
+    ("Without optimization", "With optimization"),
     ("master", "Rebased on master"),
     ("upstream/main", "upstream/main with #12 applied"),
 ]
