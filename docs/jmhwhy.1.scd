@@ -117,7 +117,7 @@ _store@1h_ or _store@2h..1h,pod=shop-1_.
 	Keep the samples that have this label, such as one span's.
 
 *--lines*
-	List a pprof profile by source line.
+	List a pprof profile or a JFR recording by source line.
 
 *--out* _folder_
 	Write a profile's page there.

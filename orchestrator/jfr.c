@@ -128,11 +128,14 @@ bool jfr_has_spans(const Recording *recording) {
     return convert(recording, NULL, (const char *[]){"-o", "collapsed", "--latency", "0", NULL}, "/dev/null", NULL);
 }
 
-Input *jfr_stacks(const Recording *recording, const char *event, bool spans, GError **err) {
+static Input *convert_stacks(const Recording *recording, const char *event, bool spans, bool lines, GError **err) {
     g_autofree char *option = g_strconcat("--", event, NULL);
     g_autofree char *source = spans ? g_build_filename(recording->folder, "Spans.java", NULL) : NULL;
-    const char *options[] = {
-        "-o", "collapsed", "--threads", option, g_str_equal(jfr_unit(event), "samples") ? NULL : "--total", NULL};
+    const char *options[] = {"-o", "collapsed", "--threads", option, NULL, NULL, NULL}, **more = options + 4;
+    if (lines)
+        *more++ = "--lines";
+    if (!g_str_equal(jfr_unit(event), "samples"))
+        *more = "--total";
     if ((source && !file_write(source, template_text("host/Spans.java"), -1, err)) ||
         !convert(recording, source, options, recording->stacks, err))
         return NULL;
@@ -141,12 +144,16 @@ Input *jfr_stacks(const Recording *recording, const char *event, bool spans, GEr
     return input_adopt(stacks, recording->name, err);
 }
 
+Input *jfr_stacks(const Recording *recording, const char *event, bool spans, GError **err) {
+    return convert_stacks(recording, event, spans, false, err);
+}
+
 Input *jfr_first_stacks(const Recording *recording, const char *event, bool spans, const char **found, GError **err) {
     bool known = false;
     for (const char *const *each = JFR_EVENTS; *each; each++) {
         if (event && g_ascii_strcasecmp(event, *each) != 0)
             continue;
-        g_autoptr(Input) stacks = jfr_stacks(recording, *found = *each, spans, err);
+        g_autoptr(Input) stacks = convert_stacks(recording, *found = *each, spans, true, err);
         if (!stacks || input_kind(stacks) != INPUT_EMPTY)
             return g_steal_pointer(&stacks);
         known = true;

@@ -25,7 +25,7 @@ bool jfr_has_spans(const Recording *recording);
 // has none. With `spans`, which needs a JDK, they have the frames that labels_take_from_frames reads.
 Input *jfr_stacks(const Recording *recording, const char *event, bool spans, GError **err);
 
-// The same for an event that a user typed, or for NULL the first that the recording holds; `found` gets it (static).
+// The same with source lines, for an event that a user typed or for NULL the first that it holds; `found` gets that.
 // Fails with ANALYSIS_ERROR_EMPTY if there is no such event, or RUN_ERROR_USAGE for a bad name.
 Input *jfr_first_stacks(const Recording *recording, const char *event, bool spans, const char **found, GError **err);
 

@@ -80,6 +80,18 @@ static void find_edits(Study *study) {
         study->first_difference = old->len == new->len ? first_rewiring(old, new) : new->len - (new->len > 0);
 }
 
+static GArray *list_edited_lines(const Study *study) {
+    GArray *lines = g_array_new(false, false, sizeof(guint16));
+    for (guint i = 0, last = 0; i < study->instructions[HEAD]->len; i++) {
+        const Instruction *now = instruction_at(study->instructions[HEAD], i);
+        if (study->edited[i] && now->line != last) {
+            g_array_append_val(lines, now->line);
+            last = now->line;
+        }
+    }
+    return lines;
+}
+
 // The changed class whose inline function this is, or NULL.
 static const ClassFile *inlined_from(const Study *study, const SourceLine *line) {
     const ClassFile *class = line->from_class ? build_class(&study->code->builds[HEAD], line->from_class) : NULL;
@@ -225,7 +237,7 @@ static CodeShape measure(Study *study, int side) {
             shape.first_line && now->line ? MIN(shape.first_line, now->line) : shape.first_line | now->line;
         shape.last_line = MAX(shape.last_line, now->line);
         shape.branches += instruction_is_branch(now);
-        shape.loops += now->jumps_back;
+        shape.loops += now->starts_loop;
         shape.allocations += type != NULL;
         shape.monitors += now->op == OP_MONITORENTER;
         if (callee)
@@ -279,6 +291,7 @@ Change *change_new(CodeDiff *code, CodeChange kind, const Member *base, const Me
     Study study = {
         .code = code, .change = change, .instructions = {old, new}, .calls = calls, .allocations = allocations};
     find_edits(&study);
+    change->edited_lines = list_edited_lines(&study);
     find_place(&study);
     measure_both(&study);
     g_free(study.edited);
@@ -287,6 +300,7 @@ Change *change_new(CodeDiff *code, CodeChange kind, const Member *base, const Me
 
 void change_free(Change *change) {
     g_array_unref(change->method.calls);
+    g_array_unref(change->edited_lines);
     g_ptr_array_unref(change->method.new_types);
     g_free(change);
 }

@@ -8,6 +8,7 @@ typedef struct {
     CodeMethod method;
     const Member *members[SIDES]; // NULL on the side that lacks it
     const ClassFile *inlined;     // the class whose constant or inline function is all that changed here, or NULL
+    GArray *edited_lines;         // guint16: head's lines that base lacks, as the line table numbers them
 } Change;
 
 // A unit in the making. Groups are joined until one root stands for each unit.

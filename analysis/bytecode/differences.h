@@ -30,7 +30,7 @@ typedef struct {
     const char *name;
     unsigned size;                  // code_length, which the JIT's inlining limits are about
     unsigned branches;              // conditional jumps and switches
-    unsigned loops;                 // backward jumps
+    unsigned loops;                 // targets of backward jumps
     unsigned allocations;           // `new`, arrays, boxing, string concatenation, capturing lambdas
     unsigned first_line, last_line; // of its instructions; 0 if unknown
     unsigned monitors;              // synchronized blocks, plus one if the method is synchronized

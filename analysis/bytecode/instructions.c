@@ -21,7 +21,6 @@ typedef struct {
 
 static void add_jump(Decoder *decoder, gint32 distance) {
     Jump jump = {.from = decoder->instructions->len, .to = (gint64)decoder->now.offset + distance};
-    decoder->now.jumps_back |= distance <= 0;
     g_array_append_val(decoder->jumps, jump);
 }
 
@@ -147,6 +146,8 @@ static bool resolve_jumps(Decoder *decoder, const guint *numbers) {
         if (jump->to < 0 || (size_t)jump->to >= method->code.left || !numbers[jump->to])
             return false;
         all[jump->from].targets = hash_number(all[jump->from].targets, numbers[jump->to]);
+        if (jump->to <= all[jump->from].offset)
+            all[numbers[jump->to] - 1].starts_loop = true;
     }
     for (Cursor in = method->handlers; in.left > 0;) {
         size_t start = cursor_big(&in, 2), end = cursor_big(&in, 2), handler = cursor_big(&in, 2);

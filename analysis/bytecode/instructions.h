@@ -52,8 +52,8 @@ enum {
 // `aload_0` is `aload` with slot 0, `goto_w` is `goto`, and whatever pushes a number is `ldc` with no constant.
 typedef struct {
     guint8 op;
-    guint8 number_tag; // the PoolTag of a pushed number, or 0
-    bool jumps_back;
+    guint8 number_tag;          // the PoolTag of a pushed number, or 0
+    bool starts_loop;           // one jump or more goes back to it
     guint16 offset, slot, line; // the line is 0 if unknown
     guint16 constant;           // an index into the pool, or 0
     guint64 value;              // a number's bits as in Constant, or any other operand; a hash of a switch's keys

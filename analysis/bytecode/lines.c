@@ -1,8 +1,11 @@
 #include "analysis/bytecode/lines.h"
 
+#include "analysis/bytecode/code.h"
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/names.h"
+#include "analysis/text/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { SIGNATURE_LINES = 2 }; // how far above its first instruction a changed line may still be the method's
@@ -74,6 +77,49 @@ GStrv unit_source_paths(const CodeDiff *code, const CodeUnit *unit) {
 
 CodePlace code_place(const CodeDiff *code, const char *path, unsigned line) {
     return sources_place(code->sources, path, HEAD, line);
+}
+
+CodePlace code_edit_at(const CodeDiff *code, const char *frame, unsigned line) {
+    const GPtrArray *overloads = line ? code_find(code, frame) : NULL;
+    for (guint i = 0; overloads && i < overloads->len; i++) {
+        const Change *change = overloads->pdata[i];
+        for (guint n = 0; n < change->edited_lines->len; n++) {
+            if (g_array_index(change->edited_lines, guint16, n) != line)
+                continue;
+            g_autofree char *source = source_of_class(change->members[HEAD]->class);
+            SourceLine mapped = source_line(change->members[HEAD]->class, line);
+            g_free(mapped.from_class);
+            return sources_place(code->sources, source, HEAD, mapped.line);
+        }
+    }
+    return (CodePlace){0};
+}
+
+// Matches a call as the source spells it: `parse(`, `::parse`, or for a constructor its class.
+static GRegex *spelling_of(const CodeCall *call) {
+    g_auto(GStrv) parts = g_strsplit_set(call->name, ".$", -1);
+    guint count = g_strv_length(parts);
+    bool constructs = count > 1 && g_str_equal(parts[count - 1], "<init>");
+    g_autofree char *word = g_regex_escape_string(count ? parts[count - 1 - constructs] : "", -1);
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\s*(<[^()]*>)?\\(|::%s\\b", word, word);
+    return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+}
+
+bool hunk_swaps_calls(const CodeCall *removed, const CodeCall *added) {
+    g_autofree char *text = g_strdup(added->place.hunk);
+    const char *start = text ? strchr(text, '+') : NULL; // of "@@ -3,7 +3,8 @@"
+    g_autoptr(GRegex) old = spelling_of(removed), new = spelling_of(added);
+    if (!start || !old || !new)
+        return false;
+    guint64 line = strtoul(start + 1, NULL, 10);
+    bool taken_out = false;
+    for (LineReader in = line_reader(text); line_next(&in);) {
+        if (*in.line == '+' && line == added->place.line)
+            return taken_out && g_regex_match(new, in.line, 0, NULL);
+        taken_out = *in.line != ' ' && (taken_out || (*in.line == '-' && g_regex_match(old, in.line, 0, NULL)));
+        line += *in.line == '+' || *in.line == ' ';
+    }
+    return false;
 }
 
 // Since Java 21 a compiler may list parameters by itself, but then only those of constructors and of an enum's valueOf.

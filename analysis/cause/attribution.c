@@ -39,6 +39,11 @@ Cell *attribution_cell(Attribution *attribution, const Cell *key) {
     return cell;
 }
 
+void attribution_release(Attribution *attribution, guint kept) {
+    while (attribution->claims->len > kept)
+        ((Cell *)g_ptr_array_steal_index(attribution->claims, attribution->claims->len - 1))->claimed = false;
+}
+
 // One stack, as symbols.
 typedef struct {
     const Frame *frames;
@@ -171,6 +176,7 @@ Attribution *attribution_new(const CostTable *table, Buckets buckets, Dependency
                                  g_hash_table_new(NULL, NULL),
                                  g_hash_table_new(cell_hash, cell_equal),
                                  g_array_new(FALSE, FALSE, sizeof(Transfer)),
+                                 g_ptr_array_new(),
                                  view};
     for (guint i = 0; i < table->count; i++)
         charge_fork(attribution, i, buckets);
@@ -181,6 +187,7 @@ void attribution_free(Attribution *attribution) {
     if (!attribution)
         return;
     g_array_unref(attribution->transfers);
+    g_ptr_array_unref(attribution->claims);
     g_hash_table_unref(attribution->cells);
     g_hash_table_unref(attribution->by_owner);
     g_ptr_array_unref(attribution->owner_costs);

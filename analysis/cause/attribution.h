@@ -35,6 +35,7 @@ typedef struct {
     GPtrArray *owner_costs; // OwnerCost, the largest growth first
     GHashTable *by_owner, *cells;
     GArray *transfers; // Transfer
+    GPtrArray *claims; // Cell, in the order in which they were claimed
     DependencyView view;
 } Attribution;
 
@@ -45,6 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 
 // The cell like `key`, made if need be.
 Cell *attribution_cell(Attribution *attribution, const Cell *key);
+
+// Takes back all claims but the first `kept`.
+void attribution_release(Attribution *attribution, guint kept);
 
 // Sorts the owners by their growth.
 void attribution_rank(Attribution *attribution);

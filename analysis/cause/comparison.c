@@ -1,6 +1,7 @@
 #include "analysis/cause/comparison.h"
 
 #include "analysis/cause/moves.h"
+#include "analysis/cause/overloads.h"
 #include "analysis/stats/student.h"
 
 #include <math.h>
@@ -86,6 +87,7 @@ Comparison *comparison_new(const Side *base, const Side *head, const CodeDiff *c
         c->tables[event] = cost_table_new(base, head, event, c->symbols, &triage);
     c->main = c->tables[EVENT_CPU] ? c->tables[EVENT_CPU] : c->tables[EVENT_WALL];
     if (c->main) {
+        overloads_choose(c->symbols, c->main);
         c->time = cost_table_measured_growth(c->main, c->main->time);
         c->waits_for_others = waits_for_others(c);
     }
@@ -125,6 +127,7 @@ double comparison_rest(const Comparison *c) {
         const Candidate *candidate = &g_array_index(c->causes, Candidate, i);
         if (isfinite(candidate->cost.amount) && candidate->category != CATEGORY_UNEXPLAINED)
             rest -= candidate->cost.amount;
+        rest -= candidate->spread;
     }
     return rest;
 }
@@ -159,6 +162,13 @@ const char *say_amount(const Comparison *c, double amount, const char *unit) {
                   g_str_equal(unit, "share") ? " of the samples" : "");
 }
 
+const char *say_upgrade(const Comparison *c, const CodeDependency *dependency) {
+    const char *name = phrase_name(c->pool, dependency->name), *base = dependency->base, *head = dependency->head;
+    // A version may be missing because that side lacks the dependency, or because its jar does not say.
+    return base && head && !g_str_equal(base, head) ? phrase(c->pool, "%s went from %s to %s", name, base, head)
+                                                    : phrase(c->pool, "%s changed", name);
+}
+
 void candidate_add_evidence(const Comparison *c, Candidate *candidate, const char *format, ...) {
     va_list args;
     va_start(args, format);
@@ -179,7 +189,7 @@ Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool 
     cause->fix = candidate->fix;
     cause->method = method ? method->name : NULL;
     cause->hot_method = candidate->hot ? g_string_chunk_insert(c->pool, candidate->hot->name) : NULL;
-    cause->place = *place;
+    cause->place = candidate->sampled_line.file ? candidate->sampled_line : *place;
     cause->dependency = method ? method->dependency : NULL;
     cause->share = share;
     cause->cost = candidate->cost.amount;

@@ -11,10 +11,15 @@ typedef struct {
     const Symbol *edit;     // the changed method to edit; NULL to name no culprit
     const Symbol *hot;      // where the time goes, or NULL
     const CodePlace *place; // NULL for the edit's first changed line
+    CodePlace sampled_line; // the edited line that its samples are at, if the profiles have lines; it goes first
     Growth cost;            // in the CPU cost table's unit
+    const CostTable *table; // whose samples those are
+    bool callers_pay;       // the cost lies in the edit's callers too
+    double most;            // the growth that it may claim at most
+    double spread;          // a part of the slowdown that it may well explain, but that is sampled elsewhere
     const char *what;       // the sentence's verb and the rest: "now calls `X`". With no edit, the whole sentence
-    const char *fix;
-    GPtrArray *evidence; // sentences; NULL before the first
+    const char *fix;        // NULL unless there is specific advice
+    GPtrArray *evidence;    // sentences; NULL before the first
 } Candidate;
 
 typedef struct {
@@ -51,7 +56,7 @@ Selection comparison_select(const Comparison *comparison, const Symbol *owner);
 double comparison_least_part(const Comparison *comparison, Growth cost);
 double comparison_most_part(const Comparison *comparison, Growth cost);
 
-// The part of the slowdown that no cause has yet, in the main cost table's unit.
+// The part of the slowdown that no cause has yet, as its cost or its spread, in the main cost table's unit.
 double comparison_rest(const Comparison *comparison);
 
 // The share of their time that the benchmark's threads spent on a CPU; NaN if unknown.
@@ -62,9 +67,10 @@ Growth comparison_on_cpu(const Comparison *comparison);
 bool comparison_reproduces(const Comparison *comparison);
 
 // Phrases.
-const char *say_method(const Comparison *comparison, const Symbol *symbol);            // `Buf.putInt`
-const char *say_sides(const Comparison *comparison, Growth growth, const char *unit);  // from 81 ns/op to 390 ns/op
-const char *say_amount(const Comparison *comparison, double amount, const char *unit); // +310 ns/op
+const char *say_method(const Comparison *comparison, const Symbol *symbol);              // `Buf.putInt`
+const char *say_sides(const Comparison *comparison, Growth growth, const char *unit);    // from 81 ns/op to 390 ns/op
+const char *say_amount(const Comparison *comparison, double amount, const char *unit);   // +310 ns/op
+const char *say_upgrade(const Comparison *comparison, const CodeDependency *dependency); // `a:b` went from 1.0 to 1.1
 
 void candidate_add_evidence(const Comparison *comparison, Candidate *candidate, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -7,15 +7,13 @@
 
 typedef struct {
     Category category;
-    const char *where, *fix;
+    const char *where, *fix; // the method's name ends the second
 } Kind;
 
-static const Kind FIXTURES = {
-    CATEGORY_TEARDOWN_OVERHEAD, "in setup or teardown, which the score leaves out",
-    "Check whether production runs this when it opens or closes a resource; if so, make it as cheap as it was."};
-static const Kind BACKGROUND = {
-    CATEGORY_BACKGROUND_WORK, "on a background thread, which the score leaves out",
-    "Check how often the thread wakes and how much it does: on a busier machine it takes this CPU from real work."};
+static const Kind FIXTURES = {CATEGORY_TEARDOWN_OVERHEAD, "in setup or teardown, which the score leaves out",
+                              "Check how often production runs"};
+static const Kind BACKGROUND = {CATEGORY_BACKGROUND_WORK, "on a background thread, which the score leaves out",
+                                "On a busier machine this takes CPU from real work: check how often the thread runs"};
 
 // One profiled pair is all that a benchmark with no regression gets, so the growth must be plain.
 static bool is_plain(const CostTable *cpu, Growth cost, bool edited) {
@@ -42,7 +40,7 @@ static void look_in(Comparison *c, Buckets buckets, const Kind *kind) {
                                .edit = owner->change ? owner : NULL,
                                .hot = selection_top(cells, BY_HOT),
                                .cost = cost,
-                               .fix = kind->fix};
+                               .fix = phrase(c->pool, "%s %s.", kind->fix, say_method(c, owner))};
         candidate.place = place_of_call(candidate.edit, selection_top(cells, BY_VIA));
         candidate.what = phrase(c->pool, "%sdoes more %s",
                                 candidate.edit ? "" : phrase(c->pool, "%s ", say_method(c, owner)), kind->where);

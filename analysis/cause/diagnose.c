@@ -19,6 +19,7 @@ static double explained_part(const Comparison *c) {
         const Candidate *candidate = &g_array_index(c->causes, Candidate, i);
         if (candidate->cost.amount > 0 && candidate->category != CATEGORY_UNEXPLAINED)
             part += comparison_most_part(c, candidate->cost);
+        part += candidate->spread > 0 ? candidate->spread / c->slowdown : 0;
     }
     return part;
 }
@@ -153,6 +154,14 @@ static void add_causes(const Comparison *c, const GArray *candidates, GPtrArray 
     }
 }
 
+// What the causes' own costs leave of the slowdown.
+static double unclaimed(const Comparison *c) {
+    double rest = comparison_rest(c);
+    for (guint i = 0; i < c->causes->len; i++)
+        rest += g_array_index(c->causes, Candidate, i).spread;
+    return rest;
+}
+
 static void conclude(const Comparison *c, const MethodCosts *listed, const DiagnosisOptions *options,
                      Diagnosis *diagnosis) {
     g_autoptr(GPtrArray) named = g_ptr_array_new();
@@ -166,7 +175,7 @@ static void conclude(const Comparison *c, const MethodCosts *listed, const Diagn
     if (!listed)
         return;
     if (c->main && listed->table == c->main && !c->main->as_share && is_slower(c))
-        diagnosis->unexplained = comparison_rest(c);
+        diagnosis->unexplained = unclaimed(c);
     method_costs_list(listed, options->top, options->watch, named, diagnosis);
     figures_set_buckets(c, listed->table, diagnosis);
 }

@@ -1,5 +1,8 @@
 #include "analysis/cause/rules.h"
 
+#include "analysis/cause/advice.h"
+#include "analysis/cause/inclusive.h"
+
 #include <math.h>
 
 // A marked frame or a crossed limit says more than the shape of an edit, so those rules claim their cells first.
@@ -8,30 +11,24 @@ static const struct {
     Category category;
     Rule *holds;
     bool needs_edit;
-    const char *fix; // unless the rule has a more exact one
 } RULES[] = {
-    {CATEGORY_LOCK_CONTENTION, rule_lock_contention, false,
-     "Take the lock off this path, or hold it for less: count with a `LongAdder`, stripe the lock, or read a "
-     "snapshot."},
-    {CATEGORY_MEGAMORPHIC_CALL, rule_megamorphic_call, false,
-     "Keep at most two receiver types at this call: split the call site by type, or fold the variants into one class "
-     "with a field or a switch."},
-    {CATEGORY_JIT_DEINLINING, rule_jit_deinlining, true, NULL},
-    {CATEGORY_OTHER_THREADS, rule_other_threads, false,
-     "The benchmark waits for this work: cut it, take it off the waited-for path, or hand it over in larger batches."},
-    {CATEGORY_DOUBLE_WORK, rule_double_work, true, NULL},
-    {CATEGORY_ALLOCATION, rule_allocation, false,
-     "Reuse the objects, or work on primitives: hoist the allocation out of the hot path, or keep one in a field."},
-    {CATEGORY_ALGORITHMIC, rule_algorithmic, true, NULL},
-    {CATEGORY_GUARD_OVERHEAD, rule_guard_overhead, true, NULL},
-    {CATEGORY_BLOCKING, rule_blocking, false,
-     "Take the wait off the measured path: make it conditional or asynchronous, or share one wait between operations."},
+    {CATEGORY_LOCK_CONTENTION, rule_lock_contention, false},
+    {CATEGORY_MEGAMORPHIC_CALL, rule_megamorphic_call, false},
+    {CATEGORY_JIT_DEINLINING, rule_jit_deinlining, true},
+    {CATEGORY_OTHER_THREADS, rule_other_threads, false},
+    {CATEGORY_DOUBLE_WORK, rule_double_work, true},
+    {CATEGORY_ALLOCATION, rule_allocation, false},
+    {CATEGORY_ALGORITHMIC, rule_algorithmic, true},
+    {CATEGORY_GUARD_OVERHEAD, rule_guard_overhead, true},
+    {CATEGORY_BLOCKING, rule_blocking, false},
 };
+
+static const double LEAST_PART = 0.05; // of the slowdown; what adds less is no cause
 
 enum { OWNERS_TRIED = 12 }; // by growth, in each profile; a cause is too large to rank lower
 
 bool cost_is_telling(const Comparison *c, Growth cost) {
-    return cost.grew && comparison_most_part(c, cost) >= 0.15 && comparison_least_part(c, cost) >= 0.05;
+    return cost.grew && comparison_most_part(c, cost) >= 0.15 && comparison_least_part(c, cost) >= LEAST_PART;
 }
 
 bool cost_is_dominant(const Comparison *c, Growth cost) {
@@ -67,42 +64,88 @@ static GPtrArray *owners_to_try(const Comparison *c) {
 static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
     Pool *pool = c->pool;
     const char *unit = c->main->unit;
-    if (isfinite(candidate->cost.margin))
-        candidate_add_evidence(c, candidate, "Its cost went %s; the noise floor is ±%s.",
-                               say_sides(c, candidate->cost, unit), phrase_amount(pool, candidate->cost.margin, unit));
+    Growth cost = candidate->cost;
+    if (isfinite(cost.margin))
+        candidate_add_evidence(c, candidate, "%s went %s; the noise floor is ±%s%s.",
+                               candidate->callers_pay ? "With its callers' own code, its cost"
+                                                      : "The cost of this cause",
+                               say_sides(c, cost, unit), phrase_amount(pool, cost.margin, unit),
+                               cost.moved ? "" : ", but its share of the samples is steadier, and shows the growth");
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     if (!method)
         return;
     if (method->constant)
         candidate_add_evidence(c, candidate, "The constant %s changed, and is compiled into it.",
                                phrase_method(pool, method->constant));
-    else if (method->base.size != method->head.size)
+    else if (method->change == CODE_MODIFIED && method->base.size != method->head.size)
         candidate_add_evidence(c, candidate, "The bytecode of %s went from %u to %u bytes.",
                                say_method(c, candidate->edit), method->base.size, method->head.size);
-    const CodeDependency *dependency = method->dependency;
-    if (dependency) {
-        const char *base = dependency->base ? dependency->base : "none";
-        candidate->what =
-            phrase(pool, "%s, since %s went from %s to %s", candidate->what, phrase_name(pool, dependency->name), base,
-                   dependency->head ? dependency->head : "none");
-        candidate->fix =
-            phrase(pool,
-                   "Go back to the earlier version of %s, or look in its release notes for a later version or "
-                   "another API that avoids this cost.",
-                   phrase_name(pool, dependency->name));
+    if (method->dependency) {
+        candidate->what = phrase(pool, "%s, since %s", candidate->what, say_upgrade(c, method->dependency));
+        candidate->fix = advice_on_dependency(pool, method->dependency);
     }
+}
+
+static void cut_to_most(Candidate *candidate) {
+    if (candidate->cost.amount <= candidate->most || isnan(candidate->cost.amount))
+        return;
+    candidate->cost.of_triage *= candidate->most / candidate->cost.amount;
+    candidate->cost.amount = candidate->most;
+}
+
+// Cuts the claim to what the method gained with its callees. Returns whether what is left is a cause.
+static bool settle_claim(const Comparison *c, Candidate *candidate, const Symbol *owner) {
+    if (isnan(candidate->cost.amount)) // it has only a spread
+        return true;
+    // Shares set no such limit: a method at the root has all of them on both sides.
+    const Symbol *payer = candidate->category == CATEGORY_MEGAMORPHIC_CALL ? candidate->hot : owner;
+    Growth whole = c->main->as_share ? candidate->cost : inclusive_growth(c, candidate, payer);
+    if (!candidate->cost.grew || (!whole.grew && whole.amount < 0.5 * candidate->cost.amount))
+        return false;
+    if (whole.amount < 0.98 * candidate->cost.amount)
+        candidate_add_evidence(c, candidate, "The stacks that it is in went only %s, so no more is claimed.",
+                               say_sides(c, whole, c->main->unit));
+    candidate->most = c->main->as_share ? INFINITY : whole.amount;
+    cut_to_most(candidate);
+    return comparison_least_part(c, candidate->cost) >= LEAST_PART;
 }
 
 static void try_rule(Comparison *c, size_t rule, const Symbol *owner) {
     if (RULES[rule].needs_edit && !owner->change)
         return;
-    Edit edit = owner->change ? edit_of(c, owner) : (Edit){0};
-    Candidate candidate = {
-        .category = RULES[rule].category, .edit = owner->change ? owner : NULL, .fix = RULES[rule].fix};
-    if (!RULES[rule].holds(c, owner, owner->change ? &edit : NULL, &candidate))
+    guint claims[EVENT_NONE];
+    for (Event event = 0; event < EVENT_NONE; event++)
+        claims[event] = c->attribution[event] ? c->attribution[event]->claims->len : 0;
+    g_autoptr(Edit) edit = owner->change ? edit_new(c, owner) : NULL;
+    Candidate candidate = {.category = RULES[rule].category, .edit = edit ? owner : NULL, .table = c->main};
+    if (!RULES[rule].holds(c, owner, edit, &candidate))
         return;
     add_shared_evidence(c, &candidate);
+    bool stands = settle_claim(c, &candidate, owner);
     g_array_append_val(c->causes, candidate);
+    if (stands)
+        return;
+    g_array_remove_index(c->causes, c->causes->len - 1);
+    for (Event event = 0; event < EVENT_NONE; event++)
+        if (c->attribution[event])
+            attribution_release(c->attribution[event], claims[event]);
+}
+
+static void absorb(const Comparison *c, Candidate *greater, const Candidate *lesser) {
+    bool priced = isfinite(lesser->cost.amount);
+    candidate_add_evidence(
+        c, greater, "It also %s.",
+        phrase_join(c->pool, lesser->what, ": ", priced ? say_amount(c, lesser->cost.amount, c->main->unit) : NULL));
+    greater->spread += lesser->spread;
+    greater->most = fmax(greater->most, lesser->most);
+    if (!isfinite(greater->cost.amount)) {
+        greater->cost = lesser->cost;
+    } else if (priced) {
+        greater->cost.amount += lesser->cost.amount;
+        greater->cost.of_triage += lesser->cost.of_triage;
+        greater->cost.margin = hypot(greater->cost.margin, lesser->cost.margin);
+    }
+    cut_to_most(greater);
 }
 
 // One edit is one cause, under the category that explains the most; what else it does is evidence.
@@ -113,19 +156,19 @@ static void merge_by_edit(Comparison *c) {
             Candidate *greater = &g_array_index(c->causes, Candidate, j);
             if (greater->edit != lesser->edit)
                 continue;
-            candidate_add_evidence(c, greater, "It also %s: %s.", lesser->what,
-                                   say_amount(c, lesser->cost.amount, c->main->unit));
-            greater->cost.amount += lesser->cost.amount;
-            greater->cost.of_triage += lesser->cost.of_triage;
-            greater->cost.margin = hypot(greater->cost.margin, lesser->cost.margin);
+            absorb(c, greater, lesser);
             g_array_remove_index(c->causes, i);
             break;
         }
     }
 }
 
+static double weight_of(const Candidate *candidate) {
+    return fmax(candidate->cost.amount, 0) + candidate->spread;
+}
+
 static int costliest_first(const void *left, const void *right) {
-    double a = ((const Candidate *)left)->cost.amount, b = ((const Candidate *)right)->cost.amount;
+    double a = weight_of(left), b = weight_of(right);
     return (a < b) - (a > b);
 }
 

@@ -7,7 +7,7 @@
 void rules_find_causes(Comparison *comparison);
 
 // A rule looks at one owner's cost. If it holds, the rule fills the candidate and claims the cells that it explains.
-// `edit` is NULL for an owner that did not change.
+// A claim that proves to be within the noise is taken back afterwards. `edit` is NULL for an owner that did not change.
 typedef bool Rule(Comparison *comparison, const Symbol *owner, const Edit *edit, Candidate *candidate);
 
 // rules_threads.c

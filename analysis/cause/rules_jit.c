@@ -6,20 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-// Claims two selections, which may overlap, and returns their joint growth.
-static Growth claim_both(Selection first, Selection second) {
-    Growth sum = selection_growth(first);
-    selection_claim(first);
-    Growth more = selection_growth(second);
-    selection_claim(second);
-    sum.base += more.base;
-    sum.head += more.head;
-    sum.amount += more.amount;
-    sum.of_triage += more.of_triage;
-    sum.margin += more.margin; // the same forks are slow in both
-    return sum;
-}
-
 // A frame lacks the number that the lambda's method has.
 static bool is_lambda_of(const char *method, const char *frame) {
     const char *number = g_str_has_prefix(method, frame) ? method + strlen(frame) : NULL;
@@ -111,7 +97,11 @@ bool rule_megamorphic_call(Comparison *c, const Symbol *owner, const Edit *edit,
     calling.hot = site;
     called.test = is_at_site;
     called.data = &seen;
-    candidate->cost = claim_both(calling, called);
+    candidate->cost = selection_claim_both(calling, called);
+    candidate->fix = phrase(c->pool,
+                            "Keep at most two receiver types at the call in %s: split the call site by type, or fold "
+                            "the variants into one class.",
+                            say_method(c, site));
     return true;
 }
 
@@ -145,6 +135,14 @@ static bool flips_in_every_fork(const CostTable *table, const CallSites *seen, L
     return true;
 }
 
+// A small method that is inlined may have no sample.
+static bool is_in_every_fork(const CostTable *table, const CallSites *seen) {
+    for (guint i = 0; i < table->count; i++)
+        if (seen->all[i] == 0)
+            return false;
+    return true;
+}
+
 static bool is_in_caller(const Cell *cell, const void *callers) {
     return g_hash_table_contains((GHashTable *)callers, cell->hot);
 }
@@ -166,13 +164,15 @@ bool rule_jit_deinlining(Comparison *c, const Symbol *owner, const Edit *edit, C
         return false;
 
     candidate->hot = owner;
-    candidate->cost = claim_both(own, callers);
+    candidate->cost = selection_claim_both(own, callers);
+    candidate->callers_pay = true;
     candidate->what = phrase(c->pool, "grew from %u to %u bytes and is no longer %s", edit->method->base.size,
                              edit->method->head.size, limit.flag ? "inlined" : "compiled");
-    candidate_add_evidence(c, candidate,
-                           "%s is %u bytes%s. The method is %s in every fork of base, and in none of head.",
+    candidate_add_evidence(c, candidate, "%s is %u bytes%s. The method is %s in %s.",
                            limit.flag ? phrase_name(c->pool, limit.flag) : "The limit for compiling", limit.bytes,
-                           limit.flag && !c->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled");
+                           limit.flag && !c->head->jvm ? " by default" : "", limit.flag ? "inlined" : "compiled",
+                           is_in_every_fork(c->main, &seen) ? "every fork of base, and in none of head"
+                                                            : "no fork of head");
     candidate->fix =
         phrase(c->pool,
                "Move its rarely run code, such as building an error message, into a method of its own, so that "

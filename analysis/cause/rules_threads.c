@@ -24,11 +24,12 @@ static Growth within_rest(const Comparison *c, Growth cost) {
 static bool takes_new_lock(const Comparison *c, const CodeMethod *method) {
     if (method->head.monitors > method->base.monitors)
         return true;
+    bool keeps_its_own = method->head.monitors == method->base.monitors; // or the block moved into the callee
     for (guint i = 0; i < method->calls->len; i++) {
         const CodeCall *call = &g_array_index(method->calls, CodeCall, i);
         const CodeMethod *callee = changed_method(c->code, call->name);
         if (call->head > call->base && (g_str_has_prefix(call->name, "java.util.concurrent.locks.") ||
-                                        (callee && callee->head.monitors > callee->base.monitors)))
+                                        (callee && callee->head.monitors > callee->base.monitors && keeps_its_own)))
             return true;
     }
     return false;
@@ -53,13 +54,16 @@ static const Symbol *newly_synchronized_callee(const Comparison *c, const Symbol
 }
 
 // The edit that put the lock there, or that holds it for longer; NULL if the owner's edit does neither.
-static const Symbol *locker(const Comparison *c, const Edit *edit, const Symbol *owner, const Symbol *via) {
-    if (edit && (takes_new_lock(c, edit->method) || place_of_call(owner, via) || edit->method->dependency))
+static const Symbol *locker(const Comparison *c, const Edit *edit, const Symbol *owner, TopCall top) {
+    if (edit && (takes_new_lock(c, edit->method) || top.is_new || edit->method->dependency))
         return owner;
     const Symbol *callee = newly_synchronized_callee(c, owner);
     if (callee)
         return callee;
-    return edit && edit->method->head.monitors > 0 && (edit->fresh.growth.grew || !edit->only_adds) ? owner : NULL;
+    return edit && edit->method->head.monitors > 0 && !edit->only_regroups &&
+                   (edit->fresh.growth.grew || !edit->only_adds)
+               ? owner
+               : NULL;
 }
 
 static void add_lock_profile(const Comparison *c, const Symbol *owner, Candidate *candidate) {
@@ -85,15 +89,20 @@ bool rule_lock_contention(Comparison *c, const Symbol *owner, const Edit *edit, 
     if (!locking.grew || comparison_most_part(c, locking) < 0.25 || !cost_is_telling(c, locking))
         return false;
 
-    const Symbol *via = selection_top(by_wall ? wall : cpu, BY_VIA);
-    candidate->edit = locker(c, edit, owner, via);
+    TopCall top = edit ? edit_top_call(edit, by_wall ? wall : cpu) : (TopCall){0};
+    candidate->table = by_wall ? c->tables[EVENT_WALL] : c->main;
+    candidate->edit = locker(c, edit, owner, top);
     candidate->hot = selection_top(by_wall ? wall : cpu, BY_HOT);
     candidate->what = candidate->edit
                           ? "now makes threads contend for a lock"
                           : phrase(c->pool, "Threads contend more for a lock in %s", say_method(c, candidate->hot));
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
-    candidate->place = method && method->head.monitors > method->base.monitors ? &method->monitor
-                                                                               : place_of_call(candidate->edit, via);
+    candidate->place = method && method->head.monitors > method->base.monitors
+                           ? &method->monitor
+                           : place_of_call(candidate->edit == owner ? top.caller : NULL, top.callee);
+    if (method && takes_new_lock(c, method))
+        candidate->fix = phrase(c->pool, "Take the lock that %s gained off this path, or hold it for less.",
+                                say_method(c, candidate->edit));
     candidate_add_evidence(c, candidate, "Locking went %s in the %s profile.", say_sides(c, locking, c->main->unit),
                            by_wall ? "wall-clock" : "CPU");
     add_lock_profile(c, owner, candidate);
@@ -150,24 +159,27 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
     bool waits_itself = left_the_cpu || c->waits_for_others;
     if (!waits_itself || !cost_is_telling(c, waiting) || cost.amount < 0.25 * c->slowdown)
         return false;
-    const Symbol *via = selection_top(waits, BY_VIA);
-    bool new_call = edit && (place_of_call(owner, via) || (via && via->change));
-    if (edit && !new_call && (edit->only_adds || edit->only_regroups))
+    TopCall top = edit ? edit_top_call(edit, waits) : (TopCall){0};
+    if (edit && !top.is_new && (edit->only_adds || edit->only_regroups))
         candidate->edit = NULL;
     // An old wait that got longer is the effect of a cause that is named already, or that is on another thread.
     if (!candidate->edit &&
         (c->causes->len > 0 || (c->waits_for_others && selection_growth(comparison_select(c, NULL)).grew)))
         return false;
     candidate->hot = selection_top(waits, BY_HOT);
-    candidate->place = place_of_call(candidate->edit, via);
+    candidate->place = place_of_call(top.caller, top.callee);
     candidate->cost = cost;
-    if (others_grew(c) && candidate->edit) {
+    candidate->table = c->tables[EVENT_WALL];
+    if (others_grew(c) && candidate->edit && top.is_new) {
         candidate->category = CATEGORY_OTHER_THREADS;
         candidate->what = "now hands its work to another thread, and waits for it";
         candidate->fix = "Do the work on the calling thread, or hand it over in larger batches.";
     } else if (candidate->edit) {
         candidate->what = phrase(c->pool, "%s in %s", waiting.base > 0 ? "waits longer" : "now waits",
-                                 say_method(c, via ? via : owner));
+                                 say_method(c, top.callee ? top.callee : owner));
+        if (top.is_new)
+            candidate->fix =
+                phrase(c->pool, "Call %s less often, or off the measured path.", say_method(c, top.callee));
     } else {
         candidate->what = phrase(c->pool, "The benchmark waits longer in %s", say_method(c, candidate->hot));
     }

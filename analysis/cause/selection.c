@@ -24,21 +24,33 @@ static GPtrArray *select_cells(const Selection *selection) {
     return cells;
 }
 
-Growth selection_growth(Selection selection) {
-    if (!selection.attribution)
-        return (Growth){0};
-    const CostTable *table = selection.attribution->table;
-    g_autoptr(GPtrArray) cells = select_cells(&selection);
+// Of the cells from `first` on.
+static Growth growth_of(const CostTable *table, const GPtrArray *cells, guint first) {
     g_autofree double *sum = cost_table_row(table);
-    for (guint i = 0; i < cells->len; i++)
+    for (guint i = first; i < cells->len; i++)
         cost_table_add(table, sum, ((const Cell *)cells->pdata[i])->row, 1);
     return cost_table_growth(table, sum);
 }
 
+Growth selection_growth(Selection selection) {
+    g_autoptr(GPtrArray) cells = select_cells(&selection);
+    return selection.attribution ? growth_of(selection.attribution->table, cells, 0) : (Growth){0};
+}
+
 void selection_claim(Selection selection) {
     g_autoptr(GPtrArray) cells = select_cells(&selection);
-    for (guint i = 0; i < cells->len; i++)
+    for (guint i = 0; i < cells->len; i++) {
         ((Cell *)cells->pdata[i])->claimed = true;
+        g_ptr_array_add(selection.attribution->claims, cells->pdata[i]);
+    }
+}
+
+Growth selection_claim_both(Selection first, Selection second) {
+    const Attribution *attribution = first.attribution;
+    guint before = attribution->claims->len;
+    selection_claim(first);
+    selection_claim(second);
+    return growth_of(attribution->table, attribution->claims, before);
 }
 
 typedef struct {

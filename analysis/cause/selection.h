@@ -15,6 +15,9 @@ typedef struct {
 Growth selection_growth(Selection selection);
 void selection_claim(Selection selection);
 
+// Claims two selections of one attribution, which may overlap, and returns their joint growth.
+Growth selection_claim_both(Selection first, Selection second);
+
 typedef enum { BY_OWNER, BY_VIA, BY_WORK, BY_HOT } Grouping;
 
 // The symbol in that place whose cells gain the most; NULL if none gains, or if those without one gain the most.

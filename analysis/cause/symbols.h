@@ -43,6 +43,11 @@ static inline bool symbol_is_modified(const Symbol *symbol) {
     return symbol && symbol->change && symbol->change->change == CODE_MODIFIED;
 }
 
+// Whether it was added or removed.
+static inline bool symbol_is_one_sided(const Symbol *symbol) {
+    return symbol && symbol->change && !symbol_is_modified(symbol);
+}
+
 // The changed method that stands for a name, the most changed of several overloads; NULL if it is at most renamed.
 const CodeMethod *changed_method(const CodeDiff *code, const char *name);
 

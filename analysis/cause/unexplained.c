@@ -16,9 +16,7 @@ static void add_unsampled_changes(const Comparison *c, Candidate *candidate) {
                                phrase_name(c->pool, files->pdata[i]));
     for (guint i = 0; i < MIN(dependencies->len, MOST); i++) {
         const CodeDependency *dependency = dependencies->pdata[i];
-        candidate_add_evidence(c, candidate, "The dependency %s went from %s to %s.",
-                               phrase_name(c->pool, dependency->name), dependency->base ? dependency->base : "none",
-                               dependency->head ? dependency->head : "none");
+        candidate_add_evidence(c, candidate, "The dependency %s.", say_upgrade(c, dependency));
     }
     const GPtrArray *units = code_units(c->code);
     for (guint i = 0, told = 0; i < units->len && told < MOST; i++) {
@@ -50,7 +48,7 @@ static void describe_growth(const Comparison *c, Candidate *candidate) {
     const Symbol *owner = selection_top(open, BY_OWNER);
     if (owner && owner->change)
         candidate_add_evidence(c, candidate,
-                               "The nearest edited method is %s, but the time is not in what the edit added.",
+                               "The nearest edited method is %s, but the profile does not tie the time to its edit.",
                                say_method(c, owner));
 }
 
@@ -59,19 +57,16 @@ Candidate unexplained_candidate(const Comparison *c) {
         .category = CATEGORY_UNEXPLAINED,
         .cost = {.amount = NAN, .margin = NAN},
         .what = "The profiled forks do not show the slowdown, so their profiles cannot explain it",
-        .fix = "Look for an edit that changes data rather than hot code: a size, a setting or an order that is "
-               "made in setup. Restoring the changed classes one by one, as `jmhwhy run` does, will find it."};
+    };
     if (comparison_reproduces(c)) {
         candidate.cost.amount = comparison_rest(c);
-        candidate.what = "No method's cost grew beyond the noise";
+        candidate.what = "No method stands out from the noise";
         describe_growth(c, &candidate);
     }
     Growth on_cpu = comparison_on_cpu(c), gc = cost_table_growth(c->main, c->main->buckets[BUCKET_GC]);
     if (on_cpu.amount < LEFT_THE_CPU)
         candidate_add_evidence(c, &candidate, "The share of time on a CPU went %s%s.", say_sides(c, on_cpu, "share"),
                                c->tables[EVENT_WALL] ? "" : "; a wall-clock profile would show what it waits for");
-    if (c->bytes.grew)
-        candidate_add_evidence(c, &candidate, "Allocation went %s.", say_sides(c, c->bytes, "B/op"));
     if (gc.grew && gc.amount > 0.1 * c->slowdown)
         candidate_add_evidence(c, &candidate, "Garbage collection went %s.", say_sides(c, gc, c->main->unit));
     if (c->code)

@@ -54,6 +54,15 @@ static bool parse_count(const char *text, size_t size, double *count) {
     return strlen(copy) == size && number_parse(copy, DECIMAL_UNKNOWN, count) && *count >= 0 && *count <= most;
 }
 
+// A profile without lines keeps none.
+static void add_frame(CollapsedReader *reader, Stack *stack, const Interned *found) {
+    reader->frames[stack->depth++] = found->frame;
+    if (found->line) {
+        GArray *lines = g_array_set_size(reader->profile->lines, stack->first + stack->depth);
+        g_array_index(lines, guint32, lines->len - 1) = found->line;
+    }
+}
+
 static bool add_frames(CollapsedReader *reader, Stack *stack, const char *text, const char *end, GError **err) {
     Interned batch[INTERNER_BATCH];
     while (text < end) {
@@ -64,7 +73,7 @@ static bool add_frames(CollapsedReader *reader, Stack *stack, const char *text, 
             else if (found->role != ROLE_NONE && stack->depth == COLLAPSED_MAX_DEPTH)
                 return over_limit(reader->line, COLLAPSED_MAX_DEPTH, "frames in a stack", err);
             else if (found->role != ROLE_NONE)
-                reader->frames[stack->depth++] = found->frame;
+                add_frame(reader, stack, found);
         }
     }
     return true;
@@ -160,6 +169,8 @@ Profile *collapsed_finish(CollapsedReader *reader, const Filters *filters, GErro
                     skipped ? skipped : "");
         return NULL;
     }
+    if (reader->profile->lines->len)
+        g_array_set_size(reader->profile->lines, reader->profile->frames->len);
     filters_apply(filters, reader->profile);
     return g_steal_pointer(&reader->profile);
 }

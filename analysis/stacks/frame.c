@@ -181,3 +181,11 @@ FrameRole frame_normalise(const char *raw, size_t size, GString *name, FrameKind
     normalise_java(name);
     return ROLE_JAVA;
 }
+
+guint16 frame_line(const char *raw, size_t size) {
+    const char *colon = memrchr(raw, ':', size);
+    guint64 line = 0;
+    for (const char *at = colon ? colon + 1 : raw + size; at < raw + size && g_ascii_isdigit(*at); at++)
+        line = MIN(line * 10 + (*at - '0'), G_MAXUINT32);
+    return line <= G_MAXUINT16 ? line : 0; // all that a class file can hold
+}

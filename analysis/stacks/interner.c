@@ -91,7 +91,7 @@ static Interned normalise(Interner *interner, const char *raw, size_t size) {
         g_hash_table_insert(interner->names, text, GUINT_TO_POINTER(known));
     }
     g_array_index(names, FrameName, known - 1).java |= role == ROLE_JAVA;
-    return (Interned){FRAME_NEW(known - 1, kind), role};
+    return (Interned){FRAME_NEW(known - 1, kind), role, role == ROLE_JAVA ? frame_line(raw, size) : 0};
 }
 
 static Interned look_up(Interner *interner, const char *raw, size_t size, guint32 hash) {

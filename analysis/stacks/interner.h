@@ -6,7 +6,8 @@
 
 typedef struct {
     Frame frame; // unless the role is ROLE_NONE
-    FrameRole role;
+    FrameRole role : 16;
+    guint16 line; // or 0
 } Interned;
 
 typedef struct Interner Interner;

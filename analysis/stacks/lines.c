@@ -59,10 +59,11 @@ void lines_split_names(Profile *profile) {
     for (guint at = 0; at < profile->lines->len; at++) {
         Line *line = line_at(lines, profile, at);
         FrameName name = g_array_index(profile->names, FrameName, line->name);
-        if (!name.file)
+        if (!name.file && !line->line)
             continue;
         if (line->own_name == NO_NAME) {
-            g_autofree char *text = g_strdup_printf("%s %s:%u", name.text, name.file, line->line);
+            g_autofree char *text = name.file ? g_strdup_printf("%s %s:%u", name.text, name.file, line->line)
+                                              : g_strdup_printf("%s:%u", name.text, line->line);
             name.text = profile_keep_text(profile, text);
             name.file = NULL;
             line->own_name = g_array_append_val(profile->names, name)->len - 1;

@@ -20,5 +20,5 @@ void lines_find(const Profile *profile, GHashTable *places);
 // The same for an array of objects with a "name", which get a "file" and a "line".
 void lines_add_to_json(const Profile *profile, json_t *methods);
 
-// Gives each line of a function a name of its own: "main.sum /src/main.go:41".
+// Gives each line of a function a name of its own: "main.sum /src/main.go:41", "shop.Buf.putInt:41".
 void lines_split_names(Profile *profile);

@@ -29,7 +29,7 @@ static json_t *read_file(char **argv, GError **err) {
         {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "List this many methods (30 of a profile); 0 for all", "N"},
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &event, "cpu, wall, alloc, live, lock, or a pprof sample type", "EVENT"},
         {"label", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &labels, "Keep the samples that have this label", "KEY=VALUE"},
-        {"lines", 0, 0, G_OPTION_ARG_NONE, &lines, "List a pprof profile by source line", NULL},
+        {"lines", 0, 0, G_OPTION_ARG_NONE, &lines, "List a pprof profile or a JFR recording by source line", NULL},
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Write a profile's page into this folder", "DIR"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &config, "Read this in place of .jmhwhy.yml", "FILE"},
         {0},

@@ -1,5 +1,6 @@
 """Small edits of Java classes, and the forks of a made-up benchmark that runs them, as input for `jmhwhy diff`."""
 
+import difflib
 import json
 import re
 from dataclasses import dataclass, field
@@ -10,11 +11,17 @@ from fakes.jmh.program import compiled
 
 PARSE = "return Lib.parse(n);"
 LOOP = "for (int i = 0; i < %s; i++) { n += %s; }"
+MIX = "n = n * 31 + 7; n ^= n >>> 3; n = n * 17 + 1; "
+LOCKED = "synchronized (Lib.class) { n = Lib.parse(n); } return n;"
 SHAPE = "int area() { return 1; }"
 
 
 def run(body: str, more: str = "", modifier: str = "") -> str:
     return f"static {modifier} int run(int n) {{ {body} }} {more}"
+
+
+def step(body: str, name: str = "step") -> str:
+    return f"\nstatic int {name}(int n) {{ {body} }}"
 
 
 def padded(steps: int, before: str = "") -> str:
@@ -41,10 +48,40 @@ EDITS = {
     "Loop": (run(PARSE), run(LOOP % ("n", "i") + PARSE)),
     "Twice": (run(PARSE), run("return Lib.parse(Lib.parse(n));")),
     "Rounds": tuple(run(LOOP % (rounds, "Lib.parse(i)") + "return n;") for rounds in (4, 9)),
-    "Limit": tuple(run(LOOP % ("MOST", "i") + "return n;", f"static final int MOST = {most};") for most in (40, 90)),
+    "Limit": tuple(run(LOOP % ("MOST", "i") + "return n;", f"\nstatic final int MOST = {most};") for most in (40, 90)),
     "Swap": (run(PARSE), run("return Lib.scan(n);")),
     "Rewrite": (run("return n * 31;"), run("return n % 31 / 7;")),
     "Extract": (run(PARSE), run("return step(n);", f"static int step(int n) {{ {PARSE} }}")),
+    "Finally": (run(PARSE), run("try { return step(n); } finally { Lib.check(n); }", step(PARSE))),
+    "Inline": (run("return step(n);", step(PARSE)), run(f"Lib.check(n); {PARSE}")),
+    "Mix": (run(MIX + "return n;"), run("Lib.check(n); return step(n);", step(MIX + "return n;"))),
+    "Rename": (
+        run("return step(n);", step(PARSE)),
+        run("return phase(n);", step(f"if (n == 7) {{ return Lib.draw(n); }} {MIX} {PARSE}", "phase")),
+    ),
+    "StepTwice": (run(PARSE), run("return step(step(n));", step(PARSE))),
+    "StepGuard": (run(PARSE), run("return step(n);", step(f"\nLib.check(n);\n{PARSE}"))),
+    "StepLock": (run(LOCKED), run("return step(n);", step(LOCKED))),
+    "Apart": tuple(
+        run(f"\n{first}\nn++;\n{last}\nreturn n;") for first, last in (("Lib.parse(n);", ""), ("", "Lib.scan(n);"))
+    ),
+    "Beside": tuple(run(f"\nLib.check(n);\nreturn Lib.{last}(n);") for last in ("parse", "scan")),
+    "Boxed": tuple(run(body, "static Integer kept;") for body in ("kept = n; return n;", "return Lib.scan(n);")),
+    "Regex": (run(PARSE), run(f'\nn++;\nif ("a".matches("b+")) {{ return 0; }}\n{PARSE}')),
+    "Message": (run(PARSE), run(f'\nLib.check(("at " + n).length());\n{PARSE}')),
+    "Lines": tuple(
+        run(f"\n{first}\n{MIX}\n{last}\nreturn n;")
+        for first, last in (("", ""), ("if (n == 7) { return 0; }", LOOP % ("n", "i")))
+    ),
+    "Continue": tuple(run(f"while (n > 9) {{ n /= 3; {test} }} return n;") for test in ("", "if (n == 7) { n++; }")),
+    "Factory": tuple(
+        f"static Object run() {{ return new {made}(); }} {more}"
+        for made, more in (("Circle", ""), ("Oval", f"static class Oval {{ {SHAPE} }}"))
+    ),
+    "Overload": tuple(
+        f"static long run(long n) {{ {cold} return n; }}\n" + run(hot + PARSE)
+        for cold, hot in (("", ""), (MIX * 3, "Lib.check(n);"))
+    ),
     "Array": tuple(run(body + PARSE, "static Object kept;") for body in ("", "kept = new long[n];")),
     "Locked": (run(PARSE), run(PARSE, modifier="synchronized")),
     "Latched": tuple(
@@ -91,19 +128,33 @@ class Side:
     jvm_flags: dict[str, int] | None = None
 
 
+def source_of(name: str, side: int) -> str:
+    return f"package shop;\npublic class {name} {{\n{UNCHANGED.get(name) or EDITS[name][side]}\n}}\n"
+
+
 def classes_of(edits: list[str], side: int) -> dict[str, bytes]:
     """The unchanged classes, and the named ones as that side has them."""
-    bodies = UNCHANGED | {name: sides[side] for name, sides in EDITS.items()}
-    sources = {f"shop/{name}.java": f"package shop;\npublic class {name} {{\n{bodies[name]}\n}}\n" for name in bodies}
+    sources = {f"shop/{name}.java": source_of(name, side) for name in UNCHANGED | EDITS}
     built = compiled(sources | {"org/openjdk/jmh/annotations/Benchmark.java": ANNOTATION})
-    return {f"shop/{name}.class": built[f"shop/{name}.class"] for name in [*UNCHANGED, *edits]}
+    return {path: code for path, code in built.items() if re.split(r"[/$.]", path)[1] in [*UNCHANGED, *edits]}
+
+
+def write_changes(folder: Path, edits: list[str]) -> None:
+    """The git diff, with each file as one hunk."""
+    files = []
+    for name in edits:
+        old, new = (source_of(name, side).splitlines(keepends=True) for side in (0, 1))
+        text = "".join(list(difflib.unified_diff(old, new, n=99))[2:])
+        hunk = {"old_start": 1, "old_lines": len(old), "new_start": 1, "new_lines": len(new), "text": text}
+        files.append({"path": f"src/shop/{name}.java", "hunks": [hunk]})
+    (folder / "changes.json").write_text(json.dumps({"files": files}))
 
 
 def collapsed(costs: dict[str, float], samples_per_ns: float) -> str:
     lines = []
     for stack, cost in costs.items():
         root, _, frames = stack.rpartition("> ")
-        frames = re.sub(r"(^|;)(?=[A-Z]\w*\.)", r"\1shop/", frames)
+        frames = re.sub(r"(^|;)(?=[A-Z][\w$]*\.)", r"\1shop/", frames)
         lines.append(f"{ROOTS[root]};{frames} {round(cost * samples_per_ns)}\n")
     return "".join(lines)
 

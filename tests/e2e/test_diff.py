@@ -3,11 +3,11 @@
 Each rule has rows where it must hold, and near misses where it must not. e2e/edits.py has the classes.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import pytest
 
-from e2e.edits import Side, classes_of, write_side
+from e2e.edits import Side, classes_of, write_changes, write_side
 
 REST = {"Lib.rest": 100}
 MONITOR = "ObjectMonitor::enter"
@@ -26,6 +26,8 @@ class Row:
     causes: list[str]
     concerns: tuple[str, ...] = ()
     verdict: str = "regression"
+    first: dict = field(default_factory=dict)  # fields of the first cause; of a text, some of its words
+    git: bool = True
 
 
 def grows(edits: str, base: dict, more: dict, *causes: str, **both: object) -> Row:
@@ -42,6 +44,14 @@ def parses(edit: str, more: dict, *causes: str, **both: object) -> Row:
 
 def on_head(row: Row, **changes: object) -> Row:
     return replace(row, head=replace(row.head, **changes))
+
+
+def says(row: Row, **first: object) -> Row:
+    return replace(row, first=first)
+
+
+def moves(edits: str, base: dict, head: dict, *causes: str) -> Row:
+    return Row(edits, Side(REST | base), Side(REST | head), list(causes))
 
 
 def recompiled(edit: str, old: str, new: str, *causes: str, more: dict | None = None, **both: object) -> Row:
@@ -73,6 +83,9 @@ UNEXPLAINED = "unexplained -: no edit accounts for that"
 INCOMPARABLE = "benchmark_changed -: not comparable"
 DRAWS = {"Lib.draw": 20, "Lib.draw;Circle.area": 60}
 DRAWS_MORE = {f"Lib.draw;{shape}.area": 20 for shape in ("Circle", "Square", "Star")}
+MATCHES = "java/lang/String.matches;java/util/regex/Pattern.matches;java/util/regex/Pattern.compile"
+CONCAT = "java/lang/invoke/Invokers$Holder.linkToTargetMethod;java/lang/StringConcatHelper.newString"
+SWAP = parses("Swap", {"Lib.parse": 0, "Lib.scan": 180})
 GUARDED = {"Guard.run;Lib.parse": 100}
 
 ROWS = {
@@ -126,15 +139,15 @@ ROWS = {
         "jit_deinlining Past325.run: 100% of the slowdown",
         more={"Lib.caller_[j]": 150, "Lib.caller_[j];Past325.run_[j]": 80},
     ),
-    "not jit: no limit is crossed": recompiled("Under325", "_[i]", "_[j]", "algorithmic Under325.run: rewritten"),
-    "not jit: still inlined": recompiled("Past325", "_[i]", "_[i]", "algorithmic Past325.run: rewritten"),
-    "not jit: base did not inline it": recompiled("Past325", "_[j]", "_[j]", "algorithmic Past325.run: rewritten"),
-    "not jit: frames without their kind": recompiled("Past325", "_[i]", "", "algorithmic Past325.run: rewritten"),
+    "not jit: no limit is crossed": recompiled("Under325", "_[i]", "_[j]", "algorithmic Under325.run: own code costs"),
+    "not jit: still inlined": recompiled("Past325", "_[i]", "_[i]", "algorithmic Past325.run: own code costs"),
+    "not jit: base did not inline it": recompiled("Past325", "_[j]", "_[j]", "algorithmic Past325.run: own code costs"),
+    "not jit: frames without their kind": recompiled("Past325", "_[i]", "", "algorithmic Past325.run: own code costs"),
     "not jit: one fork of head still inlines it": recompiled(
         "Past325",
         "_[i]",
         "_[j]",
-        "algorithmic Past325.run: rewritten",
+        "algorithmic Past325.run: own code costs",
         more={"Lib.caller_[j];Past325.run_[j]": (110, 110, 0), "Lib.caller_[j];Past325.run_[i]": (0, 0, 110)},
     ),
     "not jit: the time is in a new call": recompiled(
@@ -169,9 +182,11 @@ ROWS = {
         {"Guard.run;Lib.check": 100},
         "double_work Guard.run: which base already ran",
     ),
-    "double work: more rounds": parses("Rounds", {"Lib.parse": 180}, "double_work Rounds.run: Lib.parse` do more"),
+    "double work: more rounds": parses(
+        "Rounds", {"Lib.parse": 180}, "double_work Rounds.run: the unchanged `Lib.parse`"
+    ),
     "double work: a larger constant": grows(
-        "Limit", {"Limit.run": 80}, {"Limit.run": 180}, "double_work Limit.run: its loop more often"
+        "Limit", {"Limit.run": 80}, {"Limit.run": 180}, "double_work Limit.run: new value of `Limit.MOST`"
     ),
     "not double work: the edit cannot run the callee more": parses("Branch", {"Lib.parse": 180}, UNEXPLAINED),
     "not double work: the call only moved": Row(
@@ -189,24 +204,25 @@ ROWS = {
         Side(REST | {"Array.run": 20}, alloc={"Lib.rest;byte[]": 24}, bytes=24),
         Side({"Lib.rest": 200, "Array.run": 20}, alloc={"Lib.rest;byte[]": 24, "Array.run;long[]": 400}, bytes=424),
         ["allocation Array.run: 400 more bytes"],
+        first={"share": None, "fix": "the new `long[]`"},
     ),
     "not allocation: too few bytes for the time": on_head(
-        parses("Array", {"": 120}, "algorithmic Array.run: rewritten"), bytes=32
+        parses("Array", {"": 120}, "algorithmic Array.run: own code costs"), bytes=32
     ),
     "not allocation: less than an object": on_head(
-        parses("Array", {"": 45}, "algorithmic Array.run: rewritten"), bytes=12
+        parses("Array", {"": 45}, "algorithmic Array.run: own code costs"), bytes=12
     ),
     "not allocation: the bytes are another method's": Row(
         "Array",
         Side(REST | {"Array.run": 20}, alloc={"Lib.scan;byte[]": 24}, bytes=24),
         Side(REST | {"Array.run": 120}, alloc={"Lib.scan;byte[]": 324, "Array.run;long[]": 100}, bytes=424),
-        ["algorithmic Array.run: rewritten"],
+        ["algorithmic Array.run: own code costs"],
     ),
     "algorithmic: a costlier callee": parses(
         "Swap", {"Lib.parse": 0, "Lib.scan": 180}, "algorithmic Swap.run: replaced `Lib.parse` with `Lib.scan`"
     ),
     "algorithmic: rewritten": grows(
-        "Rewrite", {"Rewrite.run": 50}, {"Rewrite.run": 150}, "algorithmic Rewrite.run: rewritten"
+        "Rewrite", {"Rewrite.run": 50}, {"Rewrite.run": 150}, "algorithmic Rewrite.run: own code costs"
     ),
     "not algorithmic: a quarter of the slowdown": grows(
         "Rewrite", {"Rewrite.run": 50}, {"Rewrite.run": 75, "Lib.rest": 175}, UNEXPLAINED
@@ -227,7 +243,7 @@ ROWS = {
         "Branch", f"Branch.run;Lib.parse;{PARK}", 50, 250, "blocking -: waits longer in `Lib.parse`"
     ),
     "not blocking: a fifth of the slowdown": on_head(
-        waits("Pause", f"Pause.run;{PARK}", 0, 100, "unexplained -: No method's cost grew"),
+        waits("Pause", f"Pause.run;{PARK}", 0, 100, "unexplained -: No method stands out"),
         wall=REST | {"Pause.run;Lib.parse": 180, f"Pause.run;{PARK}": 20},
     ),
     "not blocking: the time stayed on a CPU": on_head(
@@ -265,6 +281,129 @@ ROWS = {
         "guard_overhead Guard.run: 60% of",
         "double_work Twice.run: 40% of",
     ),
+    "moved: an extracted method beside the real cause, in noisy forks": moves(
+        "Finally Guard",
+        {"Finally.run;Lib.parse": (100, 117, 134)} | GUARDED,
+        {"Finally.run;Finally.step;Lib.parse": (110, 127, 144), "Guard.run;Lib.check": 150} | GUARDED,
+        "guard_overhead Guard.run: Lib.check",
+    ),
+    "moved: an extracted method whose old callee got slower": moves(
+        "Finally", {"Finally.run;Lib.parse": 80}, {"Finally.run;Finally.step;Lib.parse": 180}, UNEXPLAINED
+    ),
+    "moved: an inlined method whose old callee got slower": moves(
+        "Inline", {"Inline.run;Inline.step;Lib.parse": 80}, {"Inline.run;Lib.parse": 180}, UNEXPLAINED
+    ),
+    "moved: extracted code that calls nothing": moves(
+        "Mix", {"Mix.run": (100, 117, 134)}, {"Mix.run;Mix.step": (110, 127, 144), "Lib.rest": 250}, UNEXPLAINED
+    ),
+    "moved: a renamed and edited method": moves(
+        "Rename",
+        {"Rename.run;Rename.step;Lib.parse": (100, 117, 134)},
+        {"Rename.run;Rename.phase;Lib.parse": (110, 127, 144), "Lib.rest": 250},
+        UNEXPLAINED,
+    ),
+    "moved: an extracted lock is not new": moves(
+        "StepLock",
+        {f"StepLock.run;{MONITOR}": 50},
+        {f"StepLock.run;StepLock.step;{MONITOR}": 150},
+        "lock_contention -: Threads contend more",
+    ),
+    "moved: an extracted method is called twice": moves(
+        "StepTwice",
+        {"StepTwice.run;Lib.parse": 80},
+        {"StepTwice.run;StepTwice.step;Lib.parse": 160},
+        "double_work StepTwice.run: `Lib.parse` at 2 places instead of 1: +80",
+    ),
+    "moved: an extracted method gains a call": says(
+        moves(
+            "StepGuard",
+            {"StepGuard.run;Lib.parse": 80},
+            {"StepGuard.run;StepGuard.step;Lib.parse": 80, "StepGuard.run;StepGuard.step;Lib.check": 60},
+            "guard_overhead StepGuard.run: now calls `Lib.check`: +60",
+        ),
+        line=5,
+    ),
+    "claim: no more than the method gained with its callees": says(
+        grows(
+            "Guard Rewrite",
+            {"Guard.run;Rewrite.run": 60},
+            {"Guard.run;Rewrite.run": 20, "Guard.run;Lib.check": 100, "Lib.rest": 140},
+            "guard_overhead Guard.run: 60% of",
+        ),
+        evidence="went only from 60",
+    ),
+    "claim: a new class is set against the one whose place it took": grows(
+        "Factory",
+        {"Lib.draw;Circle.area": 60},
+        {"Lib.draw;Circle.area": 0, "Lib.draw;Factory$Oval.area": 120, "Lib.rest": 140},
+        "algorithmic Factory.run: brings in `Factory$Oval.area`: +60",
+    ),
+    "claim: a new call that an old one paid for is no cause": grows(
+        "Beside",
+        {"Beside.run;Lib.check": 100},
+        {"Beside.run;Lib.check": 61, "Beside.run;Lib.scan": 40, "Lib.rest": 250},
+        UNEXPLAINED,
+    ),
+    "replaced: the advice names the old call": says(
+        replace(SWAP, causes=["algorithmic Swap.run: replaced"]), fix="Go back to `Lib.parse`"
+    ),
+    "not replaced: there is no hunk": says(
+        replace(SWAP, causes=["algorithmic Swap.run: now calls `Lib.scan`"], git=False),
+        fix=None,
+        evidence="no longer calls `Lib.parse`",
+    ),
+    "not replaced: the two calls are in different places": says(
+        parses("Apart", {"Lib.parse": 0, "Lib.scan": 180}, "algorithmic Apart.run: now calls `Lib.scan`"), fix=None
+    ),
+    "not replaced: a callee that only lost its samples": grows(
+        "Beside",
+        {"Beside.run;Lib.check": 50},
+        {"Beside.run;Lib.check": 0, "Beside.run;Lib.scan": 180},
+        "algorithmic Beside.run: replaced `Lib.parse` with `Lib.scan`",
+    ),
+    "not replaced: a call that is not in the source": grows(
+        "Boxed",
+        {"Boxed.run;java/lang/Integer.valueOf": 50},
+        {"Boxed.run;java/lang/Integer.valueOf": 0, "Boxed.run;Lib.scan": 180},
+        "algorithmic Boxed.run: now calls `Lib.scan`",
+    ),
+    "seen: the line, the hot path and its remedy": says(
+        parses("Regex", {MATCHES: 100}, "guard_overhead Regex.run: now calls `String.matches` → `Pattern.compile`:"),
+        line=5,
+        fix="compile it once",
+    ),
+    "seen: string concatenation": says(
+        parses("Message", {CONCAT: 100}, "guard_overhead Message.run: time in string concatenation"),
+        line=4,
+        fix="only when it is logged",
+    ),
+    "seen: a second jump back is no second loop": says(
+        grows("Continue", {"Continue.run": 50}, {"Continue.run": 150}, "guard_overhead Continue.run: gained checks"),
+        fix=None,
+    ),
+    "seen: the overload that has the sampled calls": says(
+        parses("Overload", {"Lib.check": 100}, "guard_overhead Overload.run: now calls `Lib.check`"), line=4
+    ),
+    "claim: no more bytes than the benchmark gained": Row(
+        "Array",
+        Side(REST | {"Array.run": 20}, alloc={"Lib.rest;byte[]": 224}, bytes=224),
+        Side(REST | {"Array.run": 120}, alloc={"Lib.rest;byte[]": 24, "Array.run;long[]": 400}, bytes=424),
+        ["allocation Array.run: 200 more bytes"],
+    ),
+    "lines: without them, the first edit": says(
+        grows("Lines", {"Lines.run": 50}, {"Lines.run": 150}, "guard_overhead Lines.run: gained a loop"), line=4
+    ),
+    "lines: the edit that has the samples": says(
+        moves(
+            "Lines",
+            {"Lines.run:5_[j]": 50},
+            {"Lines.run:4_[j]": 10, "Lines.run:5_[j]": 50, "Lines.run:6_[j]": 90},
+            "guard_overhead Lines.run: gained a loop",
+        ),
+        line=6,
+        evidence="60% of its own samples are at Lines.java:6",
+    ),
+    "lines: the samples are in no edit": grows("Lines", {"Lines.run:5": 50}, {"Lines.run:5": 150}, UNEXPLAINED),
     "no cause without a slowdown": replace(parses("Guard", {"Lib.check": 2}), verdict="no_regression"),
     "teardown: an edit doubles it": unscored(
         "Rounds", "teardown> Rounds.run;Lib.parse", 10, 20, "teardown_overhead Rounds.run: setup or teardown"
@@ -295,10 +434,15 @@ def test_rule(jmhwhy, name):
     row = ROWS[name]
     write_side(jmhwhy.cwd / "base", row.base, classes_of(row.edits.split(), 0))
     write_side(jmhwhy.cwd / "head", row.head, classes_of(row.edits.split(), 1))
+    if row.git:
+        write_changes(jmhwhy.cwd / "head", row.edits.split())
     [benchmark] = jmhwhy.json("diff", "base", "head")["benchmarks"]
     assert benchmark["verdict"] == row.verdict
     assert_found(benchmark["causes"], row.causes)
     assert_found(benchmark["concerns"], row.concerns)
+    for key, wanted in row.first.items():
+        found = benchmark["causes"][0][key]
+        assert wanted in str(found) if isinstance(wanted, str) else found == wanted
 
 
 @pytest.mark.parametrize(("forced", "outcome"), [(1 / 3, "confirmed"), (1, "refuted")])

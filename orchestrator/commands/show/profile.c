@@ -91,8 +91,8 @@ json_t *show_profile(ProfileSource *source, const Filters *filters, const ShowOp
     if (!profile)
         return NULL;
     if (options->lines && profile->lines->len == 0) {
-        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "--lines needs a pprof profile, and %s has no line numbers",
-                    source->name);
+        g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE,
+                    "--lines needs a pprof profile or a JFR recording, and %s has no line numbers", source->name);
         return NULL;
     }
     if (options->lines)
