@@ -104,6 +104,8 @@ static bool add_elsewhere(const Demand *demand, const char *name, bool named_fil
         const Piece *piece = piece_at(demand->pieces, i);
         if (demand->undone[i] == '1' || piece->file == demand->file || !has_role(piece, name, NAME_DECLARED))
             continue;
+        if (!piece->file->text[ARM_BASE] && !named_files) // undoing a new file brings nothing back
+            continue;
         // Many files import a class, but only its own declares it.
         bool may_declare =
             g_ascii_isupper(*name) && strpbrk(name, G_CSET_a_2_z) ? message_names(demand, piece->file) : !named_files;
@@ -119,11 +121,6 @@ static bool add_piece(int piece, char *mask) {
     if (piece >= 0)
         mask[piece] = '1';
     return piece >= 0;
-}
-
-static bool add_declaration(const Demand *demand, const char *name, char *mask) {
-    return add_piece(nearest(demand, name, NAME_DECLARED), mask) || add_elsewhere(demand, name, true, mask) ||
-           add_elsewhere(demand, name, false, mask);
 }
 
 // The name that the compiler says is missing, hidden or called wrongly; NULL if it names none.
@@ -157,28 +154,49 @@ static bool add_for_line(const Demand *demand, char *mask) {
     return added;
 }
 
-static void meet(const Demand *demand, char *mask) {
+// One error causes many, so those that point at a hunk are answered before any is guessed at.
+static void meet_surely(const Demand *demand, char *mask) {
     int around = nearest(demand, NULL, 0);
     if (around >= 0 && distance_to(demand, piece_at(demand->pieces, around)) == 0) {
         add_piece(around, mask); // head's own new code needs what was undone
         return;
     }
     g_autofree char *name = name_in_message(demand->error->message->str);
-    if (name && (add_declaration(demand, name, mask) || add_piece(nearest(demand, name, NAME_USED), mask) ||
-                 add_piece(nearest(demand, "*", NAME_DECLARED), mask)))
-        return;
-    if (!add_for_line(demand, mask) && !name)
-        add_piece(around, mask);
+    if (name && !add_piece(nearest(demand, name, NAME_DECLARED), mask))
+        add_elsewhere(demand, name, true, mask);
 }
 
-bool demands_meet(const Pieces *pieces, const char *log, char *mask) {
+static void meet_by_guess(const Demand *demand, char *mask) {
+    g_autofree char *name = name_in_message(demand->error->message->str);
+    if (name && (add_elsewhere(demand, name, false, mask) || add_piece(nearest(demand, name, NAME_USED), mask) ||
+                 add_piece(nearest(demand, "*", NAME_DECLARED), mask)))
+        return;
+    if (!add_for_line(demand, mask))
+        add_piece(nearest(demand, NULL, 0), mask);
+}
+
+static void add_whole_file(const Demand *demand, char *mask) {
+    for (guint i = 0; demand->file && mask[i]; i++)
+        if (piece_at(demand->pieces, i)->file == demand->file)
+            mask[i] = '1';
+}
+
+static bool answer_each(const Pieces *pieces, const char *log, void (*answer)(const Demand *, char *), char *mask) {
     g_autofree char *undone = g_strdup(mask);
     g_autoptr(GArray) errors = read_errors(log);
     for (guint i = 0; i < errors->len; i++) {
         const CompileError *error = &g_array_index(errors, CompileError, i);
         const SourceFile *file = file_at(pieces, error->path);
         g_autofree bool *undone_here = file ? pieces_undone_in(pieces, undone, file) : NULL;
-        meet(&(Demand){pieces, undone, error, file, undone_here}, mask);
+        answer(&(Demand){pieces, undone, error, file, undone_here}, mask);
     }
     return !g_str_equal(undone, mask);
+}
+
+bool demands_meet(const Pieces *pieces, const char *log, char *mask) {
+    return answer_each(pieces, log, meet_surely, mask) || answer_each(pieces, log, meet_by_guess, mask);
+}
+
+bool demands_meet_coarsely(const Pieces *pieces, const char *log, char *mask) {
+    return answer_each(pieces, log, add_whole_file, mask) || demands_meet(pieces, log, mask);
 }

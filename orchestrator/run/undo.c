@@ -4,7 +4,7 @@
 #include "orchestrator/run/progress.h"
 #include "remote/error.h"
 
-enum { MOST_COMPILATIONS = 12 }; // for one set of pieces
+enum { FINE_COMPILATIONS = 12, MOST_COMPILATIONS = 16 }; // for one set of pieces
 
 static void undoing_free(void *undoing) {
     undoing_clear(undoing);
@@ -87,7 +87,9 @@ static void complete(Undoer *undoer, Undoing *undoing) {
         const Recompiled *built = undoer_build(undoer, undoing, &undoer->error);
         if (!built || built->entries)
             return;
-        if (!built->errors || round >= MOST_COMPILATIONS || !demands_meet(undoer->pieces, built->errors, undoing->all))
+        if (!built->errors || round >= MOST_COMPILATIONS ||
+            !(round < FINE_COMPILATIONS ? demands_meet : demands_meet_coarsely)(undoer->pieces, built->errors,
+                                                                                undoing->all))
             memcpy(undoing->swapped, undoing->all, strlen(undoing->all));
     }
 }

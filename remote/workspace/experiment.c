@@ -34,6 +34,14 @@ static void read_output(GHashTable *output, Compilation *result) {
             g_hash_table_insert(result->classes, g_strdup((char *)path + strlen("classes/")), g_bytes_ref(bytes));
 }
 
+static void save_failure(Workspace *workspace, GHashTable *files, const char *const *options, char *log) {
+    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files, NULL);
+    g_auto(GStrv) words = words_join(options, paths);
+    g_autofree char *arguments = g_strjoinv(" ", words), *command = g_strconcat("javac ", arguments, NULL);
+    g_autofree char *name = job_name(workspace, "javac");
+    job_save_log(workspace, name, NULL, command, &(JobEnd){.log = log});
+}
+
 bool workspace_compile(Workspace *workspace, const Tree *head, GHashTable *files, const char *const *options,
                        bool downloads, Compilation *result, GError **err) {
     g_autofree char *class_path = g_strjoinv(":", head->class_path), *repository = heads_maven_repository(workspace);
@@ -47,6 +55,8 @@ bool workspace_compile(Workspace *workspace, const Tree *head, GHashTable *files
         read_output(output, result);
     else if (archive)
         g_set_error_literal(err, REMOTE_ERROR, REMOTE_ERROR_UNSAFE, "the compiler's output is damaged or too large");
+    if (output && !result->classes)
+        save_failure(workspace, files, options, result->log);
     return output;
 }
 
