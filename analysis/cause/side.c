@@ -35,7 +35,8 @@ static double thread_nanoseconds(const Fork *fork) {
 
 // Whether counts are bytes or samples does not matter to a share of a known total.
 static double allocation_cost(const Fork *fork) {
-    return jmh_result_allocation(fork->result) / fmax(fork->profile->total, 1);
+    double own = jmh_result_allocation(fork->result);
+    return (isnan(own) && fork->allocation > 0 ? fork->allocation : own) / fmax(fork->profile->total, 1);
 }
 
 static double calibrated_cost(const Fork *fork) {
@@ -88,6 +89,19 @@ void side_free(Side *side) {
     g_ptr_array_unref(side->forks);
     json_decref(side->jvm);
     g_free(side);
+}
+
+void side_share_allocation(Side *side) {
+    double sum = 0, count = 0;
+    for (guint i = 0; i < side->forks->len; i++) {
+        const JmhResult *result = ((const Fork *)side->forks->pdata[i])->result;
+        if (result && isfinite(jmh_result_allocation(result))) {
+            sum += jmh_result_allocation(result);
+            count++;
+        }
+    }
+    for (guint i = 0; count > 0 && i < side->forks->len; i++)
+        ((Fork *)side->forks->pdata[i])->allocation = sum / count;
 }
 
 GPtrArray *side_profiled(const Side *side, Event event) {

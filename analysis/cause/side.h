@@ -13,6 +13,7 @@ typedef struct {
     Event event;             // EVENT_NONE for a triage fork
     Profile *profile;        // NULL for a triage fork, or if the profile was damaged
     double interval;         // the real nanoseconds between samples; NaN if unknown
+    double allocation;       // bytes an operation, as its side's other forks measured them; 0 if none did
 } Fork;
 
 void fork_free(Fork *fork);
@@ -40,6 +41,9 @@ typedef struct {
 Side *side_new(const Benchmark *benchmark);
 void side_free(Side *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
+
+// Sets each fork's `allocation`. A fork under the allocation profiler has no figure of its own.
+void side_share_allocation(Side *side);
 
 // How many forks ran with that event, those with a damaged profile too. EVENT_NONE counts the triage forks.
 guint side_count(const Side *side, Event event);

@@ -13,6 +13,7 @@ Report *report_new(void) {
                        .run = {.missing_shards = g_array_new(FALSE, FALSE, sizeof(int)),
                                .steps = g_array_new(FALSE, FALSE, sizeof(StepTime))},
                        .benchmarks = g_ptr_array_new_with_free_func(benchmark_report_free),
+                       .sampled = g_hash_table_new(g_str_hash, g_str_equal),
                        .earlier = earlier_list_new(),
                        .notes = g_ptr_array_new(),
                        .warnings = g_ptr_array_new(),
@@ -26,7 +27,9 @@ void report_free(Report *report) {
         return;
     g_array_unref(report->run.missing_shards);
     g_array_unref(report->run.steps);
+    g_strfreev(report->run.logs);
     g_ptr_array_unref(report->benchmarks);
+    g_hash_table_unref(report->sampled);
     g_ptr_array_unref(report->earlier);
     g_ptr_array_unref(report->notes);
     g_ptr_array_unref(report->warnings);

@@ -36,6 +36,7 @@ typedef struct {
     Price cost;
     int retries;
     GArray *steps; // StepTime
+    GStrv logs;    // from the top of the run folder; NULL for a merge of shards
 } RunFacts;
 
 typedef struct {
@@ -50,6 +51,8 @@ typedef struct {
     Diagnosis *diagnosis;
     const Row *row;               // NULL outside a run
     const GPtrArray *experiments; // Experiment; NULL outside a run, and before the first fork
+    const char *unproved;         // why a cause may have no experiment; NULL outside a run
+    int threads;                  // that ran it; 0 if unknown
     json_t *graph;                // the page's flame data, or NULL
 } BenchmarkReport;
 
@@ -65,6 +68,7 @@ typedef struct {
     HostSummary host;
     GPtrArray *benchmarks;                // BenchmarkReport
     const CodeDiff *code;                 // NULL if no classes were compared
+    GHashTable *sampled;                  // the names of those of its methods that some profile has
     GPtrArray *earlier;                   // Earlier
     GPtrArray *notes, *warnings, *advice; // sentences
     GArray *heat_maps;                    // HeatMap; NULL unless they were looked for

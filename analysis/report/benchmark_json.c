@@ -35,15 +35,18 @@ static json_t *experiments_to_json(const GPtrArray *experiments) {
             json_object_set_new(forks, arm_name(arm), times);
         }
         json_object_set_new(object, "forks", forks);
+        if (experiment->variant.kind == VARIANT_COMMIT)
+            json_object_set_new(object, "commit", json_text(experiment->variant.commit));
         json_array_append_new(array, object);
     }
     return array;
 }
 
-static json_t *cause_proof_to_json(const Cause *cause) {
+static json_t *cause_proof_to_json(const Cause *cause, const char *unproved) {
     if (!cause->experiment)
-        return json_pack("{s:s?, s:s, s:n}", "experiment", cause->bisected ? "bisecting the commits" : NULL, "outcome",
-                         proof_outcome_name(cause_outcome(cause)), "recovered");
+        return json_pack("{s:s?, s:s, s:n, s:s*}", "experiment", cause->bisected ? "bisecting the commits" : NULL,
+                         "outcome", proof_outcome_name(cause_outcome(cause)), "recovered", "reason",
+                         cause->bisected ? NULL : unproved);
     json_t *proof = proof_to_json(cause->experiment);
     if (cause->narrowed != NARROWED_NOT)
         json_object_set_new(proof, "narrowed_by",
@@ -51,7 +54,8 @@ static json_t *cause_proof_to_json(const Cause *cause) {
     return proof;
 }
 
-static json_t *causes_to_json(const GPtrArray *causes, bool with_proof) {
+// `unproved` is NULL where no experiment is ever made.
+static json_t *causes_to_json(const GPtrArray *causes, const char *unproved) {
     json_t *array = json_array();
     for (guint i = 0; i < causes->len; i++) {
         const Cause *cause = causes->pdata[i];
@@ -65,8 +69,8 @@ static json_t *causes_to_json(const GPtrArray *causes, bool with_proof) {
                       code_dependency_to_json(cause->dependency), "share", json_figure(cause->share), "cost",
                       json_figure(cause->cost), "interval", growth_interval(cause->cost, cause->margin), "evidence",
                       json_texts(cause->evidence), "fix", json_text(cause->fix));
-        if (with_proof)
-            json_object_set_new(object, "proof", cause_proof_to_json(cause));
+        if (unproved)
+            json_object_set_new(object, "proof", cause_proof_to_json(cause, unproved));
         if (cause->experiment && cause_outcome(cause) == PROOF_CONFIRMED)
             json_object_update_new(object,
                                    json_pack("{s:o, s:o}", "patch", json_text(cause->experiment->patch),
@@ -164,8 +168,8 @@ json_t *benchmark_report_to_json(const BenchmarkReport *benchmark) {
         json_pack("{s:s, s:o, s:o, s:o, s:I, s:o, s:o, s:o*, s:o*, s:o, s:o}", "verdict", verdict_name(triage->verdict),
                   "reason", json_text(diagnosis->reason), "slowdown", json_figure(triage->slowdown), "interval",
                   interval_to_json(triage->low, triage->high), "pairs", (json_int_t)triage->pairs, "causes",
-                  causes_to_json(diagnosis->causes, benchmark->experiments), "concerns",
-                  causes_to_json(diagnosis->concerns, false), "notes",
+                  causes_to_json(diagnosis->causes, benchmark->unproved), "concerns",
+                  causes_to_json(diagnosis->concerns, NULL), "notes",
                   diagnosis->forks ? json_texts(diagnosis->notes) : NULL, "unexplained",
                   diagnosis->forks ? json_figure(diagnosis->unexplained) : NULL, "methods",
                   methods_to_json(diagnosis->methods), "cost_unit", json_text(diagnosis->cost_unit)));
@@ -173,6 +177,8 @@ json_t *benchmark_report_to_json(const BenchmarkReport *benchmark) {
         add_scores(object, diagnosis);
     if (diagnosis->cost_unit)
         add_buckets(object, diagnosis);
+    if (benchmark->threads > 0)
+        json_object_set_new(object, "threads", json_integer(benchmark->threads));
     if (benchmark->row)
         add_row(object, benchmark->row);
     if (benchmark->experiments)

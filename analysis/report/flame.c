@@ -167,16 +167,24 @@ static void add_fork(EventForks *all, Names *names, const Profile *profile, bool
     json_array_append_new(all->costs[is_head], json_real(cost));
 }
 
+// The cost of the benchmark's own work, on the costlier side.
+static double whole_cost(const FlameFork *forks, size_t count) {
+    double sides[2] = {0, 0};
+    for (size_t i = 0; i < count; i++)
+        sides[forks[i].is_head] += profile_samples(forks[i].profile, BUCKETS_KEPT) * forks[i].weight;
+    return fmax(sides[0], sides[1]);
+}
+
 static json_t *write_graph(Names *names, const EventForks *all, const FlameFork *forks, Budget budget) {
     g_autoptr(FlameTree) tree = flame_tree_new(forks, all->forks->len, names->known->len, budget.frames);
     json_t *methods = json_array();
     for (Bucket bucket = 0; bucket < BUCKET_COUNT; bucket++)
         write_methods(methods, names, forks, all->forks->len, bucket, budget.methods);
-    return json_pack("{s:s, s:s, s:f, s:O, s:O, s:o, s:o, s:I, s:I, s:o}", "event", all->event, "unit", all->unit,
+    return json_pack("{s:s, s:s, s:f, s:O, s:O, s:o, s:o, s:I, s:I, s:o, s:f}", "event", all->event, "unit", all->unit,
                      "period", fmax(forks->profile->measure.period, 1), "base", all->costs[0], "head", all->costs[1],
                      "nodes", write_nodes(names, tree, all->forks->len), "methods", methods, "stacks",
                      (json_int_t)tree->stacks, "pruned_stacks", (json_int_t)tree->pruned_stacks, "pruned_share",
-                     json_figure(tree->pruned_share));
+                     json_figure(tree->pruned_share), "whole", whole_cost(forks, all->forks->len));
 }
 
 // The same graph of only the stacks that have the label.

@@ -3,20 +3,12 @@
 #include "analysis/templates.h"
 
 // In the order in which they need each other.
-static const char *const SCRIPTS[] = {"report/dom.js",
-                                      "report/format.js",
-                                      "report/tree.js",
-                                      "report/flame.js",
-                                      "report/methods.js",
-                                      "report/profile.js",
-                                      "report/charts.js",
-                                      "report/host.js",
-                                      "report/finding.js",
-                                      "report/main.js",
-                                      NULL};
-static const char *const PROFILE_SCRIPTS[] = {
-    "report/dom.js",     "report/format.js",  "report/tree.js",  "report/flame.js",
-    "report/methods.js", "report/profile.js", "report/alone.js", NULL};
+#define EXPLORER_SCRIPTS                                                                                               \
+    "report/dom.js", "report/format.js", "report/tree.js", "report/flame.js", "report/relatives.js",                   \
+        "report/methods.js", "report/search.js", "report/profile.js"
+static const char *const SCRIPTS[] = {EXPLORER_SCRIPTS,    "report/charts.js", "report/host.js",
+                                      "report/finding.js", "report/main.js",   NULL};
+static const char *const PROFILE_SCRIPTS[] = {EXPLORER_SCRIPTS, "report/alone.js", NULL};
 static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css", "report/profile.css",
                                      NULL};
 
@@ -45,13 +37,26 @@ static json_t *tell_finding(const Outline *outline, const Finding *finding) {
     size_t i;
     json_array_foreach(json_object_get(benchmark, "causes"), i, cause)
         json_array_append_new(causes, tell_cause(outline, finding, cause));
-    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "index", (json_int_t)finding->index,
-                     "label", finding->label, "verdict", finding_verdict(finding->kind), "slowdown",
-                     phrase_estimate(outline->pool, benchmark, "slowdown", phrase_change), "why",
+    return json_pack("{s:I, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:o, s:o}", "index",
+                     (json_int_t)finding->index, "label", finding->label, "verdict", finding_verdict(finding->kind),
+                     "slowdown", phrase_estimate(outline->pool, benchmark, "slowdown", phrase_change), "why",
                      outline_why(outline, finding), "triage", outline_triage(outline, benchmark), "profiled",
-                     outline_profiled(outline, benchmark), "samples", outline_samples(outline, benchmark), "causes",
-                     causes, "concerns", tell_each(outline, json_object_get(benchmark, "concerns"), outline_category),
-                     "experiments", tell_each(outline, json_object_get(benchmark, "experiments"), outline_experiment));
+                     outline_profiled(outline, benchmark), "costs", outline_costs(outline, benchmark), "samples",
+                     outline_samples(outline, benchmark), "causes", causes, "concerns",
+                     tell_each(outline, json_object_get(benchmark, "concerns"), outline_category), "experiments",
+                     tell_each(outline, json_object_get(benchmark, "experiments"), outline_experiment));
+}
+
+static json_t *tell_changes(const Outline *outline) {
+    json_t *told = json_array();
+    for (guint i = 0; i < outline->changes->len; i++) {
+        const json_t *change = outline->changes->pdata[i];
+        json_array_append_new(told, json_pack("{s:O?, s:O?, s:O?, s:s, s:s?}", "name", json_object_get(change, "name"),
+                                              "change", json_object_get(change, "change"), "size",
+                                              json_object_get(change, "size"), "place", outline_place(outline, change),
+                                              "url", outline_line_url(outline, change)));
+    }
+    return told;
 }
 
 // The outline's sentences, so that the page words things as the comment does. templates/report/types.d.ts has the form.
@@ -60,13 +65,13 @@ static json_t *tell_outline(const Outline *outline) {
     json_t *findings = json_array();
     for (size_t i = 0; i < outline->count; i++)
         json_array_append_new(findings, tell_finding(outline, &outline->findings[i]));
-    return json_pack("{s:s, s:[s, s], s:s, s:b, s:s?, s:s?, s:o, s:o, s:o, s:o}", "headline", outline_headline(outline),
-                     "alerts", outline_stopped(outline), outline_missing_shards(outline), "spent",
-                     outline_spent(outline), "profiles_only", outline->profiles_only, "base_url",
+    return json_pack("{s:s, s:[s, s], s:s, s:b, s:s?, s:s?, s:o, s:s, s:o, s:o, s:o}", "headline",
+                     outline_headline(outline), "alerts", outline_stopped(outline), outline_missing_shards(outline),
+                     "spent", outline_spent(outline), "profiles_only", outline->profiles_only, "base_url",
                      outline_commit_url(outline, json_get_text(json_object_get(report, "base"), "commit")), "head_url",
                      outline_commit_url(outline, json_get_text(json_object_get(report, "head"), "commit")), "earlier",
-                     tell_each(outline, json_object_get(report, "earlier"), outline_earlier), "sources",
-                     tell_each(outline, json_object_get(report, "bytecode"), outline_line_url), "provenance",
+                     tell_each(outline, json_object_get(report, "earlier"), outline_earlier), "changed",
+                     outline_changes(outline), "changes", tell_changes(outline), "provenance",
                      outline_provenance(outline), "findings", findings);
 }
 
@@ -112,8 +117,10 @@ static char *page_of(const json_t *page, const char *const *scripts) {
 
 char *report_html(const json_t *report, const json_t *graphs) {
     g_autoptr(Outline) outline = outline_new(report);
+    json_t *shown = json_copy((json_t *)report);
+    json_object_del(shown, "bytecode"); // which can be most of it; the outline has those worth listing
     g_autoptr(json_t) page =
-        json_pack("{s:O, s:O?, s:o}", "report", report, "graphs", graphs, "outline", tell_outline(outline));
+        json_pack("{s:o, s:O?, s:o}", "report", shown, "graphs", graphs, "outline", tell_outline(outline));
     return page_of(page, SCRIPTS);
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/report/outline.h"
 
+#include "analysis/jmh/result.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -25,18 +27,6 @@ static FindingKind kind_of(const json_t *benchmark) {
         if (json_has_text(benchmark, "verdict", VERDICTS[kind].key))
             return kind;
     return FINDING_NOT_MEASURED;
-}
-
-bool cause_is_refuted(const json_t *cause) {
-    return json_has_text(json_object_get(cause, "proof"), "outcome", "refuted");
-}
-
-static bool cause_is_confirmed(const json_t *cause) {
-    return json_has_text(json_object_get(cause, "proof"), "outcome", "confirmed");
-}
-
-bool cause_is_unexplained(const json_t *cause) {
-    return json_has_text(cause, "category", "unexplained") && !cause_is_confirmed(cause);
 }
 
 static const json_t *best_cause(const json_t *benchmark) {
@@ -84,6 +74,19 @@ static int in_reading_order(const void *first, const void *second) {
     return a->index < b->index ? -1 : 1;
 }
 
+static GPtrArray *changes_to_list(const Outline *outline) {
+    enum { FEW_CHANGES = 12 };
+    const json_t *all = json_object_get(outline->report, "bytecode");
+    bool whole = json_array_size(all) <= FEW_CHANGES || (outline->count == 0 && !outline->run);
+    GPtrArray *listed = g_ptr_array_new();
+    size_t i;
+    json_t *change;
+    json_array_foreach(all, i, change)
+        if (whole || json_get_flag(change, "sampled"))
+            g_ptr_array_add(listed, change);
+    return listed;
+}
+
 Outline *outline_new(const json_t *report) {
     const json_t *benchmark, *benchmarks = json_object_get(report, "benchmarks");
     Outline *outline = g_new0(Outline, 1);
@@ -105,12 +108,14 @@ Outline *outline_new(const json_t *report) {
     outline->profiles_only = outline->count == 1 && json_get_text(outline->findings->benchmark, "cost_unit") &&
                              !g_str_has_suffix(json_get_text(outline->findings->benchmark, "cost_unit"), "/op") &&
                              isnan(json_get_figure(outline->findings->benchmark, "slowdown"));
+    outline->changes = changes_to_list(outline);
     return outline;
 }
 
 void outline_free(Outline *outline) {
     g_string_chunk_free(outline->pool);
     g_free(outline->findings);
+    g_ptr_array_unref(outline->changes);
     g_free(outline);
 }
 
@@ -247,6 +252,34 @@ const char *outline_profiled(const Outline *outline, const json_t *benchmark) {
                        phrase_change(pool, json_get_figure(profiled, "slowdown")), base > 0 ? counted : "");
 }
 
+const char *outline_costs(const Outline *outline, const json_t *benchmark) {
+    const json_t *scores = json_object_get(json_object_get(benchmark, "profiled"), "score");
+    const char *unit = json_get_text(benchmark, "unit");
+    if (!unit || !json_has_text(benchmark, "cost_unit", "ns/op"))
+        return "";
+    double gap =
+        jmh_ns_per_op(json_get_figure(scores, "head"), unit) - jmh_ns_per_op(json_get_figure(scores, "base"), unit);
+    gint64 threads = json_get_integer(benchmark, "threads");
+    if (!(gap > 0))
+        return "";
+    const char *text = phrase(outline->pool, "Costs come from the profiled forks, which differ by %s",
+                              phrase_amount(outline->pool, gap, "ns/op"));
+    if (threads < 2 || !g_str_has_prefix(unit, "ops/"))
+        return phrase(outline->pool, "%s.", text);
+    return phrase(outline->pool, "%s. They are one thread's time, and with %s at work that grew by %s.", text,
+                  phrase_count(outline->pool, threads, "thread"),
+                  phrase_amount(outline->pool, gap * (double)threads, "ns/op"));
+}
+
+const char *outline_changes(const Outline *outline) {
+    size_t all = json_array_size(json_object_get(outline->report, "bytecode")), listed = outline->changes->len;
+    const char *text = phrase(outline->pool, "%s changed", phrase_count(outline->pool, all, "method"));
+    if (listed == all)
+        return all > 0 ? text : "";
+    return phrase(outline->pool, "%s, of which %s %s in a profile", text,
+                  listed > 0 ? phrase_number(outline->pool, (double)listed) : "none", listed > 1 ? "are" : "is");
+}
+
 const char *outline_samples(const Outline *outline, const json_t *benchmark) {
     Pool *pool = outline->pool;
     const char *text = "", *side;
@@ -257,83 +290,6 @@ const char *outline_samples(const Outline *outline, const json_t *benchmark) {
                                phrase(pool, "%s %s of %s", side, phrase_number(pool, json_get_figure(totals, "after")),
                                       phrase_number(pool, json_get_figure(totals, "before"))));
     return *text ? phrase(pool, "Samples left after filtering: %s.", text) : "";
-}
-
-const char *outline_standing(const Finding *finding, const json_t *cause) {
-    if (cause_is_refuted(cause))
-        return "Ruled out";
-    if (cause_is_unexplained(cause))
-        return "No cause named";
-    if (cause_is_confirmed(cause))
-        return "Cause";
-    return finding->kind == FINDING_REGRESSION && cause == finding->cause ? "Likely cause" : "Possible cause";
-}
-
-const char *outline_category(const Outline *outline, const json_t *cause) {
-    // A search can find the edit without learning why it is slow.
-    bool only_located = json_has_text(cause, "category", "unexplained") && cause_is_confirmed(cause);
-    return only_located ? "a change" : phrase_key(outline->pool, json_get_text(cause, "category"));
-}
-
-const char *outline_why(const Outline *outline, const Finding *finding) {
-    const json_t *concern = json_array_get(json_object_get(finding->benchmark, "concerns"), 0);
-    if (finding->cause) {
-        const char *method = cause_is_unexplained(finding->cause) ? NULL : json_get_text(finding->cause, "method");
-        const char *what = phrase_join(outline->pool, outline_category(outline, finding->cause), " in ",
-                                       phrase_method(outline->pool, method));
-        return phrase_join(outline->pool, what, ", ", cause_is_confirmed(finding->cause) ? "confirmed" : NULL);
-    }
-    if (concern)
-        return phrase(outline->pool, "concern: %s", outline_category(outline, concern));
-    if (json_array_size(json_object_get(finding->benchmark, "causes")))
-        return "unexplained";
-    if (finding->kind == FINDING_NOT_MEASURED && json_get_text(finding->benchmark, "reason"))
-        return phrase_clip(outline->pool, json_get_text(finding->benchmark, "reason"), 80);
-    bool flagged = !isnan(json_get_figure(finding->benchmark, "flagged_slowdown"));
-    return flagged && finding->kind == FINDING_CLEAR ? "measurement noise" : "";
-}
-
-const char *outline_place(const Outline *outline, const json_t *located) {
-    const char *file = json_get_text(located, "file");
-    return file ? phrase_name(outline->pool, phrase_place(outline->pool, file, json_get_integer(located, "line"))) : "";
-}
-
-const char *outline_experiment(const Outline *outline, const json_t *proof) {
-    Pool *pool = outline->pool;
-    const char *experiment = json_get_text(proof, "experiment"), *outcome = json_get_text(proof, "outcome");
-    const char *reason = json_get_text(proof, "reason");
-    const char *recovered = phrase_estimate(pool, proof, "recovered", phrase_percent);
-    if (!outcome || g_str_equal(outcome, "not_run"))
-        return phrase_join(pool,
-                           experiment ? phrase(pool, "%s was not tested", experiment) : "not tested by experiment",
-                           ": ", reason);
-    const char *tested = experiment ? experiment : "the experiment";
-    if (*recovered)
-        tested = phrase(pool, "%s recovers %s of the slowdown", tested, recovered);
-    return phrase_join(pool, phrase(pool, "%s: %s", tested, outcome), "; ", reason);
-}
-
-const char *outline_proof(const Outline *outline, const json_t *cause) {
-    Pool *pool = outline->pool;
-    const json_t *proof = json_object_get(cause, "proof"), *jit = json_object_get(cause, "jit_proof");
-    const char *text = phrase_sentence(pool, outline_experiment(outline, proof));
-    if (json_is_object(jit) && !json_has_text(jit, "experiment", json_get_text(proof, "experiment")))
-        text = phrase_join(pool, text, " ", phrase_sentence(pool, outline_experiment(outline, jit)));
-    if (json_has_text(proof, "narrowed_by", "evidence"))
-        return phrase(
-            pool, "%s Among the edits that were undone, the method is singled out by the profile, not by experiment.",
-            text);
-    return text;
-}
-
-const char *outline_patch(const json_t *cause, const char *key) {
-    if (!g_str_equal(key, "patch"))
-        return "the experiment made this change to its source.";
-    return json_is_object(json_object_get(cause, "dependency"))
-               ? "going back to the earlier version restores the speed, and may undo wanted behaviour. `undo.patch` in "
-                 "the run folder has it for `git apply`."
-               : "this restores the speed, and may undo wanted behaviour. `undo.patch` in the run folder has it for "
-                 "`git apply`.";
 }
 
 static const char *repository_page(const Outline *outline, const char *kind, const char *commit) {

@@ -27,6 +27,7 @@ typedef struct {
     Finding *findings;
     size_t count, of_kind[FINDING_KINDS];
     bool profiles_only; // two bare profiles: no score, and no verdict
+    GPtrArray *changes; // json_t: of the changed methods, those that a profile has; all if they are few, or the answer
 } Outline;
 
 // Borrows the report.
@@ -45,7 +46,9 @@ const char *outline_why(const Outline *outline, const Finding *finding); // a fe
 const char *outline_earlier(const Outline *outline, const json_t *earlier);
 const char *outline_triage(const Outline *outline, const json_t *benchmark);
 const char *outline_profiled(const Outline *outline, const json_t *benchmark);
+const char *outline_costs(const Outline *outline, const json_t *benchmark); // what the causes' costs are parts of
 const char *outline_samples(const Outline *outline, const json_t *benchmark);
+const char *outline_changes(const Outline *outline); // how many methods changed, and how many of them are listed
 
 bool cause_is_refuted(const json_t *cause);
 bool cause_is_unexplained(const json_t *cause); // and no experiment found it either

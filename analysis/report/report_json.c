@@ -39,16 +39,19 @@ static json_t *run_to_json(const RunFacts *run) {
         json_array_append_new(
             steps, json_pack("{s:o, s:o}", "name", json_text(step->name), "seconds", json_figure(step->seconds)));
     }
+    json_t *logs = json_array();
+    for (char **log = run->logs; log && *log; log++)
+        json_array_append_new(logs, json_text(*log));
     g_autoptr(GDateTime) start = g_date_time_new_from_unix_utc((gint64)run->started);
     g_autofree char *started = start ? g_date_time_format_iso8601(start) : NULL;
-    return json_pack("{s:s, s:o?, s:o?, s:o, s:b, s:o, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
+    return json_pack("{s:s, s:o?, s:o?, s:o, s:b, s:o, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
                      JMHWHY_VERSION, "pr", run->pr ? json_integer(run->pr) : NULL, "shard",
                      run->shards ? json_pack("{s:i, s:i}", "index", run->shard, "count", run->shards) : NULL,
                      "missing_shards", missing, "dirty", run->dirty, "started", json_text(started), "seconds",
                      json_figure(run->seconds), "cost", price_to_json(run->cost), "retries", run->retries, "steps",
                      steps, "id", json_text(run->id), "command", json_text(run->command), "repository",
                      json_text(run->repository), "repository_url", json_text(run->repository_url), "selection",
-                     json_text(run->selection));
+                     json_text(run->selection), "logs", logs);
 }
 
 static json_t *heat_maps_to_json(const GArray *maps) {
@@ -66,7 +69,12 @@ static void add_findings(json_t *object, const Report *report) {
     for (guint i = 0; i < report->benchmarks->len; i++)
         json_array_append_new(benchmarks, benchmark_report_to_json(report->benchmarks->pdata[i]));
     json_object_set_new(object, "benchmarks", benchmarks);
-    json_object_set_new(object, "bytecode", report->code ? code_to_json(report->code) : json_array());
+    json_t *changes = report->code ? code_to_json(report->code) : json_array(), *change;
+    size_t i;
+    json_array_foreach(changes, i, change)
+        if (g_hash_table_contains(report->sampled, json_get_text(change, "name")))
+            json_object_set_new(change, "sampled", json_true());
+    json_object_set_new(object, "bytecode", changes);
 }
 
 static void add_commits(json_t *object, const Report *report) {

@@ -1,5 +1,8 @@
 #include "analysis/report/summary.h"
 
+#include "analysis/report/section.h"
+#include "analysis/report/tables.h"
+
 static const Tone TONES[FINDING_KINDS] = {TONE_BAD, TONE_DOUBTFUL, TONE_FAINT, TONE_GOOD};
 
 static Markup verdict_of(const Writer *w, FindingKind kind) {
@@ -57,14 +60,14 @@ static void write_alerts(const Writer *w) {
     document_alert(w->doc, document_say(w->doc, outline_missing_shards(w->outline)));
     for (size_t i = 0; i < MIN(json_array_size(warnings), w->detail->items); i++)
         document_alert(w->doc, document_say(w->doc, json_string_value(json_array_get(warnings, i))));
-    section_write_rest(w, json_array_size(warnings), w->detail->items);
+    writer_rest(w, json_array_size(warnings), w->detail->items);
 }
 
 static void write_earlier(const Writer *w) {
     const json_t *earlier = json_object_get(w->outline->report, "earlier");
     for (size_t i = 0; i < MIN(json_array_size(earlier), w->detail->items); i++)
         document_item(w->doc, document_say(w->doc, outline_earlier(w->outline, json_array_get(earlier, i))));
-    section_write_rest(w, json_array_size(earlier), w->detail->items);
+    writer_rest(w, json_array_size(earlier), w->detail->items);
 }
 
 static void write_sections(const Writer *w) {
@@ -97,17 +100,19 @@ static void write_others(const Writer *w) {
     if (json_array_size(lines) == 0)
         return;
     w->doc->medium->fold(w->doc, "Behind the other verdicts");
-    section_write_items(w, lines);
+    writer_items(w, lines);
     w->doc->medium->fold(w->doc, NULL);
 }
 
 static void write_bytecode(const Writer *w) {
     size_t changed = json_array_size(json_object_get(w->outline->report, "bytecode"));
     if (w->outline->count == 0 && !w->outline->run && !w->detail->abridged) {
-        section_write_bytecode(w);
+        table_of_changes(w);
     } else if (changed > 0 && !(w->detail->brief && w->outline->run)) {
-        w->doc->medium->fold(w->doc, phrase(w->pool, "Bytecode: %s changed", phrase_count(w->pool, changed, "method")));
-        section_write_bytecode(w);
+        w->doc->medium->fold(w->doc, phrase(w->pool, "Bytecode: %s", outline_changes(w->outline)));
+        table_of_changes(w);
+        if (w->outline->changes->len < changed)
+            document_paragraph(w->doc, "The JSON report lists them all.");
         w->doc->medium->fold(w->doc, NULL);
     }
 }
@@ -133,7 +138,11 @@ static void write_scope(const Writer *w) {
         text = phrase_join(w->pool, text, " · ",
                            phrase(w->pool, "shard %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT,
                                   json_get_integer(shard, "index"), json_get_integer(shard, "count")));
-    document_paragraph(w->doc, phrase_join(w->pool, text, " · ", document_say(w->doc, outline_spent(outline))));
+    text = phrase_join(w->pool, text, " · ", document_say(w->doc, outline_spent(outline)));
+    bool reviewed = outline->run && outline->count > 0 && !*outline_stopped(outline);
+    if (reviewed && json_array_size(json_object_get(outline->report, "review")) == 0)
+        text = phrase_join(w->pool, text, " · ", "the configuration and the benchmarks are in step");
+    document_paragraph(w->doc, text);
 }
 
 static void write_provenance(const Writer *w) {
@@ -149,14 +158,24 @@ static void write_provenance(const Writer *w) {
     w->doc->medium->fold(w->doc, NULL);
 }
 
-static void write_review(const Writer *w) {
-    const json_t *review = json_object_get(w->outline->report, "review");
-    if (json_array_size(review) > 0) {
-        w->doc->medium->heading(w->doc, 2, "Review of the configuration");
-        section_write_items(w, review);
-    } else if (w->outline->run && w->outline->count > 0 && !*outline_stopped(w->outline)) {
-        document_paragraph(w->doc, "Review: the configuration and the benchmarks are in step.");
+static void write_folded_list(const Writer *w, const char *title, const char *key) {
+    const json_t *sentences = json_object_get(w->outline->report, key);
+    if (json_array_size(sentences) == 0)
+        return;
+    w->doc->medium->fold(w->doc, title);
+    writer_items(w, sentences);
+    w->doc->medium->fold(w->doc, NULL);
+}
+
+// With nothing measured, they are all that there is to read.
+static void write_notes(const Writer *w) {
+    if (w->outline->count > w->outline->of_kind[FINDING_NOT_MEASURED]) {
+        write_folded_list(w, "Notes", "notes");
+        return;
     }
+    document_gap(w->doc);
+    writer_items(w, json_object_get(w->outline->report, "notes"));
+    document_gap(w->doc);
 }
 
 void summary_write(Document *doc, const Outline *outline, const Detail *detail) {
@@ -170,12 +189,10 @@ void summary_write(Document *doc, const Outline *outline, const Detail *detail) 
     write_others(w);
     write_bytecode(w);
     write_provenance(w);
-    document_gap(doc);
-    section_write_items(w, json_object_get(outline->report, "notes"));
-    document_gap(doc);
+    write_notes(w);
+    write_folded_list(w, "Review of the configuration", "review");
     write_scope(w);
     if (detail->abridged)
-        document_paragraph(
-            doc, "Detail was left out to fit a comment; the run's `report.md` and `report.html` have it all.");
-    write_review(w);
+        document_paragraph(doc,
+                           "Detail was left out to fit a comment; the run's `report.md` and `report.html` have more.");
 }

@@ -77,7 +77,8 @@ const char *phrase_params(Pool *pool, const json_t *params, long limit) {
 const char *phrase_sentence(Pool *pool, const char *text) {
     if (!*text)
         return "";
-    return phrase(pool, "%c%s%s", g_ascii_toupper(*text), text + 1, g_str_has_suffix(text, ".") ? "" : ".");
+    int kept = (int)strlen(text + 1) - (text[1] && (g_str_has_suffix(text, ".") || g_str_has_suffix(text, ":")));
+    return phrase(pool, "%c%.*s.", g_ascii_toupper(*text), kept, text + 1);
 }
 
 const char *phrase_key(Pool *pool, const char *key) {
@@ -142,20 +143,23 @@ const char *unit_symbol(const char *unit) {
 }
 
 const char *phrase_amount(Pool *pool, double value, const char *unit) {
-    static const char *const LADDERS[][4] = {{"ns/op", "µs/op", "ms/op", "s/op"},
-                                             {"ns/s", "µs/s", "ms/s", "s/s"},
-                                             {"ns", "µs", "ms", "s"},
-                                             {"B/s", "kB/s", "MB/s", "GB/s"},
-                                             {"B", "kB", "MB", "GB"}};
+    static const char *const LADDERS[][4] = {
+        {"ns/op", "µs/op", "ms/op", "s/op"}, {"ns/s", "µs/s", "ms/s", "s/s"},     {"ns", "µs", "ms", "s"},
+        {"B/s", "kB/s", "MB/s", "GB/s"},     {"B/op", "kB/op", "MB/op", "GB/op"}, {"B", "kB", "MB", "GB"}};
     if (!isfinite(value))
         return "";
     if (g_strcmp0(unit, "share") == 0)
         return phrase(pool, "%.1f%%", value * 100);
-    for (size_t i = 0; i < G_N_ELEMENTS(LADDERS); i++)
-        for (size_t step = 1; step < 4 && g_strcmp0(unit, LADDERS[i][step - 1]) == 0 && fabs(value) >= 999.5; step++) {
+    unit = g_strcmp0(unit, "us/op") == 0 ? "µs/op" : unit; // as JMH spells it
+    for (size_t i = 0; i < G_N_ELEMENTS(LADDERS); i++) {
+        size_t step = 0;
+        while (step < 4 && g_strcmp0(unit, LADDERS[i][step]) != 0)
+            step++;
+        for (; step < 3 && fabs(value) >= 999.5; unit = LADDERS[i][++step])
             value /= 1000;
-            unit = LADDERS[i][step];
-        }
+        for (; step > 0 && step < 4 && value != 0 && fabs(value) < 0.9995; unit = LADDERS[i][--step])
+            value *= 1000;
+    }
     return phrase_join(pool, phrase_number(pool, value), " ", unit ? phrase_clip(pool, unit, 20) : NULL);
 }
 

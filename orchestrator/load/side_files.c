@@ -25,7 +25,7 @@ static Fork *add_fork(Loader *loader, const JmhResult *result, double score, jso
         g_ptr_array_add(loader->loaded->sides, side);
     }
     Fork *fork = g_new(Fork, 1);
-    *fork = (Fork){result, score, json_incref(record), EVENT_NONE, NULL, NAN};
+    *fork = (Fork){result, score, json_incref(record), EVENT_NONE, NULL, NAN, 0};
     g_ptr_array_add(side->forks, fork);
     return fork;
 }
@@ -217,8 +217,10 @@ SideFiles *side_files_load(const char *operand, const LoadOptions *options, GErr
     bool read = read_path(&loader, path, err);
     place_bare_profiles(&loader);
     side_free(loader.bare);
-    for (guint i = 0; i < loaded->sides->len; i++)
+    for (guint i = 0; i < loaded->sides->len; i++) {
         ((Side *)loaded->sides->pdata[i])->jvm = json_incref(loaded->jvm);
+        side_share_allocation(loaded->sides->pdata[i]);
+    }
     return read ? g_steal_pointer(&loaded) : NULL;
 }
 

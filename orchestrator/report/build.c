@@ -11,9 +11,24 @@
 #include "orchestrator/store/runs.h"
 #include "remote/secrets.h"
 
+static void note_sampled(Report *report, const Side *side) {
+    for (guint i = 0; report->code && i < side->forks->len; i++) {
+        const Profile *profile = ((const Fork *)side->forks->pdata[i])->profile;
+        for (guint n = 0; profile && n < profile->names->len; n++) {
+            const GPtrArray *changed = code_find(report->code, g_array_index(profile->names, FrameName, n).text);
+            for (guint k = 0; changed && k < changed->len; k++)
+                g_hash_table_add(report->sampled,
+                                 (char *)report_keep(report, ((const CodeMethod *)changed->pdata[k])->name));
+        }
+    }
+}
+
 static BenchmarkReport *add_analysed(Report *report, Analysed *analysed, bool with_graph) {
     BenchmarkReport *benchmark = report_add_benchmark(report, g_steal_pointer(&analysed->diagnosis));
     benchmark->graph = with_graph ? flame_build(analysed->base, analysed->head) : NULL;
+    benchmark->threads = side_result(analysed->head) ? side_result(analysed->head)->threads : 0;
+    note_sampled(report, analysed->base);
+    note_sampled(report, analysed->head);
     return benchmark;
 }
 
@@ -49,6 +64,16 @@ static void note_jmh(Report *report, const Side *side) {
         report->host.jmh = report_keep(report, result->jmh_version);
 }
 
+static const char *why_unproved(const Report *report, const RunStore *store, const BenchmarkReport *benchmark) {
+    if (benchmark->diagnosis->triage.verdict != VERDICT_REGRESSION)
+        return "the slowdown itself is not certain";
+    if (benchmark->experiments->len == 0 && (!store->config->proof.enabled || store->record.options.no_prove))
+        return "experiments were turned off";
+    if (benchmark->experiments->len >= (guint)store->config->proof.max_experiments)
+        return "the search reached `proof.max_experiments`";
+    return report->ending.message ? "the run stopped first" : "no experiment tested it alone";
+}
+
 static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row *row, Analysis *analysis,
                                      Advisor *advisor) {
     Analysed *analysed = analysis->benchmarks->pdata[0];
@@ -56,6 +81,7 @@ static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row 
     g_auto(Findings) findings = store_findings(store, row->folder);
     benchmark->experiments = store_experiments(store, row->folder);
     apply_experiments(benchmark->diagnosis, store->code, benchmark->experiments, &findings);
+    benchmark->unproved = why_unproved(report, store, benchmark);
     advise_on_benchmark(advisor, row, analysed);
     report_add_sentences(report, report->warnings, analysis->warnings);
     note_jmh(report, analysed->head);

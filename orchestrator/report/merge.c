@@ -33,6 +33,9 @@ static void absorb(Report *whole, Report *part) {
     report_add_sentences(whole, whole->advice, part->advice);
     while (part->benchmarks->len > 0)
         g_ptr_array_add(whole->benchmarks, g_ptr_array_steal_index(part->benchmarks, 0));
+    g_autoptr(GList) sampled = g_hash_table_get_keys(part->sampled);
+    for (const GList *name = sampled; name; name = name->next)
+        g_hash_table_add(whole->sampled, (char *)report_keep(whole, name->data));
     add_figures(&whole->run, &part->run);
     if (!whole->code)
         whole->code = part->code;
@@ -66,6 +69,7 @@ Report *merge_reports(const GPtrArray *parts, GError **err) {
             absorb(whole, by_index[index]);
     }
     whole->run.shard = whole->run.shards = 0;
+    g_clear_pointer(&whole->run.logs, g_strfreev);
     if (parts->len < (guint)count) {
         g_autoptr(GError) error = g_error_new(RUN_ERROR, RUN_ERROR_MISSING_SHARD, "%u of %d shards left no results",
                                               whole->run.missing_shards->len, count);

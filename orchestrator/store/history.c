@@ -1,6 +1,7 @@
 #include "orchestrator/store/history.h"
 
 #include "analysis/report/report_json.h"
+#include "orchestrator/files.h"
 
 static const char *const REMARKS[] = {
     [REMARK_NOTE] = "note", [REMARK_WARNING] = "warning", [REMARK_RETRY] = "retry", [REMARK_ADVICE] = "review"};
@@ -141,6 +142,34 @@ static void add_times(const RunStore *store, RunFacts *facts) {
     facts->seconds += attempt;
 }
 
+// The deepest is benchmarks/NAME/proof/01/patched/triage-01.failed/fork.log.
+static void add_failed_forks(const RunStore *store, const char *place, int depth, GStrvBuilder *logs) {
+    g_autofree char *folder = g_build_filename(store->folder, place, NULL);
+    g_auto(GStrv) names = folder_list(folder);
+    for (char **name = names; *name; name++) {
+        bool failed = g_str_has_suffix(*name, ".failed");
+        g_autofree char *path = g_build_filename(place, *name, failed ? "fork.log" : NULL, NULL);
+        if (failed)
+            g_strv_builder_add(logs, path);
+        else if (depth > 1)
+            add_failed_forks(store, path, depth - 1, logs);
+    }
+}
+
+// Those of a proof's compilations are left out: the search expects many of these to fail.
+static GStrv list_logs(const RunStore *store) {
+    g_autoptr(GStrvBuilder) logs = g_strv_builder_new();
+    add_failed_forks(store, "benchmarks", 5, logs);
+    g_autofree char *folder = store_logs_folder(store);
+    g_auto(GStrv) names = folder_list(folder);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename("logs", *name, NULL);
+        if (!g_str_has_prefix(*name, "javac-"))
+            g_strv_builder_add(logs, path);
+    }
+    return g_strv_builder_end(logs);
+}
+
 void store_describe_run(const RunStore *store, RunFacts *facts) {
     const RunRecord *record = &store->record;
     *facts = (RunFacts){.id = record->id,
@@ -155,6 +184,7 @@ void store_describe_run(const RunStore *store, RunFacts *facts) {
                         .dirty = record->options.dirty,
                         .started = record->time,
                         .cost = store_cost(store),
-                        .steps = facts->steps};
+                        .steps = facts->steps,
+                        .logs = list_logs(store)};
     add_times(store, facts);
 }

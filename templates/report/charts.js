@@ -1,5 +1,5 @@
 // Small charts. Their horizontal places are percentages, so they need no redrawing when the page is resized.
-import { h, legend, say, svg } from "./dom.js";
+import { facts, fold, h, legend, say, svg } from "./dom.js";
 import { amount, isKnown, number, percent, scaleFor, signed, unqualified } from "./format.js";
 
 /** @typedef {{ label: string, forks: { time: number, disturbed?: boolean | null }[], band?: Figure[] }} Arm */
@@ -25,6 +25,11 @@ function centreOf({ forks }) {
   return Math.exp(forks.reduce((sum, { time }) => sum + Math.log(time), 0) / forks.length);
 }
 
+/** @type {(fork: Arm["forks"][number]) => string} */
+function describeFork({ time, disturbed }) {
+  return `${amount(time, "ns/op")}${disturbed ? " (disturbed)" : ""}`;
+}
+
 /** @type {(arm: Arm, y: number, x: (value: number) => string) => Content} */
 function drawArm(arm, y, x) {
   const [from, to] = arm.band ?? [];
@@ -35,11 +40,7 @@ function drawArm(arm, y, x) {
       cy: y + [0, -5, 5][i % 3],
       r: 4.5,
     };
-    return svg(
-      "circle",
-      attributes,
-      svg("title", {}, `${arm.label} ${i + 1}: ${amount(time, "ns/op")}${disturbed ? ", disturbed" : ""}`),
-    );
+    return svg("circle", attributes, svg("title", {}, `${arm.label} ${i + 1}: ${describeFork({ time, disturbed })}`));
   });
   const centre = x(centreOf(arm));
   return [
@@ -66,12 +67,11 @@ function dotPlot(title, caption, arms) {
     svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: 0, y2: bottom }),
     svg("text", { x: x(tick), y: bottom + 15 }, number(tick / divisor)),
   ]);
-  const described = drawn.map(
-    (arm) => `${arm.label}: ${arm.forks.map(({ time }) => amount(time, "ns/op")).join(", ")}`,
-  );
+  /** @type {[string, string][]} */
+  const scores = drawn.map((arm) => [arm.label, arm.forks.map(describeFork).join(", ")]);
   const plot = svg(
     "svg",
-    { height: bottom + 20, role: "img", "aria-label": described.join("; ") },
+    { height: bottom + 20, role: "img", "aria-label": scores.map((score) => score.join(": ")).join("; ") },
     grid,
     drawn.map((arm, i) => drawArm(arm, (i + 0.5) * ARM_HEIGHT, x)),
   );
@@ -86,7 +86,7 @@ function dotPlot(title, caption, arms) {
     {},
     h("h4", {}, title),
     h("div", { class: "dots" }, labels, plot),
-    h("figcaption", {}, say(caption)),
+    h("figcaption", {}, say(caption), fold("Each fork's time", facts(scores))),
   );
 }
 

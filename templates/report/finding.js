@@ -33,8 +33,19 @@ function patchOf(title, patch) {
   return patch ? fold(title, hunkOf({ hunk: patch.replace(/^(diff --git|index) .*\n/gm, "") })) : null;
 }
 
-/** @type {(cause: Cause, told: Partial<ToldCause>, wasRun: boolean) => HTMLElement} */
-function causeCard(cause, told, wasRun) {
+/** @type {(method: Words, explorer: ProfileExplorer | null) => Content} */
+function waysToProfile(method, explorer) {
+  if (!method || !explorer?.has(method)) return null;
+  return h(
+    "p",
+    { class: "ways" },
+    h("button", { type: "button", click: () => explorer.showFrame(method) }, "Show its frame"),
+    h("button", { type: "button", click: () => explorer.showRow(method) }, "Show its row"),
+  );
+}
+
+/** @type {(cause: Cause, told: Partial<ToldCause>, wasRun: boolean, explorer: ProfileExplorer | null) => HTMLElement} */
+function causeCard(cause, told, wasRun, explorer) {
   const { method, dependency, proof } = cause;
   const named = told.named ?? true;
   const versions = dependency && [dependency.base, dependency.head].filter(Boolean).join(" → ");
@@ -58,6 +69,7 @@ function causeCard(cause, told, wasRun) {
       ["Proof", named && wasRun && say(told.proof)],
       ["Fix", !told.refuted && say(cause.fix)],
     ]),
+    named && waysToProfile(method, explorer),
     fold("Evidence", bullets(cause.evidence)),
     patchOf("What the experiment undid in the dependency", cause.dependency_patch),
     patchOf("The patch, which restores the speed and may undo wanted behaviour", cause.patch),
@@ -70,15 +82,11 @@ function causeCard(cause, told, wasRun) {
   );
 }
 
-/** @type {(page: Page, told: ToldFinding, benchmark: Benchmark) => Content} */
-function profilesOf({ report, graphs }, told, benchmark) {
+/** @type {(page: Page, told: ToldFinding, benchmark: Benchmark) => ProfileExplorer | null} */
+function explorerOf({ outline, graphs }, told, benchmark) {
   const graph = graphs?.[told.index];
-  if (!graph) return null;
-  const standing = (benchmark.causes ?? []).filter((_, i) => !told.causes[i].refuted);
-  return [
-    new ProfileExplorer(graph, standing, report.bytecode ?? []).element,
-    told.samples && h("p", { class: "faint" }, told.samples),
-  ];
+  const standing = (benchmark.causes ?? []).filter((_, i) => told.causes[i].named && !told.causes[i].refuted);
+  return graph ? new ProfileExplorer(graph, standing, outline.changes) : null;
 }
 
 /** @type {(benchmark: Benchmark, told: ToldFinding) => HTMLElement} */
@@ -91,21 +99,27 @@ function headingOf(benchmark, told) {
     {},
     h("h2", {}, h("code", {}, told.label), outcome || verdictChip(benchmark, told)),
     h("p", { class: "faint" }, about.filter(Boolean).join(" · ")),
-    !benchmark.causes?.length && h("p", {}, say(benchmark.reason)),
+    (benchmark.verdict !== "regression" || !benchmark.causes?.length) && h("p", {}, say(benchmark.reason)),
   );
 }
 
 /** @type {(page: Page, told: ToldFinding, benchmark: Benchmark) => Content} */
 export function findingView(page, told, benchmark) {
   const wasRun = Boolean(page.report.run);
+  const explorer = explorerOf(page, told, benchmark);
+  const bar = causeBar(benchmark, told);
   return [
     !page.outline.profiles_only && headingOf(benchmark, told),
-    benchmark.causes?.map((cause, i) => causeCard(cause, told.causes[i], wasRun)),
+    benchmark.causes?.map((cause, i) => causeCard(cause, told.causes[i], wasRun, explorer)),
     benchmark.concerns?.map((concern, i) =>
-      causeCard(concern, { standing: "Concern", category: told.concerns[i] }, false),
+      causeCard(concern, { standing: "Concern", category: told.concerns[i] }, false, explorer),
     ),
-    panel("What the slowdown is made of", causeBar(benchmark, told)),
-    panel("Where the cost moved", profilesOf(page, told, benchmark)),
+    panel("What the slowdown is made of", bar, bar && told.costs && h("p", { class: "faint" }, told.costs)),
+    panel(
+      "Where the cost moved",
+      explorer?.element,
+      explorer && told.samples && h("p", { class: "faint" }, told.samples),
+    ),
     panel("Every fork", forkPlots(benchmark, told)),
     panel("The host", hostConditions(benchmark)),
     panel("Notes on this benchmark", bullets(benchmark.notes)),

@@ -11,6 +11,7 @@ import { isAlone } from "./tree.js";
 const MOST_FRAMES = 2500;
 const NARROWEST = 0.002;
 const NARROWEST_WITH_LABEL = 0.015;
+const NARROWEST_REVEALED = 0.12;
 const ROWS_OF_SLIVERS = 2;
 const TREND_MARKS = { slower: "▲", faster: "▼", steady: "" };
 
@@ -102,11 +103,28 @@ export class FlameGraph {
     this.zoom(root);
   }
 
-  /** Fades all frames but those of these names; null fades none. @param {Set<number> | null} names */
+  /** Zooms in no further than it takes to read the frame, and selects it. @param {TreeFrame} frame */
+  reveal(frame) {
+    let zoomed = frame;
+    while (zoomed.parent && frame.width >= zoomed.parent.width * NARROWEST_REVEALED) zoomed = zoomed.parent;
+    this.zoom(zoomed);
+    if (!this.#boxes.has(frame)) this.zoom(frame);
+    this.#point(frame);
+    this.#boxes.get(frame)?.classList.add("selected");
+    this.#boxes.get(frame)?.scrollIntoView({ block: "center" });
+  }
+
+  /** Fades all but the frames of these names and their callees; null fades none. @param {Set<number> | null} names */
   mark(names) {
     this.#matches = names;
     this.element.classList.toggle("searching", names !== null);
-    for (const [frame, box] of this.#boxes) box.classList.toggle("match", names?.has(frame.name) ?? false);
+    const lit = new Set();
+    for (const [frame, box] of this.#boxes) {
+      const matches = names?.has(frame.name) ?? false;
+      if (matches || lit.has(frame.parent)) lit.add(frame);
+      box.classList.toggle("match", matches);
+      box.classList.toggle("below-match", !matches && lit.has(frame));
+    }
   }
 
   /** @param {Placed} place @param {number} index @param {boolean} isAncestor */

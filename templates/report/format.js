@@ -5,6 +5,7 @@ const LADDERS = [
   ["ns/s", "µs/s", "ms/s", "s/s"],
   ["ns", "µs", "ms", "s"],
   ["B/s", "kB/s", "MB/s", "GB/s"],
+  ["B/op", "kB/op", "MB/op", "GB/op"],
   ["B", "kB", "MB", "GB"],
 ];
 

@@ -9,6 +9,27 @@ const page = JSON.parse(document.getElementById("data")?.textContent ?? "");
 const { report, outline } = page;
 const benchmarks = report.benchmarks ?? [];
 const CHANGES_UNFOLDED = 12;
+const CHANGES_AT_ONCE = 200;
+const DOUBTS_SHOWN = 3;
+
+/** Why a verdict is open and what would settle it, and where to read what went wrong. */
+function openEnds() {
+  const open = outline.findings.filter(({ index }) => benchmarks[index].verdict === "inconclusive");
+  const doubts = open.slice(0, DOUBTS_SHOWN).map(({ index, label }) => {
+    const { reason, forks = [] } = benchmarks[index];
+    const disturbed = forks.filter((fork) => fork.disturbed).length;
+    const noise =
+      disturbed > 0 &&
+      ` Other work on the host disturbed ${disturbed === forks.length ? "all" : `${disturbed} of`} its ${counted(forks.length, "fork")}.`;
+    return h("p", { class: "alert" }, h("code", {}, label), ": ", say(reason), noise);
+  });
+  const logs = (report.run?.logs ?? []).map((path) => [
+    " ",
+    link(`./${path.split("/").map(encodeURIComponent).join("/")}`, h("code", {}, path)),
+  ]);
+  const unfinished = open.length > 0 || (report.status ?? "complete") !== "complete";
+  return [doubts, unfinished && logs.length > 0 && h("p", { class: "logs" }, "Logs, beside this page:", logs)];
+}
 
 function masthead() {
   /** @type {(side: "base" | "head", url: Words) => Content} */
@@ -32,6 +53,7 @@ function masthead() {
       scope.map((part) => h("span", {}, part)),
     ),
     [...outline.alerts, ...(report.warnings ?? [])].map((alert) => alert && h("p", { class: "alert" }, say(alert))),
+    openEnds(),
   );
 }
 
@@ -55,17 +77,30 @@ function verdicts() {
 }
 
 function bytecode() {
-  const rows = (report.bytecode ?? []).map(({ name, descriptor, change, size, file, line }, i) => [
-    h("code", { title: `${name}${descriptor ?? ""}` }, unqualified(name)),
-    change,
-    size && `${number(size.base) || "none"} → ${number(size.head) || "none"}`,
-    file && link(outline.sources[i], h("code", {}, [file.split("/").pop(), line].filter(Boolean).join(":"))),
-  ]);
-  if (rows.length === 0) return null;
-  const changes = table("Changed methods", ["Method", "Change", "Bytes", "Source"], rows);
-  return rows.length > CHANGES_UNFOLDED && benchmarks.length > 0
-    ? fold(counted(rows.length, "method"), changes)
-    : changes;
+  const { changed, changes } = outline;
+  const listing = h("div");
+  /** @type {(count: number) => void} */
+  const list = (count) => {
+    const rows = changes
+      .slice(0, count)
+      .map(({ name, change, size, place, url }) => [
+        h("code", { title: name }, unqualified(name)),
+        change,
+        size && `${number(size.base) || "none"} → ${number(size.head) || "none"}`,
+        link(url, say(place)),
+      ]);
+    const more = { type: "button", click: () => list(count * 4) };
+    fill(
+      listing,
+      rows.length > 0 && table("Changed methods", ["Method", "Change", "Bytes", "Source"], rows),
+      changes.length > count && h("button", more, `Show more (${number(changes.length - count)} left)`),
+    );
+  };
+  list(CHANGES_AT_ONCE);
+  if (!changed) return null;
+  return changes.length > CHANGES_UNFOLDED && benchmarks.length > 0
+    ? fold(changed, listing)
+    : [h("p", { class: "faint" }, `${changed}.`), listing];
 }
 
 function heatMaps() {

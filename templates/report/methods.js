@@ -1,8 +1,9 @@
-// The sortable table of the hottest methods, with each one's callers and children.
+// The sortable table of the hottest methods.
 import { fill, h, scroller } from "./dom.js";
-import { costText, trendOf } from "./flame.js";
+import { trendOf } from "./flame.js";
 import { number, scaleFor, shortName } from "./format.js";
-import { addCounts, costOf, isAlone, namesIn, relativesOf } from "./tree.js";
+import { methodDetails } from "./relatives.js";
+import { addCounts, costOf, isAlone, namesIn } from "./tree.js";
 
 /**
  * @typedef {import("./tree.js").Cost} MethodCost
@@ -12,7 +13,7 @@ import { addCounts, costOf, isAlone, namesIn, relativesOf } from "./tree.js";
  */
 
 const FIRST_ROWS = 12;
-const RELATIVES_SHOWN = 6;
+const NARROW = matchMedia("(width < 48rem)"); // there is room for a name and its growth; an open row has the rest
 const NEGLIGIBLE = 0.002; // of the largest cost; such methods are listed only when searched for
 
 /** @type {Column[]} */
@@ -56,19 +57,29 @@ export class MethodTable {
   #columns = COLUMNS;
   #column = COLUMNS[2];
   #descending = true;
+  #blamedFirst = true; // until the user sorts
 
-  /** @param {Map<string, string>} edits how each changed method changed @param {(name: number) => void} onFind */
-  constructor(edits, onFind) {
+  /**
+   * @param {Map<string, string>} edits how each changed method changed
+   * @param {string[]} blamed the methods that are named as causes
+   * @param {(name: number) => void} onFind
+   */
+  constructor(edits, blamed, onFind) {
     this.edits = edits;
+    this.blamed = blamed;
     this.onFind = onFind;
-    this.element = h("div", { class: "methods" });
+    this.scroller = scroller("Methods", null); // it stays, and so does its place
+    this.footer = h("div");
+    this.element = h("div", { class: "methods" }, this.scroller, this.footer);
+    NARROW.addEventListener("change", () => this.#shown && this.show(this.#shown));
   }
 
   /** @param {Shown} shown */
   show(shown) {
     this.#shown = shown;
     this.#methods = methodsOf(shown);
-    this.#columns = COLUMNS.filter(([, figure]) => figure === "head" || !isAlone(shown.profile));
+    const only = isAlone(shown.profile) ? "head" : NARROW.matches && "change";
+    this.#columns = COLUMNS.filter(([, figure]) => !only || figure === only);
     if (!this.#columns.includes(this.#column)) this.#column = this.#columns[0];
     this.#draw();
   }
@@ -89,6 +100,7 @@ export class MethodTable {
   #sort(column) {
     this.#descending = column !== this.#column || !this.#descending;
     this.#column = column;
+    this.#blamedFirst = false;
     this.#draw();
   }
 
@@ -104,25 +116,30 @@ export class MethodTable {
     /** @type {(method: Method) => number} */
     const weight = ({ inclusive }) => Math.max(inclusive.base, inclusive.head);
     const largest = Math.max(0, ...this.#methods.map(weight));
+    /** @type {(method: Method) => number} */
+    const leads = ({ text }) => Number(this.#blamedFirst && this.blamed.includes(text));
     const listed = this.#methods.filter(
       (method) =>
-        method.name === this.#opened || (this.#matches?.has(method.name) ?? weight(method) >= largest * NEGLIGIBLE),
+        method.name === this.#opened ||
+        (this.#matches?.has(method.name) ?? (leads(method) || weight(method) >= largest * NEGLIGIBLE)),
     );
-    listed.sort((a, b) => (a[kind][figure] - b[kind][figure]) * (this.#descending ? -1 : 1));
+    listed.sort((a, b) => leads(b) - leads(a) || (a[kind][figure] - b[kind][figure]) * (this.#descending ? -1 : 1));
     const rows = listed.filter(({ name }, i) => i < this.#limit || name === this.#opened);
 
     // A scale one step finer than the total's, so that small methods are not all zeros.
     const [unit, divisor] = scaleFor(largest / 10, shown.profile.unit);
     const body = rows.map((method) => [
       this.#row(method, shown.graph.names[method.name], divisor),
-      method.name === this.#opened && this.#relatives(shown),
+      method.name === this.#opened && this.#details(shown, method),
     ]);
 
     const focused = this.element.contains(document.activeElement) && document.activeElement?.id;
     const more = { id: "more-methods", type: "button", click: () => this.#showMore() };
+    const { scrollLeft } = this.scroller;
+    fill(this.scroller, h("table", {}, this.#heading(unit), h("tbody", {}, body)));
+    this.scroller.scrollLeft = scrollLeft;
     fill(
-      this.element,
-      scroller("Methods", h("table", {}, this.#heading(unit), h("tbody", {}, body))),
+      this.footer,
       listed.length === 0 && h("p", { class: "faint" }, "None of the hottest methods matches."),
       listed.length > rows.length && h("button", more, `Show more (${listed.length - rows.length} left)`),
     );
@@ -143,7 +160,7 @@ export class MethodTable {
       return h(
         "th",
         { scope: "col", "aria-sort": column === this.#column && order },
-        h("button", button, perGroup > 1 ? column[1] : "cost"),
+        h("button", button, perGroup > 1 || column[1] === "change" ? column[1] : "cost"),
       );
     });
     const groups = ["Self", "With callees"].map((title) =>
@@ -172,65 +189,27 @@ export class MethodTable {
       { scope: "row" },
       h("button", toggle, shortName(entry)),
       entry[2] && h("small", { class: "source faint" }, entry[2]),
+      this.blamed.includes(method.text) && h("span", { class: "tag warning" }, "named as a cause"),
       edit && h("span", { class: "tag" }, edit),
     );
     return h("tr", { class: isOpen && "open" }, name, cells);
   }
 
-  /** @param {Shown} shown */
-  #relatives({ graph, profile, stacks }) {
-    const opened = this.#opened;
-    /** @type {(title: string, step: number) => HTMLElement} */
-    const column = (title, step) => {
-      const relatives = relativesOf(stacks, opened, step).map(({ name, counts }) => ({
-        name,
-        ...costOf(profile, counts),
-      }));
-      relatives.sort((a, b) => Math.max(b.base, b.head) - Math.max(a.base, a.head));
-      const items = relatives.slice(0, RELATIVES_SHOWN).map((relative) => {
-        const text = graph.names[relative.name][0];
-        const isListed = this.#methods.some(({ name }) => name === relative.name);
-        const jump = {
-          id: `method-${relative.name}${step > 0 ? "-child" : "-caller"}`,
-          type: "button",
-          title: text,
-          disabled: !isListed,
-          click: () => this.#jump(relative.name),
-        };
-        const sides = costText(profile, relative);
-        return h(
-          "li",
-          {},
-          h("button", jump, shortName(graph.names[relative.name])),
-          h("span", { class: `trend ${relative.trend}` }, sides),
-        );
-      });
-      const rest = relatives.length - items.length;
-      return h(
-        "div",
-        {},
-        h("h5", {}, title),
-        h("ul", {}, items),
-        (rest > 0 || items.length === 0) &&
-          h("p", { class: "faint" }, rest ? `and ${rest} more` : "None in this view."),
-      );
-    };
-    const find = h(
-      "button",
-      { id: "find-method", type: "button", class: "action", click: () => this.onFind(opened) },
-      "Show in the graph",
-    );
-    const about = h("p", {}, h("code", {}, graph.names[opened][0]), find);
-    return h(
-      "tr",
-      { class: "relatives" },
-      h("td", { colspan: this.#columns.length + 1 }, h("div", {}, about, column("Callers", -1), column("Children", 1))),
-    );
+  /** @param {Shown} shown @param {Method} method */
+  #details(shown, method) {
+    const details = methodDetails(shown, method, {
+      isListed: (name) => this.#methods.some((each) => each.name === name),
+      jump: (name) => this.jump(name),
+      find: this.onFind,
+    });
+    return h("tr", { class: "relatives" }, h("td", { colspan: this.#columns.length + 1 }, details));
   }
 
-  /** @param {number} name */
-  #jump(name) {
+  /** Opens a method's row, and goes there. @param {number} name */
+  jump(name) {
     this.open(name);
-    document.getElementById(`method-${name}`)?.focus();
+    const toggle = document.getElementById(`method-${name}`);
+    toggle?.focus({ preventScroll: true });
+    toggle?.scrollIntoView({ block: "center" });
   }
 }

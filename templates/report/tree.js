@@ -43,12 +43,27 @@ function estimate(counts, prices, period) {
   return { mean, variance: Math.max(spread, sampling) / forks };
 }
 
+/** Whether it has one fork a side, so that nothing says how far forks differ. @type {(profile: EventProfile) => boolean} */
+export function hasLoneForks({ base, head, unit }) {
+  return base.length === 1 && head.length === 1 && (unit === "share" || unit.endsWith("/op"));
+}
+
+/**
+ * Two forks of one build differ by far more than sampling does. So between lone forks a cost must double or halve, and
+ * move by a twentieth of the whole.
+ * @type {(profile: EventProfile, base: number, head: number) => number}
+ */
+function noiseOfLoneForks(profile, base, head) {
+  return hasLoneForks(profile) ? Math.max(Math.min(base, head), profile.whole / 20) : 0;
+}
+
 /** @type {(profile: EventProfile, counts: Counts) => Cost} */
 export function costOf(profile, counts) {
   const base = estimate(counts, profile.base, profile.period);
   const head = estimate(counts.slice(profile.base.length), profile.head, profile.period);
   const freedom = Math.min(Math.max(profile.base.length + profile.head.length - 2, 0), T_95.length - 1);
-  const noise = T_95[freedom] * Math.sqrt(base.variance + head.variance);
+  const spread = T_95[freedom] * Math.sqrt(base.variance + head.variance);
+  const noise = Math.max(spread, noiseOfLoneForks(profile, base.mean, head.mean));
   const change = head.mean - base.mean;
   const trend = Math.abs(change) <= noise ? "steady" : change > 0 ? "slower" : "faster";
   return { base: base.mean, head: head.mean, change, noise, trend };
@@ -161,14 +176,49 @@ export function namesIn(graph, stacks) {
   return names;
 }
 
+/** The buckets in which one of these names occurs. @type {(profile: EventProfile, names: Set<number>) => Set<number>} */
+export function bucketsWith(profile, names) {
+  /** @type {number[]} */
+  const bucketOf = [];
+  const buckets = new Set();
+  for (const [i, node] of profile.nodes.entries()) {
+    bucketOf[i] = bucketOf[node[PARENT]] ?? node[NAME];
+    if (node[PARENT] >= 0 && names.has(node[NAME])) buckets.add(bucketOf[i]);
+  }
+  return buckets;
+}
+
 /**
- * A method's callers (step -1) or children (step 1), with the samples that pass between the two.
+ * The frames that have one of these names and lie below no other such frame, the widest first. Each is given as the
+ * names that lead to it from the root.
+ * @type {(root: Frame, names: Set<number>) => number[][]}
+ */
+export function pathsTo(root, names) {
+  /** @type {Map<string, { path: number[], width: number }>} */
+  const found = new Map();
+  for (const stack of root.stacks) {
+    const all = stack.path.map((node) => node[NAME]);
+    if (root.tree.inverted) all.reverse();
+    const path = all.slice(0, all.findIndex((name) => names.has(name)) + 1);
+    const key = path.join();
+    if (path.length > 0) found.set(key, { path, width: (found.get(key)?.width ?? 0) + stack.width });
+  }
+  return [...found.values()].sort((a, b) => b.width - a.width).map(({ path }) => path);
+}
+
+/** In place of a relative's name: the stack begins or ends in the method itself. */
+export const NO_RELATIVE = -1;
+
+/**
+ * A method's callers (step -1) or children (step 1), with the samples that pass between the two. Each stack counts
+ * once, for the caller of the outermost call or the child of the innermost one, so that they add up under recursion.
  * @type {(stacks: Stack[], name: number, step: number) => { name: number, counts: Counts }[]}
  */
 export function relativesOf(stacks, name, step) {
   const groups = groupStacks(stacks, ({ path }) => {
-    const neighbours = path.filter((_, i) => path[i - step]?.[NAME] === name);
-    return new Set(neighbours.map((node) => node[NAME]));
+    const names = path.map((node) => node[NAME]);
+    const place = step < 0 ? names.indexOf(name) : names.lastIndexOf(name);
+    return place < 0 ? [] : [names[place + step] ?? NO_RELATIVE];
   });
   return [...groups].map(([relative, shared]) => ({ name: relative, counts: countsOf(shared) }));
 }

@@ -62,19 +62,18 @@ interface Benchmark {
 
 interface CodeChange {
   name: string;
-  descriptor?: Words;
   change: string;
-  size?: Sides | null;
-  file?: Words;
-  line?: Figure;
+  size: Sides | null;
+  place: string;
+  url: Words;
 }
 
 interface Findings {
+  status?: Words;
   base?: { commit: Words } | null;
   head?: { commit: Words } | null;
-  run?: { repository?: Words; pr?: Figure; dirty?: boolean | null } | null;
+  run?: { repository?: Words; pr?: Figure; dirty?: boolean | null; logs?: string[] } | null;
   benchmarks?: Benchmark[];
-  bytecode?: CodeChange[];
   heat_maps?: { side: string; recording: string; file: string }[];
   notes?: string[];
   warnings?: string[];
@@ -100,6 +99,7 @@ interface ToldFinding {
   why: string;
   triage: string;
   profiled: string;
+  costs: string;
   samples: string;
   causes: ToldCause[];
   concerns: string[];
@@ -114,7 +114,8 @@ interface Outline {
   base_url: Words;
   head_url: Words;
   earlier: string[];
-  sources: Words[]; // an address for each of the report's bytecode changes
+  changed: string; // how many methods changed
+  changes: CodeChange[]; // those worth listing
   provenance: { label: string; text: string }[];
   findings: ToldFinding[];
 }
@@ -134,6 +135,7 @@ interface EventProfile {
   stacks: number;
   pruned_stacks: number;
   pruned_share: Figure;
+  whole: number; // the cost of the benchmark's own work
 }
 
 interface Graph {

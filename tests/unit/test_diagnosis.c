@@ -27,7 +27,8 @@ static void add_fork(Side *side, double ns_per_op, Event event, const char *text
                    NULL,
                    event,
                    text ? collapsed_parse(text, strlen(text), filters, NULL) : NULL,
-                   1e6};
+                   1e6,
+                   0};
     g_ptr_array_add(side->forks, fork);
 }
 

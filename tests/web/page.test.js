@@ -1,40 +1,10 @@
-// report.html in headless Chromium. Every test also fails on a console message, a dialog or a request.
+// The flame graph and the table of methods.
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { classesOf, frame, methods, pageTest, row, widthOf } from "./browser.js";
 import { prepared } from "./support.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
-const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
-after(() => browser.close());
-
-function pageTest(name, report, check, options = {}) {
-  test(name, async () => {
-    const url = pathToFileURL(prepared(`${report}/report.html`)).href;
-    const page = await browser.newPage({ offline: true, ...options });
-    const problems = [];
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("pageerror", (error) => problems.push(error.stack));
-    page.on("dialog", (dialog) => problems.push(dialog.message()));
-    page.on("request", (request) => request.url() !== url && problems.push(request.url()));
-    try {
-      await page.goto(url);
-      assert.deepEqual(problems, []);
-      await check(page);
-      assert.deepEqual(problems, []);
-    } finally {
-      await page.close();
-    }
-  });
-}
-
-const frame = (page, name) => page.getByRole("treeitem", { name }).first();
-const classesOf = async (locator) => (await locator.getAttribute("class")).split(" ");
-const widthOf = async (locator) => (await locator.boundingBox()).width;
-const methods = (page) => page.locator(".methods tbody th button").allTextContents();
-const row = (page, level) => page.locator(`.frame[aria-level="${level}"] > :first-child`).allTextContents();
 
 pageTest("frames are coloured by their change, and noise stays grey", "shop", async (page) => {
   assert.deepEqual(await classesOf(frame(page, "Tax.rate")), ["frame", "slower"]);
@@ -116,26 +86,6 @@ pageTest("a hostile frame name is shown as text", "shop", async (page) => {
   assert.equal(await page.locator("img").count(), 0);
 });
 
-pageTest("a run shows its cause, proof, forks, host and provenance", "runs/slow", async (page) => {
-  assert.equal(await page.locator("h1").textContent(), "1 of 2 benchmarks is slower");
-  assert.match(await page.locator(".cause").textContent(), /confirmed by experiment.*guard overhead in Parser\.parse/);
-  assert.match(await page.locator(".hunk .here").textContent(), /isBanned/);
-  assert.equal(await page.locator(".split > div").first().textContent(), "100%");
-  assert.equal(await page.locator(".frame.blamed").getAttribute("aria-label"), "org.example.Parser.parse");
-  assert.ok((await page.locator(".dot.patched").count()) >= 3);
-  await page.getByText("Every fork, with its command line").click();
-  assert.match(await page.locator(".command").first().textContent(), /org\.openjdk\.jmh\.Main/);
-  assert.match(await page.locator("dl").last().textContent(), /To repeatjmhwhy run /);
-});
-
-pageTest("choosing a benchmark changes the address, and Back returns", "runs/slow", async (page) => {
-  await page.getByRole("link", { name: "EngineBench.steady" }).click();
-  await page.getByRole("heading", { name: "EngineBench.steady" }).waitFor();
-  assert.equal(await page.locator(".cause").count(), 0);
-  await page.goBack();
-  await page.getByRole("heading", { name: "EngineBench.parse" }).waitFor();
-});
-
 pageTest("the theme follows the system, and can be switched", "shop", async (page) => {
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
@@ -197,4 +147,92 @@ pageTest("two Go profiles are compared in their own unit", "go-diff", async (pag
   assert.ok((await classesOf(frame(page, "example.com/acme/buf.Sum"))).includes("slower"));
   assert.equal(await page.getByText("Self, ms/s").count(), 1);
   assert.equal(await page.getByRole("row", { name: /buf.mix buf.go:5/ }).count(), 1);
+});
+
+const status = (page) => page.getByRole("status").textContent();
+const isFaded = (locator) => locator.evaluate((box) => Number(getComputedStyle(box).opacity) < 0.5);
+const isInView = (locator) =>
+  locator.evaluate((box) => {
+    const { left, top, width, height } = box.getBoundingClientRect();
+    return box.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+  });
+
+pageTest("Enter brings the widest match into view, and steps through the others", "depot", async (page) => {
+  await page.getByRole("searchbox").fill("needle.find");
+  assert.match(await status(page), /^2 frames match/);
+  await page.keyboard.press("Enter");
+  const selected = page.locator(".frame.selected");
+  assert.match(await status(page), /^Match 1 of 2/);
+  assert.equal(await selected.getAttribute("aria-level"), "63");
+  assert.ok((await isInView(selected)) && (await widthOf(selected)) > 100);
+  assert.ok(!(await isFaded(frame(page, "Needle.thread"))) && (await isFaded(frame(page, "Layer59.pass"))));
+  await page.getByRole("button", { name: "Next" }).click();
+  assert.equal(await selected.getAttribute("aria-level"), "4");
+  await page.getByRole("button", { name: "Previous" }).click();
+  assert.match(await status(page), /^Match 1 of 2/);
+});
+
+pageTest("a search finds a method of the teardown in its bucket, and then goes back", "depot", async (page) => {
+  const bucket = page.getByLabel("Whose work");
+  await bucket.selectOption("measured code");
+  await page.getByRole("searchbox").fill("Depot.flush");
+  assert.equal(await bucket.inputValue(), "setup and teardown");
+  assert.equal(await page.locator(".frame.match").getAttribute("aria-label"), "org.example.Depot.flush");
+  await page.getByRole("searchbox").fill("");
+  assert.equal(await bucket.inputValue(), "measured code");
+});
+
+pageTest("a search leaves the benchmark's own work for a frame of the collector", "shop", async (page) => {
+  await page.getByRole("searchbox").fill("trim_queue");
+  assert.equal(await page.getByLabel("Whose work").inputValue(), "garbage collection");
+  assert.deepEqual(await methods(page), ["G1ParScanThreadState::trim_queue"]);
+});
+
+for (const width of [390, 1024, 1440, 1920]) {
+  const check = async (page) => {
+    await frame(page, "Depot.weigh").click();
+    await page.getByRole("button", { name: "Show 3 more" }).click();
+    const callers = page.locator(".relatives li button");
+    assert.equal(new Set(await callers.allTextContents()).size, 9);
+    const isCut = (element) => element.scrollWidth > element.clientWidth + 1;
+    assert.ok(!(await callers.first().evaluate(isCut)));
+    assert.ok(!(await page.getByRole("group", { name: "Methods" }).evaluate(isCut)));
+    assert.match(await page.getByRole("row", { name: "Depot.count" }).textContent(), /Depot\.count.*▲ \+1,800/);
+  };
+  pageTest(`an open row fits ${width} px, with whole names and their growth`, "depot", check, {
+    viewport: { width, height: 800 },
+  });
+}
+
+pageTest("sorting leaves the page where it is", "depot", async (page) => {
+  const sorter = page.getByRole("button", { name: "inclusive cost, change" });
+  await sorter.scrollIntoViewIfNeeded();
+  const before = await sorter.boundingBox();
+  await sorter.click();
+  assert.equal((await sorter.boundingBox()).y, before.y);
+});
+
+pageTest("callers add up to the method, at the top and under recursion", "depot", async (page) => {
+  await page.getByRole("button", { name: "inclusive cost, change" }).click();
+  for (const name of ["ShopBench.checkout", "Depot.walk"]) {
+    await page.getByRole("rowheader").getByRole("button", { name }).click();
+    const whole = await page.locator(".relatives dd").nth(1).textContent();
+    assert.deepEqual(await page.locator(".relatives ul").first().locator(".trend").allTextContents(), [whole]);
+  }
+});
+
+pageTest("allocation is in bytes an operation, so a share that fell is no saving", "depot", async (page) => {
+  await page.getByLabel("Allocation").check();
+  assert.match(await page.locator(".inspector").textContent(), /500 B\/op → 4 kB\/op.*▲/);
+  assert.deepEqual(await classesOf(frame(page, "Depot.weigh")), ["frame", "steady"]);
+});
+
+pageTest("shares are called shares where bytes are not known", "shop", async (page) => {
+  await page.getByLabel("Allocation").check();
+  assert.match(await page.locator(".profile .legend").textContent(), /a larger share/);
+});
+
+pageTest("one fork of each of two equal builds colours nothing", "twins", async (page) => {
+  assert.ok((await page.locator(".frame").count()) > 30);
+  assert.equal(await page.locator(".frame.slower, .frame.faster, .methods .slower, .methods .faster").count(), 0);
 });

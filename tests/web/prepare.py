@@ -1,85 +1,63 @@
 """prepare.py FOLDER: has jmhwhy write the reports that the web tests read."""
 
-import json
-import random
 import shutil
+import subprocess
 import sys
 import tarfile
 from pathlib import Path
 
 from conftest import ROOT, Tool, isolated_tool
+from fakes.github import FakeGitHub
 from fakes.jmh.java import FakeJava
-from fakes.jmh.program import BUILD
+from fakes.jmh.program import BUILD, Benchmark
 from fakes.jmh.repo import TinyRepo
 from services.running import GO_ENV, Service, build_go
+from web import sides
 
-BENCHMARK = "org.example.ShopBench.checkout"
-HARNESS = (
-    "[org.example.ShopBench.checkout-jmh-worker-1 tid=7];java/lang/Thread.run;"
-    "org/example/jmh_generated/ShopBench_checkout_jmhTest.checkout_avgt_jmhStub;org/example/ShopBench.checkout"
-)
-HOSTILE = "<img src=x onerror=alert(1)></script><!--\"'`{{data}}"
-FORK_SPEEDS = (0.98, 1.0, 1.02)
-
-# Each stack's nanoseconds an operation, on base and on head.
-SHOP = {
-    "org/example/Cart.total;org/example/Tax.rate": (100, 400),
-    "org/example/Cart.total;org/example/Price.round": (300, 303),
-    "org/example/Cart.total;org/example/Cache.lookUp": (80, 0),
-    "org/example/Receipt.print;org/example/Price.round": (50, 50),
-    f"org/example/Receipt.print;{HOSTILE}": (150, 150),
-}
-GARBAGE = {"org/example/Receipt.print;byte[]_[i]": (64, 256)}
-
-
-def write_fork(folder: Path, event: str, score: float, lines: list[str]) -> None:
-    """One second of a benchmark that takes `score` nanoseconds, with these collapsed stacks."""
-    metric = {"score": score, "scoreError": "NaN", "scoreUnit": "ns/op", "rawData": [[score]]}
-    result = {"benchmark": BENCHMARK, "mode": "avgt", "threads": 1, "forks": 1, "measurementIterations": 1}
-    result |= {"measurementTime": "1 s", "primaryMetric": metric}
-    (folder / "profile").mkdir(parents=True)
-    (folder / "result.json").write_text(json.dumps([result]))
-    (folder / "sampling.json").write_text(json.dumps({"event": event, "interval_ns": 100_000}))
-    (folder / "profile" / f"collapsed-{event}.csv").write_text("\n".join(lines) + "\n")
-
-
-def write_shop(folder: Path) -> None:
-    for column, side in enumerate(("base", "head")):
-        total = sum(costs[column] for costs in SHOP.values())
-        for number, speed in enumerate(FORK_SPEEDS):
-            for event, stacks in (("cpu", SHOP), ("alloc", GARBAGE)):
-                counts = {stack: round(10_000 * costs[column] / total) for stack, costs in stacks.items()}
-                lines = [f"{HARNESS};{stack} {count}" for stack, count in counts.items() if count]
-                lines.append("[GC Thread#0 tid=9];thread_native_entry;G1ParScanThreadState::trim_queue 40")
-                write_fork(folder / side / f"{event}-{number}", event, total * speed, lines)
-
-
-def write_large(folder: Path) -> None:
-    """100,000 distinct stacks a side, 20 to 60 frames deep, with a heavy-tailed spread of counts."""
-    chance = random.Random(1)
-    names = [f"org/example/layer{i % 40}/Service{i // 8}.handleRequest{i % 8}" for i in range(20_000)]
-    paths, stacks = [[]], {}
-    while len(stacks) < 100_000:
-        trunk = chance.choice(paths)
-        path = trunk[: chance.randint(len(trunk) // 2, len(trunk))]
-        path += chance.choices(names, k=max(chance.randint(20, 60) - len(path), 1))
-        paths.append(path)
-        stacks[";".join(path)] = int(chance.paretovariate(1.2))
-    for side, slowdown in (("base", 1), ("head", 2)):
-        lines = [f"{HARNESS};{stack} {n * slowdown if 'layer7/' in stack else n}" for stack, n in stacks.items()]
-        write_fork(folder / side / "cpu-1", "cpu", 1000 * slowdown, lines)
+SPINNER = """class Spin {
+    public static void main(String[] args) {
+        for (long end = System.nanoTime() + 500_000_000; System.nanoTime() < end;) Math.log(end);
+    }
+}"""
 
 
 def record_runs(jmhwhy: Tool, folder: Path) -> None:
-    """Two runs of one branch: `slow`, and `fixed` after its regression is undone."""
     java = FakeJava(folder / "jdk", BUILD / "java")
-    repo = TinyRepo(folder / "repo", java.library)
     jmhwhy.env |= java.env
-    jmhwhy.cwd = repo.path
+
+    def run(repo: TinyRepo, name: str, *options: str) -> None:
+        jmhwhy.cwd = repo.path
+        jmhwhy("run", "--bench", "Engine", "--base", "main", "--out", folder / "runs" / name, *options, code=None)
+
     java.on("noise", 0.01)
-    jmhwhy("run", "--bench", "Engine", "--base", "main", "--out", folder / "runs" / "slow")
-    repo.commit("undo-guard")
-    jmhwhy("run", "--bench", "Engine", "--base", "main", "--out", folder / "runs" / "fixed")
+    repo = TinyRepo(folder / "repo", java.library)
+    with FakeGitHub() as github:
+        alone = jmhwhy.env
+        jmhwhy.env = alone | github.env
+        pull = github.add_pull(repo.path)
+        run(repo, "slow", "--pr", "1")
+        pull["head"]["sha"] = repo.commit("undo-guard")
+        run(repo, "fixed", "--pr", "1")
+        jmhwhy.env = alone
+
+    hidden = TinyRepo(folder / "hidden", java.library, ["shift", "hidden"])
+    hidden.git("remote", "add", "origin", "git@github.com:example/shop.git")
+    run(hidden, "ruled-out", "--no-post")
+    many = [Benchmark(f"org.example.EngineBench.case{n}", steady=n > 2) for n in range(30)]
+    run(TinyRepo(folder / "many", java.library, benchmarks=many), "thirty", "--no-prove")
+
+    java.clear()
+    java.on("noise", 0.6)
+    run(TinyRepo(folder / "noisy", java.library, ["decoy"], config={"triage": {"max_pairs": 3}}), "noisy")
+    java.on("throw")
+    run(TinyRepo(folder / "broken", java.library), "failed")
+
+
+def record_heat_maps(jmhwhy: Tool, folder: Path) -> None:
+    (folder / "Spin.java").write_text(SPINNER)
+    recorder = "-XX:StartFlightRecording=filename=spin.jfr,settings=profile"
+    subprocess.run(["java", recorder, "Spin.java"], cwd=folder, check=True, capture_output=True)
+    jmhwhy("diff", "spin.jfr", "spin.jfr", "--out", "heat")
 
 
 def record_profiles(jmhwhy: Tool, folder: Path) -> None:
@@ -102,12 +80,12 @@ def main(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     with isolated_tool(folder) as jmhwhy:
-        for name, write in (("shop", write_shop), ("large", write_large)):
-            sides = folder / "sides"
-            write(sides)
-            jmhwhy("diff", sides / "base", sides / "head", "--out", folder / name)
-            shutil.rmtree(sides)
+        for name in ("shop", "large", "depot", "twins"):
+            getattr(sides, f"write_{name}")(folder / "sides")
+            jmhwhy("diff", "sides/base", "sides/head", "--out", name)
+            shutil.rmtree(folder / "sides")
         record_profiles(jmhwhy, folder)
+        record_heat_maps(jmhwhy, folder)
         record_runs(jmhwhy, folder)
 
 

@@ -111,6 +111,7 @@ EDITS = {
             '"buffer"': '"the buffer"',
         },
     ),
+    "shift": (source_path("org.example.Buf"), {">>> 8": ">>> 9"}),  # harmless, in the method that `hidden` slows
     "decoy": (source_path("org.example.Label"), {'"label"': '"a label"'}),
     "cold": (source_path("org.example.Buf"), {'"buffer"': '"a buffer"'}),
     "comment": (source_path("org.example.Buf"), {"value >>> 8;": "value >>> 8; // drops the low byte"}),
@@ -201,7 +202,11 @@ def jar(files: dict[str, str], benchmarks: Sequence[Benchmark]) -> bytes:
         "META-INF/MANIFEST.MF": "Manifest-Version: 1.0\r\nMain-Class: org.openjdk.jmh.Main\r\n\r\n",
         "META-INF/BenchmarkList": "".join(map(list_line, benchmarks)),
         "META-INF/stand-in.json": json.dumps([asdict(each) | {"entry": each.entry} for each in benchmarks]),
-        **{path.removeprefix(RESOURCES): text.replace("@COST@", "cost:") for path, text in files.items() if path.startswith(RESOURCES)},
+        **{
+            path.removeprefix(RESOURCES): text.replace("@COST@", "cost:")
+            for path, text in files.items()
+            if path.startswith(RESOURCES)
+        },
         **compiled(sources),
     }
     content = io.BytesIO()
