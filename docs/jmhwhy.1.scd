@@ -78,6 +78,9 @@ newest finished comparison, and HEAD against its merge base.
 *--shard* _I_*/*_N_
 	Measure one of _N_ parts that take about equally long. *report* merges them.
 
+*--triage-time* _duration_
+	Spend up to this long on the verdicts of all benchmarks, in place of *triage.time*.
+
 *--max-time* _duration_, *--max-cost* _amount_
 	Stop by then, and report what is known.
 
@@ -286,8 +289,9 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 *tiers.NAME.match*, *tiers.NAME.warmup*, *tiers.NAME.measure*, *tiers.NAME.except*
 	Benchmarks that share a timing such as 3x30s, and exceptions by pattern.
 
-*triage.threshold*, *triage.max_pairs*, *triage.rule*, *triage.measure*
-	The smallest slowdown that counts (5%), the most pairs of forks (10),
+*triage.threshold*, *triage.time*, *triage.max_pairs*, *triage.warmup*, *triage.rule*, *triage.measure*
+	The smallest slowdown that counts (5%), the time for all verdicts, the most
+	pairs of forks for one, a warm-up that is until-steady (the default) or fixed,
 	sequential or single-fork (sequential), and a triage fork's measurement.
 
 *profile.forks*, *profile.interval*, *profile.events*, *profile.library*

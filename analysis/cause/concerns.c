@@ -1,5 +1,6 @@
 #include "analysis/cause/concerns.h"
 
+#include "analysis/cause/method_costs.h"
 #include "analysis/cause/moves.h"
 #include "analysis/cause/rules.h"
 
@@ -50,9 +51,64 @@ static void look_in(Comparison *c, Buckets buckets, const Kind *kind) {
     }
 }
 
-void concerns_find(Comparison *c) {
-    const CostTable *cpu = c->tables[EVENT_CPU];
-    if (!cpu || (c->code && code_identical(c->code)))
+static void look_at_warmup(Comparison *c, const Triage *warmup) {
+    if (warmup->verdict != VERDICT_REGRESSION)
+        return;
+    Candidate candidate = {.category = CATEGORY_SLOWER_WARMUP,
+                           .cost = {.amount = NAN, .margin = NAN},
+                           .what = phrase(c->pool, "Head is %s slower while it warms up, beyond what the score shows",
+                                          phrase_percent(c->pool, warmup->slowdown)),
+                           .fix = "If start-up matters, look for new lazy initialisation or more code to compile; a "
+                                  "benchmark in single-shot mode measures it."};
+    candidate_add_evidence(c, &candidate, "In the warm-up iterations of %s of forks, that lies between %s and %s.",
+                           phrase_count(c->pool, warmup->pairs, "pair"), phrase_change(c->pool, warmup->low),
+                           phrase_change(c->pool, warmup->high));
+    g_array_append_val(c->concerns, candidate);
+}
+
+// The project's method that took most of base's time, and that head no longer runs.
+static void name_vanished(Comparison *c, Candidate *candidate) {
+    const double next_to_none = 0.01;
+    g_autoptr(MethodCosts) costs = method_costs_new(c->main, c->symbols, false);
+    Growth most = {.base = c->time.base / 4};
+    for (guint i = 0; i < costs->count; i++) {
+        const Symbol *symbol = c->symbols->all->pdata[i];
+        Growth cost = method_costs_inclusive(costs, symbol);
+        if (symbol->project && cost.base > most.base && cost.head < next_to_none * cost.base) {
+            most = cost;
+            candidate->hot = symbol;
+        }
+    }
+    if (candidate->hot)
+        candidate_add_evidence(c, candidate, "%s went %s.", say_method(c, candidate->hot),
+                               say_sides(c, most, c->main->unit));
+}
+
+// Without an interval, only a change that no noise explains counts.
+static void look_at_speedup(Comparison *c) {
+    const double many_times = 3, beyond_any_noise = 10;
+    double times = 1 / (1 + c->triage.slowdown);
+    if (c->incomparable || !(times >= (c->triage.high < 0 ? many_times : beyond_any_noise)))
+        return;
+    Candidate candidate = {.category = CATEGORY_VANISHED_WORK,
+                           .cost = {.amount = NAN, .margin = NAN},
+                           .what = phrase(c->pool, "Head is %s times as fast as base, so it may no longer do the work",
+                                          phrase_number(c->pool, times)),
+                           .fix =
+                               "Check that the benchmark still gives the same result: an early return, empty data, a "
+                               "swallowed exception or code that the JIT now removes all look like this."};
+    if (c->main && !c->main->as_share)
+        name_vanished(c, &candidate);
+    g_array_append_val(c->concerns, candidate);
+}
+
+void concerns_find(Comparison *c, const Course *course) {
+    if (c->code && code_identical(c->code))
+        return;
+    look_at_speedup(c);
+    if (course)
+        look_at_warmup(c, &course->warmup);
+    if (!c->tables[EVENT_CPU])
         return;
     look_in(c, BUCKET_BIT(BUCKET_FIXTURE), &FIXTURES);
     bool scored = c->waits_for_others && c->triage.verdict != VERDICT_NO_REGRESSION && c->causes->len > 0;

@@ -1,7 +1,9 @@
-// Costs that grew where the score cannot see them: in fixtures, and on threads that nothing waits for.
+// What the score cannot show: costs in fixtures, in the warm-up and on threads that nothing waits for, and work that
+// has vanished.
 #pragma once
 
 #include "analysis/cause/comparison.h"
+#include "analysis/model/course.h"
 
-// Fills the comparison's concerns from its CPU profiles, if it has any.
-void concerns_find(Comparison *comparison);
+// Fills the comparison's concerns. `course` is NULL for stored results.
+void concerns_find(Comparison *comparison, const Course *course);

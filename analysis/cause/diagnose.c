@@ -2,6 +2,7 @@
 
 #include "analysis/cause/comparable.h"
 #include "analysis/cause/concerns.h"
+#include "analysis/cause/course_words.h"
 #include "analysis/cause/figures.h"
 #include "analysis/cause/rules.h"
 #include "analysis/cause/suspects.h"
@@ -166,12 +167,16 @@ static void conclude(const Comparison *c, const MethodCosts *listed, const Diagn
                      Diagnosis *diagnosis) {
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     diagnosis->triage = c->triage;
-    diagnosis->reason = verdict_reason(c);
+    diagnosis->reason = verdict_reason(c, &options->rule, options->course);
     diagnosis->wanted = event_wanted(c);
+    if (options->course)
+        course_add_notes(options->course, c->pool, diagnosis->notes);
     add_notes(c, diagnosis->notes);
     add_causes(c, c->causes, diagnosis->causes, named);
     add_causes(c, c->concerns, diagnosis->concerns, named);
     figures_set_scores(c, diagnosis);
+    if (c->triage.withdrawn) // triage's scores would contradict the fresh forks' slowdown
+        diagnosis->score = (Sides){NAN, NAN};
     if (!listed)
         return;
     if (c->main && listed->table == c->main && !c->main->as_share && is_slower(c))
@@ -198,7 +203,9 @@ Diagnosis *diagnose(const Side *base, const Side *head, const CodeDiff *code, co
     g_autoptr(Comparison) c = comparison_new(base, head, code, triage, options->rule.threshold, diagnosis->pool);
     c->incomparable = difference;
     find_causes(c, changed_benchmark);
-    concerns_find(c);
+    if (triage.withdrawn)
+        g_array_set_size(c->causes, 0);
+    concerns_find(c, options->course);
 
     const CostTable *table = table_to_list(c, options->event);
     g_autoptr(MethodCosts) listed = table ? method_costs_new(table, c->symbols, options->root_at_project) : NULL;

@@ -3,11 +3,13 @@
 
 #include "analysis/bytecode/code.h"
 #include "analysis/cause/side.h"
+#include "analysis/model/course.h"
 #include "analysis/model/diagnosis.h"
 
 typedef struct {
     TriageRule rule;
     const Triage *triage;   // a verdict already reached; NULL to judge the stored triage forks
+    const Course *course;   // how that was reached, or NULL
     const GPtrArray *watch; // strings: methods that hold one are always listed; may be NULL
     guint top;              // how many methods are listed for their cost, and for their change; 0 for all
     Event event;            // whose costs `methods` lists

@@ -1,5 +1,7 @@
 #include "analysis/cause/verdict.h"
 
+#include "analysis/cause/course_words.h"
+
 #include <math.h>
 
 // `times` holds what the result borrows.
@@ -38,35 +40,49 @@ static const char *reason_not_measured(const Comparison *c) {
     return "A side has no triage fork with a score in a unit of time or throughput.";
 }
 
-static const char *reason_inconclusive(const Comparison *c) {
-    const Triage *triage = &c->triage;
-    const char *text = "Under two forks a side cannot show how much forks differ, which is most of the noise.";
-    if (isfinite(triage->high))
-        text = phrase(c->pool,
-                      "The forks are too noisy to tell: the change lies between %s and %s, and the threshold is %s.",
-                      phrase_change(c->pool, triage->low), phrase_change(c->pool, triage->high),
-                      phrase_percent(c->pool, c->threshold));
-    const Candidate *cause = c->causes->len ? &g_array_index(c->causes, Candidate, 0) : NULL;
-    double part = cause && cause->edit ? cause->cost.amount / c->time.base : NAN;
-    return isfinite(part)
-               ? phrase(c->pool, "%s By the profile, the new code costs about %s.", text, phrase_percent(c->pool, part))
-               : text;
+// Of one side's time, with the variance that counting samples gives it.
+typedef struct {
+    double part, variance;
+} Share;
+
+static Share share_of_changed_code(const Comparison *c, bool of_head) {
+    const CostTable *table = c->main;
+    const GPtrArray *owners = c->attribution[table->event]->owner_costs;
+    double changed = 0, all = 0, forks = of_head ? table->count - table->base_count : table->base_count;
+    for (guint i = 0; i < owners->len; i++) {
+        const OwnerCost *owner = owners->pdata[i];
+        for (guint n = 0; n < owner->cells->len; n++) {
+            double cost = cost_table_mean(table, ((const Cell *)owner->cells->pdata[n])->row, of_head);
+            all += cost;
+            changed += owner->owner && owner->owner->change ? cost : 0;
+        }
+    }
+    double part = changed / all, samples = forks * all / table->forks[of_head ? table->base_count : 0].price;
+    return (Share){part, part * (1 - part) / samples};
 }
 
-const char *verdict_reason(const Comparison *c) {
+// A busy host slows all code alike, so shares of a profile hold still where scores do not. If the rest of the code
+// costs what it did, the growth of the changed code against that rest is the slowdown.
+static const char *say_share(const Comparison *c) {
+    const double between_forks = 0.05, least_growth = 0.01, most_part = 0.95;
+    if (!c->main || c->main->as_share || !c->code)
+        return NULL;
+    Share base = share_of_changed_code(c, false), head = share_of_changed_code(c, true);
+    double margin = 3 * sqrt(base.variance + head.variance + pow(between_forks * base.part * (1 - base.part), 2));
+    if (!(head.part - base.part > fmax(margin, least_growth) && head.part < most_part))
+        return NULL;
+    return phrase(c->pool,
+                  "By the profile, the changed code went from %s to %s of the time, which makes head about %s slower.",
+                  phrase_percent(c->pool, base.part), phrase_percent(c->pool, head.part),
+                  phrase_percent(c->pool, (1 - base.part) / (1 - head.part) - 1));
+}
+
+const char *verdict_reason(const Comparison *c, const TriageRule *rule, const Course *course) {
     const Triage *triage = &c->triage;
-    const char *threshold = phrase_percent(c->pool, c->threshold);
     if (triage->verdict == VERDICT_NOT_MEASURED)
         return reason_not_measured(c);
-    if (triage->verdict == VERDICT_INCONCLUSIVE)
-        return reason_inconclusive(c);
-    if (triage->verdict == VERDICT_REGRESSION)
-        return phrase(c->pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.",
-                      threshold);
-    if (c->code && code_identical(c->code) && !c->incomparable)
+    if (triage->verdict == VERDICT_NO_REGRESSION && c->code && code_identical(c->code) && !c->incomparable)
         return "The two builds are identical, so any difference is measurement noise.";
-    if (triage->high < 0)
-        return phrase(c->pool, "Head is faster: its time per operation is %s.",
-                      phrase_change(c->pool, triage->slowdown));
-    return phrase(c->pool, "Any difference is measurement noise, or under the threshold of %s.", threshold);
+    bool estimates = triage->verdict == VERDICT_INCONCLUSIVE && !triage->withdrawn;
+    return phrase_join(c->pool, course_reason(triage, rule, course, c->pool), " ", estimates ? say_share(c) : NULL);
 }

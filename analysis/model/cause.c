@@ -17,6 +17,8 @@ const char *category_name(Category category) {
         [CATEGORY_BENCHMARK_CHANGED] = "benchmark_changed",
         [CATEGORY_TEARDOWN_OVERHEAD] = "teardown_overhead",
         [CATEGORY_BACKGROUND_WORK] = "background_work",
+        [CATEGORY_SLOWER_WARMUP] = "slower_warmup",
+        [CATEGORY_VANISHED_WORK] = "vanished_work",
     };
     return NAMES[category];
 }

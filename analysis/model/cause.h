@@ -20,6 +20,8 @@ typedef enum {
     CATEGORY_BENCHMARK_CHANGED,
     CATEGORY_TEARDOWN_OVERHEAD,
     CATEGORY_BACKGROUND_WORK,
+    CATEGORY_SLOWER_WARMUP,
+    CATEGORY_VANISHED_WORK,
 } Category;
 
 const char *category_name(Category category); // as in report.json

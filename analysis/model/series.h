@@ -5,11 +5,23 @@
 
 #include <glib.h>
 
+// Shares of all the host's CPU time during a fork, past which its score is in doubt.
+#define DISTURBING_STEAL 0.02
+#define DISTURBING_OTHERS 0.2
+
+// What the host recorded of a fork.
+typedef struct {
+    double seconds;
+    double steal, others; // the shares that the hypervisor and other processes took; NaN if unknown
+    bool disturbed;
+} HostReading;
+
 typedef struct {
     char *folder;     // where the arm's forks are stored
     const char *kind; // static: "triage", an event's name, "check", or "fork" for an experiment's
     GArray *times;    // double: nanoseconds an operation
     double error;     // the first fork's 99.9% half-width, as a fraction of its score
+    GArray *readings; // HostReading, for each fork
 } Series;
 
 void series_clear(Series *series);
@@ -23,5 +35,18 @@ static inline const double *series_times(const Series *series) {
     return (const double *)(void *)series->times->data;
 }
 
-// The sequential verdict on base's and head's series.
+Forks series_forks(const Series *series);
+
+// The rest are about base's and head's series.
+static inline size_t series_pairs(const Series sides[2]) {
+    return MIN(series_count(&sides[0]), series_count(&sides[1]));
+}
+
 Triage series_triage(const TriageRule *rule, const Series sides[2]);
+
+// The seconds of both forks, and the readings of those that were disturbed.
+HostReading series_pair_reading(const Series sides[2], size_t index);
+guint series_disturbed_pairs(const Series sides[2]);
+
+double series_seconds(const Series sides[2]);      // of all complete pairs
+double series_pair_seconds(const Series sides[2]); // of one, on average; 0 before the first

@@ -50,7 +50,8 @@ const char *outline_why(const Outline *outline, const Finding *finding) {
     if (finding->kind == FINDING_NOT_MEASURED && json_get_text(finding->benchmark, "reason"))
         return phrase_clip(outline->pool, json_get_text(finding->benchmark, "reason"), 80);
     bool flagged = !isnan(json_get_figure(finding->benchmark, "flagged_slowdown"));
-    return flagged && finding->kind == FINDING_CLEAR ? "measurement noise" : "";
+    bool faster = json_number_value(json_array_get(json_object_get(finding->benchmark, "interval"), 1)) < 0;
+    return !flagged || finding->kind != FINDING_CLEAR ? "" : faster ? "head is faster" : "measurement noise";
 }
 
 const char *outline_place(const Outline *outline, const json_t *located) {

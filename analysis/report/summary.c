@@ -123,7 +123,7 @@ static Markup commit_of(const Writer *w, const char *side) {
     return *id ? phrase(w->pool, "%s %s", side, document_link(w->doc, id, outline_commit_url(w->outline, commit))) : "";
 }
 
-// "Compared head 2222 with base 1111 · 4 benchmarks, each judged alone · 3 min 20 s"
+// "Compared head 2222 with base 1111 · 4 benchmarks · 3 min 20 s"
 static void write_scope(const Writer *w) {
     const Outline *outline = w->outline;
     const json_t *shard = json_object_get(outline->run, "shard");
@@ -133,7 +133,7 @@ static void write_scope(const Writer *w) {
     text = *text ? phrase(w->pool, "Measured %s", text) : "";
     size_t judged = outline->count - outline->of_kind[FINDING_NOT_MEASURED];
     if (judged > 1)
-        text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu benchmarks, each judged alone", judged));
+        text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu benchmarks", judged));
     if (json_is_object(shard))
         text = phrase_join(w->pool, text, " · ",
                            phrase(w->pool, "shard %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT,

@@ -38,12 +38,15 @@ static double incomplete_beta(double x, double a, double b) {
     return exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a) - lgamma(b)) / (a * fraction);
 }
 
+double student_tail(double t, double freedom) {
+    return t > 0 ? incomplete_beta(freedom / (freedom + t * t), freedom / 2, 0.5) / 2 : 0.5;
+}
+
 // Newton's method from the left: the distribution function is concave there, so no step overshoots.
 double student_quantile(double p, double freedom) {
     double scale = exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2)) / sqrt(freedom * M_PI), t = 0;
     for (int i = 0; i < 100; i++) {
-        double tail = t > 0 ? incomplete_beta(freedom / (freedom + t * t), freedom / 2, 0.5) / 2 : 0.5;
-        double step = (tail - (1 - p)) / (scale * pow(1 + t * t / freedom, -(freedom + 1) / 2));
+        double step = (student_tail(t, freedom) - (1 - p)) / (scale * pow(1 + t * t / freedom, -(freedom + 1) / 2));
         t += step;
         if (!(fabs(step) > 1e-10 * t))
             break;

@@ -17,5 +17,8 @@ Moments moments_of(const double *values, size_t count);
 // The same, of the values' natural logarithms.
 Moments moments_of_logs(const double *values, size_t count);
 
+// The probability of a value above t, for t >= 0.
+double student_tail(double t, double freedom);
+
 // The quantile for 0.5 <= p < 1, with any positive degrees of freedom, whole or not.
 double student_quantile(double p, double freedom);

@@ -71,6 +71,8 @@ typedef struct {
     GPtrArray *tiers;  // of Tier
     struct {
         TriageRule rule;
+        double time; // for all benchmarks; 0: worked out from their forks' length
+        bool fixed_warmup;
         Iterations measure; // replaces the shortened measurement of a triage fork
     } triage;
     struct {

@@ -79,7 +79,9 @@ static const Key TIER[] = {
 
 static const Key TRIAGE[] = {
     {"threshold", &KIND_PERCENT, AT(triage.rule.threshold), .fallback = "5%"},
-    {"max_pairs", &KIND_COUNT, AT(triage.rule.max_pairs), .fallback = "10", .least = TRIAGE_MIN_PAIRS, .most = 100},
+    {"max_pairs", &KIND_COUNT, AT(triage.rule.max_pairs), .least = TRIAGE_MIN_PAIRS, .most = 100},
+    {"time", &KIND_DURATION, AT(triage.time)},
+    {"warmup", &KIND_SWITCH, AT(triage.fixed_warmup), .choices = WORDS("until-steady", "fixed")},
     {"rule", &KIND_SWITCH, AT(triage.rule.single_fork), .choices = WORDS("sequential", "single-fork")},
     {"measure", &KIND_ITERATIONS, AT(triage.measure), .least = 1},
     {0},

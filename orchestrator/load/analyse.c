@@ -142,10 +142,10 @@ static void add_lines(const Analysed *analysed, Event event) {
     }
 }
 
-static void add_analysed(Analysis *analysis, const Side *base, const Side *head, const AnalyseOptions *options) {
+static void add_analysed(Analysis *analysis, const Side *base, const Side *head, const DiagnosisOptions *options) {
     Analysed *analysed = g_new(Analysed, 1);
-    *analysed = (Analysed){base, head, diagnose(base, head, analysis->code, &options->diagnosis)};
-    add_lines(analysed, options->diagnosis.event);
+    *analysed = (Analysed){base, head, diagnose(base, head, analysis->code, options)};
+    add_lines(analysed, options->event);
     g_ptr_array_add(analysis->benchmarks, analysed);
 }
 
@@ -165,12 +165,14 @@ Analysis *analyse(const char *base_path, const char *head_path, const AnalyseOpt
 
     g_autoptr(GPtrArray) lone_base = g_ptr_array_new();
     g_autoptr(GHashTable) partners = partners_find(base, head, lone_base);
+    DiagnosisOptions each = options->diagnosis;
+    each.rule.benchmarks = MAX(each.rule.benchmarks, (int)g_hash_table_size(partners));
     for (guint i = 0; i < head->sides->len; i++) {
         const Side *side = head->sides->pdata[i], *partner = g_hash_table_lookup(partners, side);
-        add_analysed(analysis, partner ? partner : missing_side(base, side), side, options);
+        add_analysed(analysis, partner ? partner : missing_side(base, side), side, &each);
     }
     for (guint i = 0; i < lone_base->len; i++)
-        add_analysed(analysis, lone_base->pdata[i], missing_side(head, lone_base->pdata[i]), options);
+        add_analysed(analysis, lone_base->pdata[i], missing_side(head, lone_base->pdata[i]), &each);
     return g_steal_pointer(&analysis);
 }
 

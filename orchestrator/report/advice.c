@@ -1,6 +1,7 @@
 #include "orchestrator/report/advice.h"
 
 #include "analysis/text/quantity.h"
+#include "orchestrator/store/course.h"
 #include "orchestrator/store/history.h"
 #include "orchestrator/store/series.h"
 
@@ -74,21 +75,30 @@ static void look_at_warmups(Advisor *advisor, const Row *row) {
             }
         }
     }
-    if (2 * unsettled <= forks)
+    bool is_short = 2 * unsettled > forks;
+    int doublings = store_course(advisor->store, row->folder).doublings + is_short;
+    if (doublings == 0)
         return;
     const char *name = row->benchmark->name, *tier = row->tier;
     Iterations warmup = config_timing_of(advisor->store->config, name).warmup;
     g_autofree char *length = duration_format(warmup.seconds);
     const Tier *own = config_tier_of(advisor->store->config, name);
     bool excepted = own && (own->timing.warmup.count != warmup.count || own->timing.warmup.seconds != warmup.seconds);
-    g_autofree char *edit = tier && warmup.seconds > 0
-                                ? g_strdup_printf("`warmup: %dx%s` in `tiers.%s%s`", MAX(2 * warmup.count, 1), length,
-                                                  tier, excepted ? ".except" : "")
-                                : g_strdup("twice its `@Warmup`, or a tier with such a `warmup`");
-    propose(advisor,
-            "`%s` was still getting faster after its warm-up in %zu of %zu forks, by %.0f%% on "
-            "average. Proposed: %s.",
-            name, unsettled, forks, 100 * drifts / (double)unsettled, edit);
+    g_autofree char *edit =
+        tier && warmup.seconds > 0
+            ? g_strdup_printf("`warmup: %dx%s` in `tiers.%s%s`", MAX(warmup.count << doublings, 1), length, tier,
+                              excepted ? ".except" : "")
+            : g_strdup_printf("%d times its `@Warmup`, or a tier with such a `warmup`", 1 << doublings);
+    if (is_short)
+        propose(advisor,
+                "`%s` was still getting faster after its warm-up in %zu of %zu forks, by %.0f%% on "
+                "average. Proposed: %s.",
+                name, unsettled, forks, 100 * drifts / (double)unsettled, edit);
+    else
+        propose(advisor,
+                "`%s` needed a longer warm-up than it asks for, so its usual scores are of code that is not "
+                "yet warm. Proposed: %s.",
+                name, edit);
 }
 
 void advise_on_benchmark(Advisor *advisor, const Row *row, const Analysed *analysed) {

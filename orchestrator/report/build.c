@@ -6,6 +6,7 @@
 #include "orchestrator/error.h"
 #include "orchestrator/report/advice.h"
 #include "orchestrator/status.h"
+#include "orchestrator/store/course.h"
 #include "orchestrator/store/experiments.h"
 #include "orchestrator/store/history.h"
 #include "orchestrator/store/runs.h"
@@ -80,7 +81,8 @@ static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row 
     BenchmarkReport *benchmark = add_analysed(report, analysed, true);
     g_auto(Findings) findings = store_findings(store, row->folder);
     benchmark->experiments = store_experiments(store, row->folder);
-    apply_experiments(benchmark->diagnosis, store->code, benchmark->experiments, &findings);
+    if (!benchmark->diagnosis->triage.withdrawn)
+        apply_experiments(benchmark->diagnosis, store->code, benchmark->experiments, &findings);
     benchmark->unproved = why_unproved(report, store, benchmark);
     advise_on_benchmark(advisor, row, analysed);
     report_add_sentences(report, report->warnings, analysis->warnings);

@@ -4,6 +4,8 @@
 #include "cloud/clock.h"
 #include "orchestrator/files.h"
 #include "orchestrator/run/timing.h"
+#include "orchestrator/store/course.h"
+#include "orchestrator/store/experiments.h"
 #include "orchestrator/store/series.h"
 #include "remote/error.h"
 
@@ -28,6 +30,7 @@ static bool tidy_earlier_forks(BenchmarkState *state, GError **err) {
     bool looked = !schedule_explains(&standing) && standing.profile_forks[ARM_BASE] && standing.profile_forks[ARM_HEAD];
     bool foreign = false;
     if (!state_tidy(state, state->triage, 2, standing.triage.final, &foreign, err) ||
+        !state_tidy(state, state->recheck, 2, !standing.triage.in_doubt, &foreign, err) ||
         !state_tidy(state, (Series *)state->profiles, (size_t)2 * EVENT_NONE, state->diagnosed || looked, &foreign,
                     err))
         return false;
@@ -39,11 +42,16 @@ static bool tidy_earlier_forks(BenchmarkState *state, GError **err) {
 
 BenchmarkState *state_open(Testbed *testbed, RunStore *store, const Row *row, GError **err) {
     BenchmarkState *state = g_new(BenchmarkState, 1);
-    *state = (BenchmarkState){testbed, store, row, benchmark_label(row->benchmark),
+    *state = (BenchmarkState){testbed,
+                              store,
+                              row,
+                              benchmark_label(row->benchmark),
+                              .course = store_course(store, row->folder),
                               .diagnosed = store_is_diagnosed(store, row->folder)};
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
         state->cases[side] = benchlist_find(testbed->builds[side].cases, row->benchmark);
         state->triage[side] = store_series(store, row->folder, side, "triage");
+        state->recheck[side] = store_recheck_series(store, row->folder, side);
         for (Event event = 0; event < EVENT_NONE; event++)
             state->profiles[event][side] = store_series(store, row->folder, side, event_name(event));
     }
@@ -56,6 +64,7 @@ BenchmarkState *state_open(Testbed *testbed, RunStore *store, const Row *row, GE
 void state_free(BenchmarkState *state) {
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
         series_clear(&state->triage[side]);
+        series_clear(&state->recheck[side]);
         for (Event event = 0; event < EVENT_NONE; event++)
             series_clear(&state->profiles[event][side]);
     }
@@ -78,10 +87,14 @@ bool state_describe_jvms(const BenchmarkState *state, GError **err) {
 
 Standing state_standing(const BenchmarkState *state) {
     const Series *cpu = state->profiles[EVENT_CPU];
+    CourseForks forks = {state->triage, cpu, state->recheck, store_experiments(state->store, state->row->folder)};
     return (Standing){
-        .triage = series_triage(&state->store->config->triage.rule, state->triage),
+        .triage = course_verdict(&state->course, &forks),
         .triage_forks = {series_count(&state->triage[ARM_BASE]), series_count(&state->triage[ARM_HEAD])},
         .profile_forks = {series_count(&cpu[ARM_BASE]), series_count(&cpu[ARM_HEAD])},
+        .recheck_forks = {series_count(&state->recheck[ARM_BASE]), series_count(&state->recheck[ARM_HEAD])},
+        .seconds = series_seconds(state->triage) + state->course.lost_seconds,
+        .pair_seconds = series_pair_seconds(state->triage),
         .flagged = state->row->flagged_slowdown,
         .improved_elsewhere = state->row->improved_elsewhere,
         .failed = state->failed,
@@ -93,8 +106,18 @@ Standing state_standing(const BenchmarkState *state) {
 double state_fork_seconds(const BenchmarkState *state, bool profiled) {
     if (state->last_seconds[profiled] > 0)
         return state->last_seconds[profiled];
-    return JVM_START_SECONDS +
+    ForkPhase warmup = state_warmup(state);
+    double added = warmup.count * warmup.seconds * (1 - ldexp(1, -state->course.doublings));
+    return JVM_START_SECONDS + added +
            timing_of(state->store->config, state->row->benchmark->name, state->cases[ARM_HEAD], !profiled).seconds;
+}
+
+ForkPhase state_warmup(const BenchmarkState *state) {
+    Iterations tier = config_timing_of(state->store->config, state->row->benchmark->name).warmup;
+    JmhPhase annotated = state->cases[ARM_HEAD]->warmup;
+    ForkPhase own =
+        tier.seconds > 0 ? (ForkPhase){tier.count, tier.seconds} : (ForkPhase){annotated.iterations, annotated.seconds};
+    return (ForkPhase){own.count << state->course.doublings, own.seconds};
 }
 
 // Head's timing holds for every arm: a fork that runs for longer than its rival is no fair sample.
@@ -120,7 +143,8 @@ bool state_fork(BenchmarkState *state, const SampleSpec *spec, Series *series, G
         .class_path = spec->class_path,
         .bench = spec->bench,
         .benchmark = state->row->benchmark,
-        .warmup = like_head(timing.warmup, spec->bench->warmup, head->warmup),
+        .warmup =
+            state->course.doublings ? state_warmup(state) : like_head(timing.warmup, spec->bench->warmup, head->warmup),
         .measurement = like_head(timing.measurement, spec->bench->measurement, head->measurement),
         .threads = suite ? suite->threads : 0,
         .jvm_args = spec->jvm_args,

@@ -1,6 +1,7 @@
 // One benchmark while it is being measured.
 #pragma once
 
+#include "analysis/model/course.h"
 #include "orchestrator/run/testbed.h"
 
 typedef struct {
@@ -10,7 +11,8 @@ typedef struct {
 
     char *label;
     const BenchCase *cases[2];
-    Series triage[2], profiles[EVENT_NONE][2];
+    Course course;
+    Series triage[2], recheck[2], profiles[EVENT_NONE][2];
     bool abandoned[EVENT_NONE]; // an optional profile that could not be taken
     bool failed, diagnosed, proved;
     double last_seconds[2]; // how long its last scoring fork and its last profiled fork took; 0 before the first
@@ -28,6 +30,9 @@ Standing state_standing(const BenchmarkState *state);
 
 // How long a fork of it is likely to take.
 double state_fork_seconds(const BenchmarkState *state, bool profiled);
+
+// The warm-up that its forks have now.
+ForkPhase state_warmup(const BenchmarkState *state);
 
 // What differs from fork to fork.
 typedef struct {

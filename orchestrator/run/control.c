@@ -40,6 +40,11 @@ bool control_has_time(const Control *control, double seconds, GError **err) {
     return false;
 }
 
+double control_seconds_left(const Control *control) {
+    double cost_deadline = control->lease ? lease_cost_deadline(control->lease) : INFINITY;
+    return fmin(control->started + control->max_time, cost_deadline) - clock_now();
+}
+
 void control_remark(Control *control, RemarkKind kind, const char *format, ...) {
     static const char *const PRINTED[] = {
         [REMARK_NOTE] = "note", [REMARK_WARNING] = "warning", [REMARK_RETRY] = "retry"};

@@ -30,6 +30,9 @@ bool control_was_signalled(void);
 // False, with the reason, after a signal, or if a job of that many seconds would pass the limit of time or cost.
 bool control_has_time(const Control *control, double seconds, GError **err);
 
+// Until the nearer of those limits.
+double control_seconds_left(const Control *control);
+
 // A sentence for the report. All but advice is printed too.
 void control_remark(Control *control, RemarkKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

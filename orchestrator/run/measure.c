@@ -6,7 +6,9 @@
 #include "orchestrator/run/coverage.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/prove.h"
+#include "orchestrator/run/steady.h"
 #include "orchestrator/run/timing.h"
+#include "orchestrator/store/course.h"
 #include "remote/error.h"
 
 #include <math.h>
@@ -61,11 +63,14 @@ bool measure_choose(Measurement *measurement, Testbed *testbed, RunStore *store,
         choose_benchmarks(request, testbed->control, testbed->builds[ARM_BASE].cases, cases, err);
     if (!chosen)
         return false;
+    guint measurable = 0;
+    for (guint i = 0; i < chosen->len; i++)
+        measurable += ((const Row *)chosen->pdata[i])->folder != NULL;
     choose_shard(request, chosen, cases);
     coverage_advise(testbed->control, request->config, cases);
     if (store->code && code_identical(store->code) && !request->options->always_measure)
         skip_identical(testbed->control, chosen);
-    if (!store_set_chosen(store, chosen, err))
+    if (!store_begin_triage(store, measurable, err) || !store_set_chosen(store, chosen, err))
         return false;
     measurement->states = g_ptr_array_new_with_free_func((GDestroyNotify)state_free);
     for (guint i = 0; i < chosen->len; i++) {
@@ -108,12 +113,13 @@ static char *describe_estimate(Triage triage) {
     return g_strdup_printf("%+.1f%% (%+.1f%% to %+.1f%%)", 100 * triage.slowdown, 100 * triage.low, 100 * triage.high);
 }
 
-static bool take_fork(BenchmarkState *state, Arm side, Event event, double seconds_left, GError **err) {
-    Series *series = event == EVENT_NONE ? &state->triage[side] : &state->profiles[event][side];
+static bool take_fork(BenchmarkState *state, Series *sides, Arm side, Event event, double seconds_left, GError **err) {
+    Series *series = &sides[side];
     g_autofree char *estimate = describe_estimate(state_standing(state).triage);
     g_autofree char *left = duration_format(ceil(seconds_left));
-    progress_status("%s%s %s, %s fork %zu: %s; at least %s left", series->kind, event == EVENT_NONE ? "" : " profile",
-                    state->label, arm_name(side), series_count(series) + 1, estimate, left);
+    progress_status("%s%s %s, %s fork %zu: %s; at least %s left", sides == state->recheck ? "recheck" : series->kind,
+                    event == EVENT_NONE ? "" : " profile", state->label, arm_name(side), series_count(series) + 1,
+                    estimate, left);
     SampleSpec spec = state_plain_spec(state, side, event);
     if (state_fork(state, &spec, series, err))
         return true;
@@ -122,13 +128,18 @@ static bool take_fork(BenchmarkState *state, Arm side, Event event, double secon
     return false;
 }
 
-static bool triage(BenchmarkState *state, Arm side, double seconds_left, GError **err) {
-    if (!take_fork(state, side, EVENT_NONE, seconds_left, err))
-        return false;
+static void tell_verdict(const BenchmarkState *state) {
     Triage now = state_standing(state).triage;
     g_autofree char *estimate = describe_estimate(now);
-    if (now.final)
-        progress_say("%s: %s, %s after %zu pairs", state->label, verdict_name(now.verdict), estimate, now.pairs);
+    if (now.final && !now.in_doubt)
+        progress_say("%s: %s%s, %s after %zu pairs", state->label, now.withdrawn ? "withdrawn: " : "",
+                     verdict_name(now.verdict), estimate, now.pairs);
+}
+
+static bool close_triage(BenchmarkState *state, double budget, GError **err) {
+    if (!store_close_triage(state->store, state->row->folder, series_pairs(state->triage), budget, err))
+        return false;
+    state->course = store_course(state->store, state->row->folder);
     return true;
 }
 
@@ -170,7 +181,7 @@ static bool deepen(BenchmarkState *state, double seconds_left, GError **err) {
     }
     size_t forks[] = {series_count(&state->profiles[event][ARM_BASE]), series_count(&state->profiles[event][ARM_HEAD])};
     g_autoptr(GError) problem = NULL;
-    if (take_fork(state, schedule_arm(forks, 2), event, seconds_left, &problem))
+    if (take_fork(state, state->profiles[event], schedule_arm(forks, 2), event, seconds_left, &problem))
         return true;
     if (!error_is_the_benchmarks(problem)) {
         g_propagate_error(err, g_steal_pointer(&problem));
@@ -182,35 +193,74 @@ static bool deepen(BenchmarkState *state, double seconds_left, GError **err) {
     return true;
 }
 
-static bool do_job(const GPtrArray *states, ScheduledJob job, GError **err) {
-    BenchmarkState *state = states->pdata[job.benchmark];
+// The next job, and how the budget for triage stands.
+typedef struct {
+    ScheduledJob job;
+    double budget;
+    double room; // what is left of the most that the budget can grow to, when forks get longer
+} Turn;
+
+static bool take_verdict_job(BenchmarkState *state, Turn turn, double left, GError **err) {
+    const Series *sides = state->triage;
+    if (turn.job.kind == JOB_CLOSE)
+        return close_triage(state, turn.budget, err);
+    if (turn.job.kind == JOB_RECHECK)
+        return take_fork(state, state->recheck, turn.job.arm, EVENT_NONE, left, err);
+    return take_fork(state, state->triage, turn.job.arm, EVENT_NONE, left, err) &&
+           (series_count(&sides[ARM_BASE]) != series_count(&sides[ARM_HEAD]) || steady_review(state, turn.room, err));
+}
+
+static bool do_job(const GPtrArray *states, Turn turn, GError **err) {
+    BenchmarkState *state = states->pdata[turn.job.benchmark];
     double left = least_seconds_left(states);
-    switch (job.kind) {
-    case JOB_TRIAGE:
-        return triage(state, job.arm, left, err);
+    switch (turn.job.kind) {
     case JOB_PROFILE:
-        return take_fork(state, job.arm, EVENT_CPU, left, err);
+        return take_fork(state, state->profiles[EVENT_CPU], turn.job.arm, EVENT_CPU, left, err);
     case JOB_DIAGNOSE:
         return deepen(state, left, err);
-    default:
+    case JOB_PROVE:
         return prove_all(state, err);
+    default:
+        if (!take_verdict_job(state, turn, left, err))
+            return false;
+        tell_verdict(state);
+        return true;
     }
 }
 
-static ScheduledJob next_job(const ScheduleRule *rule, const GPtrArray *states) {
-    g_autofree Standing *standings = g_new(Standing, states->len);
+static Standing *standings_of(const GPtrArray *states) {
+    Standing *standings = g_new(Standing, states->len);
     for (guint i = 0; i < states->len; i++)
         standings[i] = state_standing(states->pdata[i]);
-    return schedule_next(rule, standings, states->len);
+    return standings;
+}
+
+static Turn next_turn(const ScheduleRule *rule, const GPtrArray *states) {
+    g_autofree Standing *standings = standings_of(states);
+    return (Turn){schedule_next(rule, standings, states->len), schedule_budget(rule, standings, states->len),
+                  (rule->budget > 0 ? rule->budget : rule->most_seconds) - schedule_spent(standings, states->len)};
+}
+
+// By default a third of the time that is left stays for profiles and proofs.
+static ScheduleRule rule_for(const GPtrArray *states, const Testbed *testbed, const RunStore *store) {
+    g_autofree Standing *standings = standings_of(states);
+    bool per_row = ((const BenchmarkState *)states->pdata[0])->course.rule.per_row;
+    return (ScheduleRule){
+        .profile_forks = store->config->profile.forks,
+        .code_changed = store->code && code_methods(store->code)->len > 0,
+        .prove = request_proves(testbed->request),
+        .threshold = store->config->triage.rule.threshold,
+        .budget = per_row ? INFINITY : request_triage_time(testbed->request),
+        .most_seconds = schedule_spent(standings, states->len) + 2 * control_seconds_left(testbed->control) / 3,
+    };
 }
 
 bool measure_all(Measurement *measurement, const Testbed *testbed, const RunStore *store, GError **err) {
     const GPtrArray *states = measurement->states;
-    ScheduleRule rule = {store->config->profile.forks, store->code && code_methods(store->code)->len > 0,
-                         request_proves(testbed->request)};
-    for (ScheduledJob job; (job = next_job(&rule, states)).kind != JOB_NONE;) {
+    ScheduleRule rule = rule_for(states, testbed, store);
+    for (Turn turn; (turn = next_turn(&rule, states)).job.kind != JOB_NONE;) {
         g_autoptr(GError) problem = NULL;
-        if (do_job(states, job, &problem))
+        if (do_job(states, turn, &problem))
             continue;
         if (!control_has_time(testbed->control, 0, err)) // a signal also ends the fork, which is then not to blame
             return false;
@@ -218,7 +268,7 @@ bool measure_all(Measurement *measurement, const Testbed *testbed, const RunStor
             g_propagate_error(err, g_steal_pointer(&problem));
             return false;
         }
-        if (!give_up_on(measurement, states->pdata[job.benchmark], problem, err))
+        if (!give_up_on(measurement, states->pdata[turn.job.benchmark], problem, err))
             return false;
     }
     if (measurement->failure)

@@ -8,7 +8,7 @@
 
 // Options as typed, before they are checked.
 typedef struct {
-    char *pr, *shard, *max_time, *max_cost;
+    char *pr, *shard, *max_time, *max_cost, *triage_time;
     gboolean results;
 } Typed;
 
@@ -34,6 +34,12 @@ static bool read_shard(RunOptions *options, const char *text) {
            options->shards <= MOST_SHARDS;
 }
 
+static bool read_time(const char *option, const char *text, double *seconds, GError **err) {
+    g_autoptr(GError) problem = NULL;
+    return !text || (duration_parse(text, seconds, &problem) && *seconds > 0) ||
+           refuse(err, "%s: %s", option, problem ? problem->message : "it must be more than 0");
+}
+
 static bool read_values(RunOptions *options, const Typed *typed, GError **err) {
     g_autoptr(GError) problem = NULL;
     if (typed->pr && !read_count(typed->pr + (*typed->pr == '#'), &options->pr))
@@ -41,8 +47,9 @@ static bool read_values(RunOptions *options, const Typed *typed, GError **err) {
     if (typed->shard && !read_shard(options, typed->shard))
         return refuse(err, "--shard takes I/N, such as 2/4, with I from 1 to N and N up to %d; not `%s`", MOST_SHARDS,
                       typed->shard);
-    if (typed->max_time && (!duration_parse(typed->max_time, &options->max_time, &problem) || options->max_time <= 0))
-        return refuse(err, "--max-time: %s", problem ? problem->message : "it must be more than 0");
+    if (!read_time("--max-time", typed->max_time, &options->max_time, err) ||
+        !read_time("--triage-time", typed->triage_time, &options->triage_time, err))
+        return false;
     if (typed->max_cost &&
         (!number_parse(typed->max_cost, DECIMAL_UNKNOWN, &options->max_cost) || options->max_cost <= 0))
         return refuse(err, "--max-cost takes an amount above 0, such as 2.50, not `%s`", typed->max_cost);
@@ -94,6 +101,7 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err) 
         {"shard", 0, 0, TEXT, &typed.shard, "Measure only part I of N; `jmhwhy report` merges the parts", "I/N"},
         {"max-time", 0, 0, TEXT, &typed.max_time, "End in good order after this long, such as 90m", "TIME"},
         {"max-cost", 0, 0, TEXT, &typed.max_cost, "End before the server costs more than this", "AMOUNT"},
+        {"triage-time", 0, 0, TEXT, &typed.triage_time, "Spend up to this long on reaching verdicts", "TIME"},
         {"fresh", 0, 0, FLAG, &o->fresh, "Reuse no build or loaded data from an earlier run", NULL},
         {"always-measure", 0, 0, FLAG, &o->always_measure, "Measure even if the two builds are identical", NULL},
         {"exit-code", 0, 0, FLAG, &o->exit_code, "Exit with 1 if a regression is confirmed", NULL},
@@ -105,6 +113,7 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err) 
     g_free(typed.shard);
     g_free(typed.max_time);
     g_free(typed.max_cost);
+    g_free(typed.triage_time);
     if (!typed.results)
         g_clear_pointer(&o->results, g_strfreev);
     return ok ? g_steal_pointer(&o) : NULL;
@@ -132,6 +141,7 @@ SavedOptions run_options_save(const RunOptions *o) {
                           .shards = o->shards,
                           .max_time = o->max_time,
                           .max_cost = o->max_cost,
+                          .triage_time = o->triage_time,
                           .flagged = run_options_need_rows(o),
                           .dirty = o->dirty,
                           .no_post = o->no_post,
@@ -142,6 +152,7 @@ SavedOptions run_options_save(const RunOptions *o) {
 void run_options_inherit_limits(RunOptions *o, SavedOptions saved) {
     o->max_cost = o->max_cost > 0 ? o->max_cost : saved.max_cost;
     o->max_time = o->max_time > 0 ? o->max_time : saved.max_time;
+    o->triage_time = o->triage_time > 0 ? o->triage_time : saved.triage_time;
 }
 
 void run_options_inherit(RunOptions *o, SavedOptions saved) {

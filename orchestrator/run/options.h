@@ -14,7 +14,7 @@ typedef struct {
     char *base, *head;
     char *on, *config, *out, *resume, *id;
     int shard, shards;
-    double max_time, max_cost;
+    double max_time, max_cost, triage_time;
     gboolean flagged, dirty, no_post, no_prove, keep, exit_code, fresh, always_measure;
 } RunOptions;
 

@@ -57,6 +57,22 @@ static Span time_row(const Request *request, const Row *row, json_t *entry, cons
     return span;
 }
 
+// The benchmarks share it, so it is in no row's own time.
+static double further_triage(const Request *request, const GPtrArray *rows, const GPtrArray *cases) {
+    double round_seconds = 0;
+    size_t count = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        if (row->reason)
+            continue;
+        const BenchCase *bench = cases ? benchlist_find(cases, row->benchmark) : NULL;
+        double scoring = timing_of(request->config, row->benchmark->name, bench, true).seconds;
+        round_seconds += forks_time((ForkCount){0}, (ForkCount){.scoring = 2}, scoring, 0).most;
+        count++;
+    }
+    return timing_further_triage(request->config, request_triage_time(request), round_seconds, count);
+}
+
 static json_t *cost_of(const Request *request, const Lease *lease, Span seconds, int servers) {
     if (!lease)
         return json_null();
@@ -116,6 +132,7 @@ json_t *plan_make(const Request *request, Control *control, GError **err) {
     double proof = 0, limit = request_max_time(request);
     for (guint i = 0; i < rows->len; i++)
         total = add(total, time_row(request, rows->pdata[i], json_array_get(benchmarks, i), cases, &proof));
+    total.most += further_triage(request, rows, cases);
     g_autoptr(Lease) lease = idle ? NULL : look_up_price(request, control, unknown);
     if (!idle)
         list_unknowns(request, cases ? listed_at : NULL, unknown);

@@ -4,6 +4,7 @@
 #include "orchestrator/run/experiment.h"
 #include "orchestrator/run/patches.h"
 #include "orchestrator/run/soundness.h"
+#include "orchestrator/store/course.h"
 #include "orchestrator/store/experiments.h"
 #include "remote/workspace/experiment.h"
 
@@ -14,7 +15,7 @@ static bool store_patch_so_far(RunStore *store, const ChangedSource *source, GEr
     for (guint i = 0; i < rows->len; i++) {
         const char *folder = ((const Row *)rows->pdata[i])->folder;
         g_auto(Findings) findings = folder ? store_findings(store, folder) : (Findings){0};
-        if (findings.guilty)
+        if (findings.guilty && findings.guilty->len > 0 && store_regression_stands(store, folder))
             g_ptr_array_extend(guilty, findings.guilty, NULL, NULL);
     }
     g_autofree char *patch = patches_together(source, guilty);
@@ -79,11 +80,12 @@ bool prove_all(BenchmarkState *state, GError **err) {
                              .stale = count_stale(request, commits)};
     const GPtrArray *experiments = store_experiments(state->store, state->row->folder);
     bool ok = true;
-    while (ok && !state->proved) {
+    while (ok && !state->proved && triage_stands(state_standing(state).triage)) {
         Experiment *last = experiments->len ? experiments->pdata[experiments->len - 1] : NULL;
         ok = last && !last->proof.final ? experiment_carry_out(state, analysed, undoer, last, err)
                                         : plan_next(state, &regression, undoer, err);
     }
     g_clear_pointer(&regression.loaded, g_hash_table_unref);
+    ok = ok && (state->proved || !undoer || store_patch_so_far(state->store, undoer->source, err));
     return ok && workspace_remove_copies(state->testbed->workspace, err);
 }

@@ -33,6 +33,10 @@ double request_max_cost(const Request *request) {
     return request->options->max_cost > 0 ? request->options->max_cost : request->config->limits.cost;
 }
 
+double request_triage_time(const Request *request) {
+    return request->options->triage_time > 0 ? request->options->triage_time : request->config->triage.time;
+}
+
 bool request_proves(const Request *request) {
     return request->config->proof.enabled && !request->options->no_prove;
 }

@@ -33,6 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 // By the options, else the configuration.
 double request_max_time(const Request *request);
 double request_max_cost(const Request *request);
+double request_triage_time(const Request *request); // 0 for the default budget
 bool request_proves(const Request *request);
 
 guint request_count_flagged(const Request *request); // the rows that are to be measured

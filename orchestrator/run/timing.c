@@ -1,5 +1,7 @@
 #include "orchestrator/run/timing.h"
 
+#include "analysis/stats/schedule.h"
+
 #include <math.h>
 
 static const double SCORING_SECONDS = 10;
@@ -43,9 +45,16 @@ ForkCount timing_least_forks(const Config *config) {
 ForkCount timing_most_forks(const Config *config, bool prove) {
     const TriageRule *rule = &config->triage.rule;
     int experiments = prove ? MIN(config->proof.max_experiments, USUAL_EXPERIMENTS) : 0;
-    ForkCount count = {2 * (rule->single_fork ? 1 : rule->max_pairs) + experiments * 3 * config->proof.max_rounds,
+    ForkCount count = {2 * (rule->single_fork ? 1 : rule->max_pairs ?: TRIAGE_MIN_PAIRS) + experiments * 3 * config->proof.max_rounds,
                        experiments};
     for (Event event = 0; event < EVENT_NONE; event++)
         count.profiled += 2 * timing_profile_forks(config, event);
     return count;
+}
+
+double timing_further_triage(const Config *config, double budget, double round_seconds, size_t count) {
+    if (config->triage.rule.single_fork || config->triage.rule.max_pairs || count == 0)
+        return 0;
+    budget = budget > 0 ? budget : schedule_default_budget(round_seconds, count);
+    return fmax(budget - TRIAGE_MIN_PAIRS * round_seconds, 0);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const char *tier, *bench;
     int shard, shards;
-    double max_time, max_cost;
+    double max_time, max_cost, triage_time;
     bool flagged, dirty, no_post, no_prove, always_measure;
 } SavedOptions;
 

@@ -11,7 +11,8 @@
 #include <stdio.h>
 
 Series series_load(char *folder, const char *kind) {
-    Series series = {folder, kind, g_array_new(FALSE, FALSE, sizeof(double)), NAN};
+    Series series = {folder, kind, g_array_new(FALSE, FALSE, sizeof(double)), NAN,
+                     g_array_new(FALSE, FALSE, sizeof(HostReading))};
     while (series_extend(&series, NULL)) {
     }
     return series;
@@ -19,6 +20,21 @@ Series series_load(char *folder, const char *kind) {
 
 char *series_fork(const Series *series, size_t index) {
     return g_strdup_printf("%s/%s-%02zu", series->folder, series->kind, index + 1);
+}
+
+static json_t *read_record(const Series *series, size_t index) {
+    g_autofree char *fork = series_fork(series, index);
+    g_autofree char *path = g_build_filename(fork, "fork.json", NULL);
+    return file_read_json(path, NULL);
+}
+
+static void append(Series *series, double time) {
+    const double tick = 0.01; // of the host's clock; no fork is free
+    g_autoptr(json_t) record = read_record(series, series_count(series));
+    HostReading reading = {fmax(json_get_figure(record, "seconds"), tick), json_get_figure(record, "steal"),
+                           json_get_figure(record, "others"), json_get_flag(record, "disturbed")};
+    g_array_append_val(series->readings, reading);
+    g_array_append_val(series->times, time);
 }
 
 bool series_extend(Series *series, GError **err) {
@@ -36,7 +52,7 @@ bool series_extend(Series *series, GError **err) {
     }
     if (series_count(series) == 0)
         series->error = result->error / result->score;
-    g_array_append_val(series->times, time);
+    append(series, time);
     return true;
 }
 
@@ -47,26 +63,46 @@ GPtrArray *series_read_log(const Series *series, size_t index) {
 }
 
 bool series_is_foreign(const Series *series, const char *host) {
-    g_autofree char *fork = series_fork(series, 0);
-    g_autofree char *path = g_build_filename(fork, "fork.json", NULL);
-    g_autoptr(json_t) record = file_read_json(path, NULL);
+    g_autoptr(json_t) record = read_record(series, 0);
     return series_count(series) > 0 && !json_has_text(record, "host", host);
 }
 
+static bool move(const char *fork, const char *to, GError **err) {
+    if (rename(fork, to) == 0)
+        return true;
+    g_set_error(err, RUN_ERROR, RUN_ERROR_STORAGE, "cannot move %s to %s: %s", fork, to, g_strerror(errno));
+    return false;
+}
+
+static bool move_into(const char *fork, const char *folder, GError **err) {
+    g_autofree char *name = g_path_get_basename(fork);
+    g_autofree char *to = g_build_filename(folder, name, NULL);
+    return folder_make(folder, err) && move(fork, to, err);
+}
+
 bool series_move(Series *series, size_t from, const char *folder, GError **err) {
-    for (size_t index = from;; index++) {
+    // One past the end is looked at too, since series_move_one may have been killed with a gap in the numbers.
+    for (size_t index = from, missing = 0; missing < 2; index++) {
         g_autofree char *fork = series_fork(series, index);
-        if (!g_file_test(fork, G_FILE_TEST_EXISTS))
-            break;
-        g_autofree char *name = g_path_get_basename(fork);
-        g_autofree char *to = g_build_filename(folder, name, NULL);
-        if (!folder_make(folder, err))
+        missing = g_file_test(fork, G_FILE_TEST_EXISTS) ? 0 : missing + 1;
+        if (!missing && !move_into(fork, folder, err))
             return false;
-        if (rename(fork, to) != 0) {
-            g_set_error(err, RUN_ERROR, RUN_ERROR_STORAGE, "cannot move %s to %s: %s", fork, to, g_strerror(errno));
-            return false;
-        }
     }
     g_array_set_size(series->times, MIN(from, series_count(series)));
+    g_array_set_size(series->readings, series_count(series));
+    return true;
+}
+
+bool series_move_one(Series *series, size_t index, const char *folder, GError **err) {
+    g_autofree char *fork = series_fork(series, index);
+    if (!move_into(fork, folder, err))
+        return false;
+    for (size_t later = index + 1; later < series_count(series); later++) {
+        g_autofree char *from = series_fork(series, later), *to = series_fork(series, later - 1);
+        if (!move(from, to, err))
+            return false;
+    }
+    g_array_remove_index(series->times, index);
+    g_array_remove_index(series->readings, index);
     return true;
 }

@@ -21,3 +21,6 @@ bool series_is_foreign(const Series *series, const char *host);
 
 // Moves the forks from that index on, damaged ones too, into `folder`.
 bool series_move(Series *series, size_t from, const char *folder, GError **err);
+
+// Moves one fork there; the later ones take its number and those after it.
+bool series_move_one(Series *series, size_t index, const char *folder, GError **err);

@@ -141,10 +141,19 @@ Series store_series(const RunStore *store, const char *folder, Arm arm, const ch
     return series_load(g_build_filename(store->folder, folder, arm_name(arm), NULL), kind);
 }
 
+static char *aside_of(const RunStore *store, const Series *series) {
+    return g_strdup_printf("%s/set-aside/%" G_GINT64_FORMAT "%s", store->folder, g_get_real_time(),
+                           series->folder + strlen(store->folder));
+}
+
 bool store_set_aside(const RunStore *store, Series *series, size_t from, GError **err) {
-    g_autofree char *folder = g_strdup_printf("%s/set-aside/%" G_GINT64_FORMAT "%s", store->folder,
-                                              g_get_real_time() / 1000, series->folder + strlen(store->folder));
+    g_autofree char *folder = aside_of(store, series);
     return series_move(series, from, folder, err);
+}
+
+bool store_set_one_aside(const RunStore *store, Series *series, size_t index, GError **err) {
+    g_autofree char *folder = aside_of(store, series);
+    return series_move_one(series, index, folder, err);
 }
 
 static char *jvm_path(const RunStore *store, const char *folder, Arm side) {
@@ -159,17 +168,4 @@ bool store_has_jvm(const RunStore *store, const char *folder, Arm side) {
 bool store_set_jvm(const RunStore *store, const char *folder, Arm side, const json_t *jvm, GError **err) {
     g_autofree char *path = jvm_path(store, folder, side);
     return file_write_json(path, jvm, err);
-}
-
-Analysis *store_analyse(const RunStore *store, const char *folder, GError **err) {
-    Series sides[] = {store_series(store, folder, ARM_BASE, "triage"), store_series(store, folder, ARM_HEAD, "triage")};
-    Triage triage = series_triage(&store->config->triage.rule, sides);
-    AnalyseOptions options = {.diagnosis = DIAGNOSIS_OPTIONS_DEFAULT, .filters = store->filters, .code = store->code};
-    options.diagnosis.rule = store->config->triage.rule;
-    options.diagnosis.triage = &triage;
-    options.diagnosis.watch = store->config->profile.watch;
-    Analysis *analysis = analyse(sides[ARM_BASE].folder, sides[ARM_HEAD].folder, &options, err);
-    series_clear(&sides[ARM_BASE]);
-    series_clear(&sides[ARM_HEAD]);
-    return analysis;
 }

@@ -68,11 +68,8 @@ Series store_series(const RunStore *store, const char *folder, Arm arm, const ch
 
 // Moves the forks of a series from that index on, damaged ones too, to where no analysis sees them.
 bool store_set_aside(const RunStore *store, Series *series, size_t from, GError **err);
+bool store_set_one_aside(const RunStore *store, Series *series, size_t index, GError **err);
 
 // The description of the JVM that a benchmark runs in on one side.
 bool store_has_jvm(const RunStore *store, const char *folder, Arm side);
 bool store_set_jvm(const RunStore *store, const char *folder, Arm side, const json_t *jvm, GError **err);
-
-// The diagnosis of the benchmark in `folder`, under the run's own settings and its sequential verdict. It is the
-// caller's. Fails with a RUN_ERROR before the benchmark's first fork.
-Analysis *store_analyse(const RunStore *store, const char *folder, GError **err);

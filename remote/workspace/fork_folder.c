@@ -1,5 +1,6 @@
 #include "remote/workspace/fork_folder.h"
 
+#include "analysis/model/series.h"
 #include "remote/secrets.h"
 #include "remote/workspace/command.h"
 
@@ -13,9 +14,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-// Shares of all the host's CPU time during a fork, past which its score is in doubt.
-#define DISTURBING_STEAL 0.02
-#define DISTURBING_OTHERS 0.2
 enum { FEWEST_TICKS = 100, HEAP_DUMP_SECONDS = 3600 };
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info, G_GNUC_UNUSED int type,
@@ -63,11 +61,11 @@ static json_t *describe_fork(const Workspace *workspace, const ForkOutcome *fork
     double steal = (after->stolen_ticks - before->stolen_ticks) / ticks;
     double others = (after->busy_ticks - before->busy_ticks - (after->own_ticks - before->own_ticks)) / ticks;
     bool disturbed = ticks >= FEWEST_TICKS && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS);
-    return json_pack("{si so so so ss so so so sb}", "version", 1, "command", json_text(fork->command), "started",
+    return json_pack("{si so so so ss so so so so sb}", "version", 1, "command", json_text(fork->command), "started",
                      json_figure(fork->started), "seconds",
                      json_figure(round(100 * (after->uptime - before->uptime)) / 100), "host",
                      workspace->facts.identity, "before", describe_reading(before), "after", describe_reading(after),
-                     "steal", json_figure(steal), "disturbed", disturbed);
+                     "steal", json_figure(steal), "others", json_figure(fmax(others, 0)), "disturbed", disturbed);
 }
 
 static bool write_profile(const char *folder, const ForkOutcome *fork, GError **err) {

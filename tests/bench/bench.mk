@@ -10,7 +10,7 @@ $(addprefix bench-,$(BENCH_ROWS)): bench-%:
 	@$(MAKE) --no-print-directory -s -j$(JOBS) build/jmhwhy
 	@cd tests && $(PYTHON) -m bench.$*
 
-build/replay: $(addprefix build/obj/,tests/bench/replay.o analysis/stats/triage.o analysis/stats/student.o)
+build/replay: $(addprefix build/obj/,tests/bench/replay.o $(addprefix analysis/stats/,schedule.o triage.o student.o))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
 
 bench-triage: build/replay

@@ -73,8 +73,10 @@ def test_a_fork_outlives_its_connection(jmhwhy, host, fake_java, fault):
     with jmhwhy.start(*QUICK, "--on", host.url) as run:
         wait_until(lambda: len(fake_java.forks()) == 2)
         getattr(host, fault)()
-        assert run.wait(120) == 0, run.stderr.read()
-    assert len(fake_java.forks()) == 8  # three pairs for the verdict and a profiled one: none was run twice
+        stderr = run.communicate(timeout=120)[1]
+    assert run.returncode == 0, stderr
+    # Three pairs for the verdict and a profiled one. None was run twice, unless other tests disturbed the slow one.
+    assert len(fake_java.forks()) == 8 + 2 * stderr.count("which is taken again")
 
 
 def test_a_hung_fork_is_killed(jmhwhy, fake_java, tiny_repo):
@@ -101,7 +103,8 @@ def test_two_runs_take_turns(jmhwhy, fake_java, tiny_repo, tmp_path):
         second = jmhwhy(*QUICK, "--id", "second")
         assert first.wait(120) == 0
     assert "waiting for another run" in second.stderr
-    assert ["/runs/first/" in " ".join(fork["args"]) for fork in fake_java.forks()] == [True] * 8 + [False] * 8
+    order = ["/runs/first/" in " ".join(fork["args"]) for fork in fake_java.forks()]
+    assert order == sorted(order, reverse=True) and min(order.count(True), order.count(False)) >= 8
 
 
 def test_a_fork_that_runs_out_of_memory_leaves_its_log_and_heap(jmhwhy, fake_java, tiny_repo, tmp_path):

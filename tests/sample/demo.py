@@ -34,6 +34,7 @@ def main() -> int:
     print(f"The branch {BRANCH.name} of {repo} is flagged twice in {comment}.\n", file=sys.stderr)
 
     command = [job.BUILD / "jmhwhy", "run", "--comment", comment, "--base", "main", "--out", run, "--no-post"]
+    command += ["--triage-time", "2m"]
     with job.environment(folder / "state") as env:
         status = subprocess.run(command, cwd=repo, env=env).returncode
     if status != 0:

@@ -16,7 +16,7 @@ ACCOUNTS = ("GITHUB_", "GH_", "HCLOUD_", "HETZNER_", "AWS_", "RUNNER_")
 # Triage and proof get by with half of the annotated measurement; profiles need all of its samples.
 QUICK_SETTINGS = {
     "build": shlex.join(["sh", str(branches.HERE / "quick-build.sh"), str(CACHE / "dependencies")]),
-    "triage": {"measure": "1x250ms"},
+    "triage": {"measure": "1x250ms", "time": "2m", "warmup": "fixed"},
 }
 
 

@@ -36,7 +36,7 @@ static const struct Spelling {
 } SPELLINGS[] = {
     {"only-comments", "# nothing yet\n---\n", ""},
     {"empty-sections", "java:\ntiers: ~\ndata: []\njar:\n", ""},
-    {"defaults", "triage: {threshold: 5%, max_pairs: 10}\nhetzner: {locations: [fsn1, nbg1, hel1]}", ""},
+    {"defaults", "triage: {threshold: 5%, warmup: until-steady}\nhetzner: {locations: [fsn1, nbg1, hel1]}", ""},
     {"bom-and-crlf", "\xEF\xBB\xBFjava:\r\n  version: 21\r\n\r\nbuild: make\r\n", "{java: {version: 21}, build: make}"},
     {"latin-1-comment", "# caf\xE9\nworkdir: a", "workdir: a"},
     {"document-marks", "---\nworkdir: a\n...\n---\n", "workdir: a"},

@@ -1,5 +1,6 @@
 #include "analysis/stats/student.h"
 #include "analysis/stats/triage.h"
+#include "analysis/stats/warmup.h"
 
 #include <glib.h>
 #include <math.h>
@@ -10,6 +11,7 @@
     { 100, 101, 99, 100, 102, 98, 100, 101, 99, 100 }
 
 // clang-format off
+// The rule by which run folders of 0.1.0 are judged.
 static const struct Vector {
     const char *path;
     double base[10], head[10];
@@ -33,7 +35,8 @@ static void check_vector(const void *data) {
     const struct Vector *v = data;
     Triage got = {0};
     for (size_t n = 1; !got.final; n++)
-        got = triage_sequential(&TRIAGE_RULE_DEFAULT, (Forks){v->base, n, NAN}, (Forks){v->head, n, NAN});
+        got =
+            triage_sequential(&(TriageRule){0.05, .per_row = true}, (Forks){v->base, n, NAN}, (Forks){v->head, n, NAN});
     g_assert_cmpint(got.verdict, ==, v->verdict);
     g_assert_cmpuint(got.pairs, ==, v->pairs);
     g_assert_cmpfloat_with_epsilon(log1p(got.slowdown), v->d, 1e-5);
@@ -69,10 +72,86 @@ static void check_single_fork(void) {
                     VERDICT_INCONCLUSIVE);
 }
 
+enum { MOST = 400 };
+
+// Forks that alternate between two speeds, `spread` either side of `mean`, on a host that slows by `drift` a pair.
+static Forks made_up(double *times, size_t count, double mean, double spread, double drift) {
+    for (size_t i = 0; i < count; i++)
+        times[i] = mean * exp((i % 2 ? spread : -spread) + drift * (double)i);
+    return (Forks){times, count, NAN};
+}
+
+static const struct Sequence {
+    const char *path;
+    TriageRule rule;
+    double slowdown, spread, drift;
+    Verdict verdict;
+    size_t least, most; // pairs
+} SEQUENCES[] = {
+    {"/triage/lone", {0.05, .benchmarks = 1}, 0.5, 0, 0, VERDICT_REGRESSION, 3, 3},
+    {"/triage/two-speeds-among-300", {0.05, .benchmarks = 300}, 0.5, 0, 0, VERDICT_REGRESSION, 7, 7},
+    {"/triage/cap-among-300", {0.05, 3, .benchmarks = 300}, 0.5, 0, 0, VERDICT_REGRESSION, 3, 3},
+    {"/triage/small-and-noisy", {0.05, .benchmarks = 1}, 0.08, 0.08, 0, VERDICT_REGRESSION, 15, 25},
+    {"/triage/small-and-noisy-among-50", {0.05, .benchmarks = 50}, 0.08, 0.08, 0, VERDICT_REGRESSION, 30, 45},
+    {"/triage/capped", {0.05, 5, .benchmarks = 1}, 0.08, 0.08, 0, VERDICT_INCONCLUSIVE, 5, 5},
+    {"/triage/drifting-host", {0.05, .benchmarks = 1}, 0.08, 0.005, 0.1, VERDICT_REGRESSION, 8, 8},
+    {"/triage/noisy-and-unchanged", {0.05, .benchmarks = 50}, 0, 0.08, 0, VERDICT_NO_REGRESSION, 30, 50},
+    {"/triage/stops-at-the-threshold", {0.05, .benchmarks = 1}, 0.0425, 0.01, 0, VERDICT_INCONCLUSIVE, 10, 25},
+};
+
+static void check_sequence(const void *data) {
+    const struct Sequence *s = data;
+    double base[MOST], head[MOST];
+    Triage got = {0};
+    for (size_t n = 1; !got.final && n <= MOST; n++)
+        got = triage_sequential(&s->rule, made_up(base, n, 1, s->spread, s->drift),
+                                made_up(head, n, 1 + s->slowdown, -s->spread, s->drift));
+    g_assert_cmpint(got.verdict, ==, s->verdict);
+    g_assert_cmpuint(got.pairs, >=, s->least);
+    g_assert_cmpuint(got.pairs, <=, s->most);
+}
+
+static Triage recheck(double profiled, size_t plain_pairs, double plain, double spread) {
+    double times[4][MOST];
+    return triage_recheck(
+        &TRIAGE_RULE_DEFAULT, (Triage){VERDICT_REGRESSION, .final = true, .pairs = 4, .slowdown = 0.2},
+        (Forks[]){made_up(times[0], 3, 1, 0, 0), made_up(times[1], 3, 1 + profiled, 0, 0)},
+        (Forks[]){made_up(times[2], plain_pairs, 1, spread, 0), made_up(times[3], plain_pairs, 1 + plain, -spread, 0)});
+}
+
+static void check_recheck(void) {
+    g_assert_true(triage_stands(recheck(0.2, 0, 0, 0)));
+    g_assert_true(recheck(0, 0, 0, 0).in_doubt);
+    g_assert_true(triage_stands(recheck(0, 3, 0.2, 0)));
+    Triage gone = recheck(0.2, 3, 0, 0), unclear = recheck(0.2, 12, 0.03, 0.2);
+    g_assert_true(gone.withdrawn && gone.verdict == VERDICT_NO_REGRESSION);
+    g_assert_true(recheck(0.2, 10, 0.03, 0.2).in_doubt);
+    g_assert_true(unclear.withdrawn && unclear.verdict == VERDICT_INCONCLUSIVE);
+}
+
+static bool is_short(const double drifts[6]) {
+    Warmings forks = {.pairs = 3};
+    for (int i = 0; i < 6; i++)
+        forks.sides[i / 3][i % 3] = (Warming){drifts[i], drifts[i] > 0.1, NAN};
+    return warmup_is_short(&forks);
+}
+
+static void check_warmup(void) {
+    g_assert_true(is_short((double[]){0.09, 0.07, 0.12, 0.06, 0.15, 0.08}));
+    g_assert_true(is_short((double[]){0, -0.01, 0.01, 0.2, 0.9, 0.3}));
+    g_assert_false(is_short((double[]){0.3, -0.2, 0.15, 0.4, -0.25, 0.12}));
+    g_assert_false(is_short((double[]){0.01, 0.01, 0.01, 0.01, 0.01, 0.01}));
+    g_assert_false(is_short((double[]){NAN, NAN, NAN, NAN, NAN, NAN}));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(VECTORS); i++)
         g_test_add_data_func(VECTORS[i].path, &VECTORS[i], check_vector);
+    for (size_t i = 0; i < G_N_ELEMENTS(SEQUENCES); i++)
+        g_test_add_data_func(SEQUENCES[i].path, &SEQUENCES[i], check_sequence);
+    g_test_add_func("/triage/recheck", check_recheck);
+    g_test_add_func("/triage/warm-up", check_warmup);
     g_test_add_func("/triage/quantiles", check_quantiles);
     g_test_add_func("/triage/stored", check_stored);
     g_test_add_func("/triage/single-fork", check_single_fork);

@@ -36,6 +36,8 @@ static void apply(const char *action, double value, Faults *faults) {
         faults->scale *= value;
     if (g_str_equal(action, "noise"))
         faults->scale *= 1 + g_random_double_range(-value, value);
+    if (g_str_equal(action, "cold"))
+        faults->cold_iterations = value;
     if (g_str_equal(action, "sleep"))
         g_usleep(value * G_USEC_PER_SEC);
     if (g_str_equal(action, "exit"))

@@ -47,8 +47,22 @@ static json_t *metric(const Fork *fork, double score, const char *unit) {
                      "NaN", "NaN", "scorePercentiles", "50.0", score, "scoreUnit", unit, "rawData", iterations);
 }
 
+// Prints the iterations as JMH does, and returns the mean cost of the measured ones.
+static double iterate(const Fork *fork) {
+    int warmups = (int)number_option(fork, "-wi", "1"), count = warmups + (int)number_option(fork, "-i", "1");
+    bool throughput = g_str_equal(fork->mode, "thrpt");
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        double cost = total_cost(fork) * (1 + fmax(fork->faults.cold_iterations - i, 0) / 2);
+        printf("%sIteration %3d: %.3f %s\n", i < warmups ? "# Warmup " : "", 1 + (i < warmups ? i : i - warmups),
+               throughput ? fork->threads * 1e9 / cost : cost, throughput ? "ops/s" : "ns/op");
+        sum += i < warmups ? 0 : cost;
+    }
+    return sum / (count - warmups);
+}
+
 static json_t *result(const Fork *fork) {
-    double cost = total_cost(fork);
+    double cost = fork->faults.cold_iterations > 0 ? iterate(fork) : total_cost(fork);
     json_t *primary = g_str_equal(fork->mode, "thrpt") ? metric(fork, fork->threads * 1e9 / cost, "ops/s")
                                                        : metric(fork, cost, "ns/op");
     json_t *secondary = json_object(), *jvm_args = json_array();

@@ -16,6 +16,7 @@ ACTIONS = {
     "empty-profile",
     "link-error",  # logs a swallowed NoSuchMethodError under -Xlog:exceptions
     "scale",  # multiplies the time an operation by `value`
+    "cold",  # prints its iterations, which get faster and faster for the first `value` of them
     "noise",  # multiplies it by a repeatable random number within 1 ± `value`
 }
 FORKS = r"org\.openjdk\.jmh\.Main"

@@ -22,6 +22,7 @@ typedef struct {
 // What the test's rules ask of this call.
 typedef struct {
     double scale; // multiplies every cost
+    double cold_iterations;
     bool throws, out_of_memory, empty_profile, no_result, link_error;
 } Faults;
 
