@@ -43,6 +43,10 @@ newest finished comparison, and HEAD against its merge base.
 *--tier* _name_, *--bench* _regex_
 	Measure a configured tier, or the benchmarks that match. No comment is needed.
 
+*--affected*
+	Measure the benchmarks that execute changed code, the likeliest first, and
+	list the others as skipped. No comment is needed.
+
 *--flagged*
 	Of those, measure only what the comparison flags.
 
@@ -96,7 +100,7 @@ newest finished comparison, and HEAD against its merge base.
 ## plan
 
 Takes the options of *run*, and prints the benchmarks, tiers and commits, and
-the least and most time and cost. Rents and builds nothing.
+the expected time and cost. Rents and builds nothing.
 
 ## show _file_
 
@@ -221,7 +225,7 @@ Destroys the servers, firewalls and keys of jmhwhy that are past their expiry.
 
 ## init
 
-Writes _.jmhwhy.yml_ and three GitHub workflows. Files that exist are kept.
+Writes _.jmhwhy.yml_ and four GitHub workflows. Files that exist are kept.
 
 *--force*
 	Replace them.
@@ -240,7 +244,7 @@ Writes _.jmhwhy.yml_ and three GitHub workflows. Files that exist are kept.
 Checks the repository, configuration, build, tokens, data and target. Rents,
 builds and posts nothing.
 
-*--on* _target_, *--config* _file_
+*--on* _target_, *--config* _file_, *--base* _ref_, *--head* _ref_
 	As for *run*.
 
 ## mcp [_folder_...]
@@ -267,8 +271,8 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 	Logins whose comparisons count, beside GitHub Apps and users with write access.
 
 *build*, *jar*, *workdir*
-	The shell command that builds a side, the glob of its benchmark jar (both
-	detected), and the folder in which the benchmarks run.
+	The shell command that builds a side, the glob of its benchmark jar (without
+	them, Maven or Gradle is asked), and the folder in which the benchmarks run.
 
 *java.version*, *java.args*, *java.heap_dump*
 	The JDK, more JVM flags, and whether running out of memory leaves a heap dump.

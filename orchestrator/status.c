@@ -93,12 +93,12 @@ static const Status RUN[] = {
     [RUN_ERROR_FILE] = {"unreadable_file", EXIT_BAD_INPUT, "check the path and its permissions"},
     [RUN_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, STORAGE_HINT},
     [RUN_ERROR_FOLDER] = {"bad_run_folder", EXIT_BAD_INPUT, "give the id or the folder that `jmhwhy run` printed"},
-    [RUN_ERROR_NO_PR] =
-        {"no_pull_request", EXIT_BAD_INPUT,
-         "push the branch and open a PR, give --pr N, or choose benchmarks with --comment, --tier or --bench"},
-    [RUN_ERROR_NO_COMMENT] =
-        {"no_comparison", EXIT_BAD_INPUT,
-         "wait for the benchmark bot, add its author to `trusted_authors`, or use --comment, --tier or --bench"},
+    [RUN_ERROR_NO_PR] = {"no_pull_request", EXIT_BAD_INPUT,
+                         "push the branch and open a PR, give --pr N, or choose benchmarks with --affected, --comment, "
+                         "--tier or --bench"},
+    [RUN_ERROR_NO_COMMENT] = {"no_comparison", EXIT_BAD_INPUT,
+                              "`jmhwhy run --affected` needs no comparison; or wait for the benchmark bot, add its "
+                              "author to `trusted_authors`, or use --comment, --tier or --bench"},
     [RUN_ERROR_SAME_COMMIT] = {"nothing_to_compare", EXIT_BAD_INPUT,
                                "check out the PR's branch, give --base, or measure uncommitted edits with --dirty"},
     [RUN_ERROR_NO_BENCHMARK] =

@@ -161,6 +161,10 @@ GPtrArray *benchlist_parse(const void *data, size_t size, GError **err) {
         }
     }
     benchlist_line_unarmor(entries);
+    return benchlist_expand(entries, err);
+}
+
+GPtrArray *benchlist_expand(const json_t *entries, GError **err) {
     if (!check_expansion(entries, err))
         return NULL;
 

@@ -29,6 +29,9 @@ typedef struct {
 // values. Fails with ANALYSIS_ERROR_INPUT, _EMPTY or _LIMIT.
 GPtrArray *benchlist_parse(const void *data, size_t size, GError **err);
 
+// The same from lines that are already parsed (benchlist_line.h).
+GPtrArray *benchlist_expand(const json_t *entries, GError **err);
+
 // The case for exactly that benchmark; failing that, one of the same name, whose settings also hold when -bm or -p
 // overrides the annotations. NULL if the jar has no such name.
 const BenchCase *benchlist_find(const GPtrArray *cases, const Benchmark *benchmark);

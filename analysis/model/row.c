@@ -8,6 +8,10 @@ Row *row_new(const Benchmark *benchmark, const char *suite, double flagged_slowd
     return row;
 }
 
+bool row_is_unaffected(const Row *row) {
+    return row && g_strcmp0(row->reason, ROW_UNAFFECTED) == 0;
+}
+
 void row_free(Row *row) {
     benchmark_free(row->benchmark);
     g_free(row->suite);

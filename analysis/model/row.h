@@ -15,6 +15,10 @@ typedef struct {
     char *reason; // why it cannot be measured
 } Row;
 
+// The reason of a row that --affected leaves out.
+#define ROW_UNAFFECTED "Skipped, since it reaches none of the changed code."
+bool row_is_unaffected(const Row *row); // accepts NULL
+
 // Copies both; the suite may be NULL.
 Row *row_new(const Benchmark *benchmark, const char *suite, double flagged_slowdown);
 void row_free(Row *row);

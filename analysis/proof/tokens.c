@@ -1,8 +1,8 @@
 #include "analysis/proof/tokens.h"
 
-#include <string.h>
+#include "analysis/text/lexer.h"
 
-typedef enum { TOKEN_NAME, TOKEN_LITERAL, TOKEN_SIGN } TokenKind;
+#include <string.h>
 
 typedef struct {
     TokenKind kind;
@@ -16,41 +16,6 @@ struct Tokens {
     GArray *spanned; // Lines: from the second line of each comment or literal that has several
 };
 
-static bool is_in_name(char c) {
-    return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
-}
-
-static bool begins(const char *at, const char *end, const char *word) {
-    return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
-}
-
-// Just past `closer`. What may not span lines ends with its line.
-static const char *skip_to(const char *at, const char *end, const char *closer, bool escapes, bool one_line) {
-    for (; at < end && !begins(at, end, closer) && !(one_line && *at == '\n'); at++)
-        at += escapes && *at == '\\' && at + 1 < end;
-    return begins(at, end, closer) && *closer != '\n' ? at + strlen(closer) : at;
-}
-
-// The end of what begins at `at`. Returns whether that is a token, and not a blank or a comment.
-static bool scan(const char *at, const char *end, const char **next, TokenKind *kind) {
-    *next = at + 1;
-    *kind = *at == '"' || *at == '\'' || g_ascii_isdigit(*at) ? TOKEN_LITERAL
-            : is_in_name(*at)                                 ? TOKEN_NAME
-                                                              : TOKEN_SIGN;
-    if (begins(at, end, "//") || begins(at, end, "/*")) {
-        *next = skip_to(at + 2, end, at[1] == '/' ? "\n" : "*/", false, false);
-        return false;
-    }
-    if (begins(at, end, "\"\"\""))
-        *next = skip_to(at + 3, end, "\"\"\"", true, false);
-    else if (*at == '"' || *at == '\'')
-        *next = skip_to(at + 1, end, *at == '"' ? "\"" : "'", true, true);
-    else
-        while (is_in_name(*at) && *next < end && is_in_name(**next))
-            (*next)++;
-    return !g_ascii_isspace(*at);
-}
-
 Tokens *tokens_new(GBytes *text) {
     Tokens *tokens = g_new(Tokens, 1);
     *tokens = (Tokens){g_array_new(FALSE, FALSE, sizeof(Token)), g_array_new(FALSE, FALSE, sizeof(Lines))};
@@ -58,7 +23,7 @@ Tokens *tokens_new(GBytes *text) {
     const char *at = text ? g_bytes_get_data(text, &size) : NULL, *end = at ? at + size : NULL, *next = NULL;
     Token token = {.line = 1};
     for (; at != end; at = next) {
-        bool counts = scan(at, end, &next, &token.kind);
+        bool counts = lexer_scan(at, end, &next, &token.kind);
         token.text = at;
         token.size = (guint32)(next - at);
         if (counts)

@@ -5,6 +5,7 @@
 #include "orchestrator/files.h"
 
 #define TIER_LABEL ACTIONS_LABEL ":tier="
+#define AFFECTED_LABEL ACTIONS_LABEL ":affected"
 #define SKIP_LABEL ACTIONS_LABEL ":skip"
 
 bool actions_running(void) {
@@ -44,10 +45,12 @@ static bool read_labels(ActionsEvent *event, const json_t *payload, const json_t
         skipped |= actions_label_skips(label);
     }
     event->tier = label_tier(added);
+    event->affected = label_is(added, AFFECTED_LABEL);
     if (skipped) {
         event->skip = g_strdup("The pull request has the label `" SKIP_LABEL "`.");
-    } else if (added && !event->tier && !label_is(added, ACTIONS_LABEL)) {
-        event->skip = g_strdup("The label that was added is neither `" ACTIONS_LABEL "` nor `" TIER_LABEL "NAME`.");
+    } else if (added && !event->tier && !event->affected && !label_is(added, ACTIONS_LABEL)) {
+        event->skip = g_strdup("The label that was added is none of `" ACTIONS_LABEL "`, `" AFFECTED_LABEL
+                               "` and `" TIER_LABEL "NAME`.");
     } else if (!event->tier && tiers->len > 1) {
         g_autofree char *names = g_strjoinv(", ", (char **)tiers->pdata);
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "the labels name several tiers (%s); remove all but one", names);

@@ -11,9 +11,10 @@ typedef struct {
     int pr;
     char *head; // the commit that was labelled or named in the dispatch, never the synthetic merge
     char *base_ref;
-    bool fork;  // known only for events that carry the pull request
-    char *tier; // from a `jmhwhy:tier=NAME` label, or the dispatch's input
-    char *skip; // why nothing is to be measured, as a sentence; NULL to go ahead
+    bool fork;     // known only for events that carry the pull request
+    char *tier;    // from a `jmhwhy:tier=NAME` label, or the dispatch's input
+    bool affected; // the label that was added asks for --affected
+    char *skip;    // why nothing is to be measured, as a sentence; NULL to go ahead
 } ActionsEvent;
 
 bool actions_running(void);

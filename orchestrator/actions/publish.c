@@ -40,14 +40,16 @@ static void add_output(GString *outputs, const char *name, const char *value) {
     g_string_append_printf(outputs, "%s<<%s\n%s\n%s\n", name, end, value, end);
 }
 
-// An all-clear needs every benchmark to have been cleared, those of a shard that left none too.
+// An all-clear needs every affected benchmark to have been cleared, those of a shard that left none too.
 static Verdict overall_verdict(const Report *report) {
-    size_t count = report->benchmarks->len;
+    size_t count = report->benchmarks->len, skipped = 0;
+    for (guint i = 0; i < count; i++)
+        skipped += row_is_unaffected(((const BenchmarkReport *)report->benchmarks->pdata[i])->row);
     if (report_count(report, VERDICT_REGRESSION) > 0)
         return VERDICT_REGRESSION;
     if (report_count(report, VERDICT_NOT_MEASURED) == count)
         return VERDICT_NOT_MEASURED;
-    bool clear = report->run.missing_shards->len == 0 && report_count(report, VERDICT_NO_REGRESSION) == count;
+    bool clear = report->run.missing_shards->len == 0 && report_count(report, VERDICT_NO_REGRESSION) + skipped == count;
     return clear ? VERDICT_NO_REGRESSION : VERDICT_INCONCLUSIVE;
 }
 

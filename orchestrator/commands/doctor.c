@@ -5,16 +5,18 @@
 static const CliUsage USAGE = {
     .summary = "Checks the repository, configuration, tokens, data and target. Rents, builds and posts nothing.",
     .examples = "  jmhwhy doctor\n"
-                "  jmhwhy doctor --on hetzner\n"
+                "  jmhwhy doctor --on hetzner --base main --head my-branch\n"
                 "  jmhwhy doctor --on ssh://bench@lab --json\n",
 };
 
 int command_doctor(char **argv) {
-    g_autofree char *target = NULL, *config = NULL;
+    g_autofree char *target = NULL, *config = NULL, *base = NULL, *head = NULL;
     const GOptionEntry entries[] = {
         {"on", 0, 0, G_OPTION_ARG_FILENAME, &target, "The target to check: local, ssh://USER@HOST:PORT or hetzner",
          "TARGET"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &config, "Check this file instead of " CONFIG_FILE, "FILE"},
+        {"base", 0, 0, G_OPTION_ARG_FILENAME, &base, "Check this base, as `run` takes it", "REF"},
+        {"head", 0, 0, G_OPTION_ARG_FILENAME, &head, "Check this commit instead of HEAD", "REF"},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -22,7 +24,8 @@ int command_doctor(char **argv) {
     if (!operands || (target && !config_check_target(target, &error)))
         return cli_fail(error);
 
-    g_auto(Checkup) checkup = {.config_path = config, .target = target, .checks = json_array()};
+    g_auto(Checkup) checkup = {
+        .config_path = config, .target = target, .base_ref = base, .head_ref = head, .checks = json_array()};
     checkup_project(&checkup);
     checkup_github(&checkup);
     if (checkup.config) {

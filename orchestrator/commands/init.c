@@ -4,12 +4,12 @@
 #include "orchestrator/commands/commands.h"
 #include "orchestrator/config/config.h"
 #include "orchestrator/files.h"
-#include "remote/git/repo.h"
+#include "remote/git/detect.h"
 
 // As the workflow templates name the action.
 #define ACTION_PLACEHOLDER "YOUR-ORG/jmhwhy@main"
 
-static const char *const WORKFLOWS[] = {"jmhwhy.yml", "jmhwhy-dispatch.yml", "jmhwhy-reap.yml"};
+static const char *const WORKFLOWS[] = {"jmhwhy.yml", "jmhwhy-affected.yml", "jmhwhy-dispatch.yml", "jmhwhy-reap.yml"};
 
 static const CliUsage USAGE = {
     .summary = "Writes " CONFIG_FILE " and the GitHub workflows for this repository. Files that exist are kept.",
@@ -27,10 +27,10 @@ typedef struct {
 static char *detect_build(Repo *repo) {
     g_autoptr(GError) problem = NULL;
     g_autofree char *head = repo_resolve(repo, "HEAD", &problem);
-    char *build = head ? repo_detect_build(repo, head, &problem) : NULL;
-    if (!build)
+    g_autoptr(Recipe) recipe = head ? repo_detect_whole_build(repo, head, true, &problem) : NULL;
+    if (!recipe)
         cli_warn("%s", problem->message);
-    return build;
+    return recipe ? g_strdup(recipe->command) : NULL;
 }
 
 // What was detected stays a comment: detection then goes on for each commit, and follows the project as it changes.
@@ -38,9 +38,12 @@ static char *starter_text(Repo *repo, const char *build) {
     g_autofree char *branch = repo_default_branch(repo);
     g_autoptr(json_t) command = json_text(build);
     g_autofree char *quoted = json_format(command, false); // a JSON string is a YAML string
-    g_autofree char *lines = build ? g_strconcat("# The build, as detected:\n# build: ", quoted, NULL)
-                                   : g_strdup("# No JMH build was recognised. Give the command that makes the jar:\n"
-                                              "# build: ./mvnw -q package -DskipTests");
+    g_autofree char *lines =
+        build ? g_strconcat(
+                    "# The build is detected. Set this only to have it make a jar in a way of your own:\n# build: ",
+                    quoted, NULL)
+              : g_strdup("# No JMH build was recognised. Give the command that makes the jar:\n"
+                         "# build: ./mvnw -q package -DskipTests");
     GString *text = g_string_new(template_text("examples/starter.yml"));
     g_string_replace(text, "@BRANCH@", branch ? branch : "main", 1);
     g_string_replace(text, "@BUILD@", lines, 1);
@@ -102,14 +105,17 @@ static bool check_options(const char *example, const char *action, GError **err)
 }
 
 static void print_next_steps(const char *action) {
-    cli_print("\nNext: `jmhwhy doctor`, then `jmhwhy run` on a pull request's branch.\n");
+    cli_print("\nNext: `jmhwhy doctor`, then `jmhwhy run` on a pull request's branch, or with no benchmark bot\n"
+              "`jmhwhy run --affected`.\n");
     if (action)
-        cli_print("For the workflows:\n"
-                  "  1. Keep a copy of jmhwhy at %s, or name another with --action.\n"
-                  "  2. gh secret set HCLOUD_TOKEN\n"
-                  "  3. gh label create jmhwhy\n"
-                  "  4. Merge these files into the base branch, and label a pull request.\n",
-                  action);
+        cli_print(
+            "For the workflows:\n"
+            "  1. Keep a copy of jmhwhy at %s, or name another with --action.\n"
+            "  2. gh label create jmhwhy:affected\n"
+            "  3. To measure what a bot flags, on a rented server: gh secret set HCLOUD_TOKEN; gh label create jmhwhy\n"
+            "     If you rent none, keep only jmhwhy-affected.yml.\n"
+            "  4. Merge these files into the base branch, and label a pull request.\n",
+            action);
 }
 
 int command_init(char **argv) {

@@ -9,26 +9,27 @@
 
 static const CliUsage USAGE = {
     .operands = "[--results BASE HEAD]",
-    .summary = "Prints what `jmhwhy run` would measure with the same options, and the least and the most time and\n"
-               "cost. It rents and builds nothing.",
+    .summary = "Prints what `jmhwhy run` would measure with the same options, and the expected time and cost.\n"
+               "It rents and builds nothing.",
     .examples = "  jmhwhy plan\n"
                 "  jmhwhy plan --tier IC-slow --on hetzner --shard 1/4\n",
     .most = -1,
 };
 
-static char *time_span(const json_t *span) {
-    g_autofree char *least = duration_format(round(json_get_figure(span, "least")));
-    g_autofree char *most = duration_format(round(json_get_figure(span, "most")));
-    return g_strdup_printf("%s to %s", least, most);
+// To two figures or so, since it is an estimate.
+static char *time_of(const json_t *span, const char *key) {
+    double seconds = json_get_figure(span, key), step = seconds >= 7200  ? 600
+                                                        : seconds >= 300 ? 60
+                                                        : seconds >= 60  ? 10
+                                                                         : 1;
+    return duration_format(step * round(seconds / step));
 }
 
-static void print_span(const char *label, const json_t *seconds, const json_t *cost) {
-    g_autofree char *time = time_span(seconds);
+static void print_time(const char *label, const json_t *seconds, const json_t *cost, const char *key) {
+    g_autofree char *time = time_of(seconds, key);
     cli_print("%-18s%s", label, time);
     if (json_is_object(cost))
-        cli_print(", %.2f to %.2f %s", json_get_figure(cost, "least"), json_get_figure(cost, "most"),
-                  json_get_text(cost, "currency"));
-    cli_print("\n");
+        cli_print(", %.2f %s", json_get_figure(cost, key), json_get_text(cost, "currency"));
 }
 
 static void print_benchmark(const json_t *entry) {
@@ -36,7 +37,7 @@ static void print_benchmark(const json_t *entry) {
     g_autofree char *label = benchmark_label(benchmark);
     const char *suite = json_get_text(entry, "suite"), *tier = json_get_text(entry, "tier");
     const char *reason = json_get_text(entry, "reason");
-    g_autofree char *time = reason ? NULL : time_span(json_object_get(entry, "seconds"));
+    g_autofree char *time = reason ? NULL : time_of(json_object_get(entry, "seconds"), "expected");
     double flagged = json_get_figure(entry, "flagged_slowdown");
     cli_print("  %s", label);
     if (suite)
@@ -68,16 +69,20 @@ static void print_plan(const json_t *plan, bool idle) {
     cli_print("Benchmarks: %zu\n", json_array_size(benchmarks));
     for (size_t i = 0; i < json_array_size(benchmarks); i++)
         print_benchmark(json_array_get(benchmarks, i));
-    g_autofree char *proof = duration_format(round(json_get_figure(plan, "proof_seconds")));
+    const json_t *seconds = json_object_get(plan, "seconds"), *cost = json_object_get(plan, "cost");
+    g_autofree char *setup = time_of(json_object_get(plan, "setup_seconds"), "expected");
     g_autofree char *limit = duration_format(json_get_figure(plan, "time_limit"));
     cli_print("\n");
-    print_span("Set-up", json_object_get(plan, "setup_seconds"), NULL);
-    cli_print("%-18sup to %s, only for confirmed regressions\n", "Proof", proof);
-    print_span("In all", json_object_get(plan, "seconds"), json_object_get(plan, "cost"));
-    cli_print("%-18s%s\n", "Time limit", limit);
-    if (json_is_object(shard))
-        print_span("Repeated set-up", json_object_get(shard, "repeated_setup_seconds"),
-                   json_object_get(shard, "repeated_setup_cost"));
+    print_time("Expected", seconds, cost, "expected");
+    cli_print(", with %s of set-up, and %d of the benchmarks slower\n", setup,
+              (int)json_get_integer(plan, "expected_regressions"));
+    print_time("At most", seconds, cost, "most");
+    cli_print(", on a noisy host, with all of them slower\n%-18s%s\n", "Time limit", limit);
+    if (json_is_object(shard)) {
+        print_time("Repeated set-up", json_object_get(shard, "repeated_setup_seconds"),
+                   json_object_get(shard, "repeated_setup_cost"), "expected");
+        cli_print("\n");
+    }
     print_list("Not known before a run:", json_object_get(plan, "unknown"));
 }
 

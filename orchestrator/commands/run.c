@@ -10,6 +10,7 @@ static const CliUsage USAGE = {
                "real regression, and posts a report. With no options: the current branch's pull request, its newest\n"
                "finished comparison, and HEAD against its merge base.",
     .examples = "  jmhwhy run\n"
+                "  jmhwhy run --affected\n"
                 "  jmhwhy run --pr 1234 --on hetzner --max-cost 2\n"
                 "  jmhwhy run --tier IC-slow --flagged\n"
                 "  jmhwhy run --bench 'Serial.*write' --base main --dirty\n"

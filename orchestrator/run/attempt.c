@@ -15,6 +15,8 @@ static char *describe_selection(const Request *request) {
         g_string_append_printf(text, " tier %s", config_tier_named(request->config, options->tier, NULL)->name);
     if (options->bench)
         g_string_append_printf(text, " bench %s", options->bench);
+    if (options->affected)
+        g_string_append(text, " affected");
     return g_strchug(g_string_free(text, FALSE));
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     GError *unresolved; // the first row's error
 } Choice;
 
-static bool is_selected(const Request *request, const char *name) {
+bool choose_is_selected(const Request *request, const char *name) {
     const RunOptions *options = request->options;
     return (!options->tier ||
             config_tier_of(request->config, name) == config_tier_named(request->config, options->tier, NULL)) &&
@@ -70,7 +70,7 @@ static void add_unresolved(Choice *choice, const Benchmark *wanted, const Row *r
 static Catalogue *catalogue_of_selected(const Request *request, const GPtrArray *cases) {
     g_autoptr(GPtrArray) selected = g_ptr_array_new();
     for (guint i = 0; i < cases->len; i++)
-        if (is_selected(request, ((const BenchCase *)cases->pdata[i])->benchmark->name))
+        if (choose_is_selected(request, ((const BenchCase *)cases->pdata[i])->benchmark->name))
             g_ptr_array_add(selected, cases->pdata[i]);
     return catalogue_new(selected);
 }
@@ -82,7 +82,7 @@ static bool may_be_selected(const Request *request, const char *name) {
 
 static void add_all(Choice *choice, const GPtrArray *found, const Row *row, const char *reason) {
     for (guint i = 0; i < found->len; i++)
-        if (is_selected(choice->request, ((const Benchmark *)found->pdata[i])->name))
+        if (choose_is_selected(choice->request, ((const Benchmark *)found->pdata[i])->name))
             add(choice, found->pdata[i], row, reason);
 }
 
@@ -91,7 +91,7 @@ static void add_row(Choice *choice, const Row *row) {
     ResolveHints hints = suite ? (ResolveHints){suite->match, suite->params, suite->labels} : (ResolveHints){0};
     const Benchmark *wanted = row->benchmark;
     if (row->reason || !choice->head) {
-        if ((row->reason ? may_be_selected : is_selected)(choice->request, wanted->name))
+        if ((row->reason ? may_be_selected : choose_is_selected)(choice->request, wanted->name))
             add(choice, wanted, row, row->reason);
         return;
     }
@@ -103,13 +103,13 @@ static void add_row(Choice *choice, const Row *row) {
     if (ambiguous) { // --tier or --bench may leave only one of the candidates
         g_clear_error(&problem);
         if (!(found = resolve_row(wanted, choice->selected, &hints, &problem)) &&
-            problem->code != ANALYSIS_ERROR_AMBIGUOUS && !is_selected(choice->request, wanted->name))
+            problem->code != ANALYSIS_ERROR_AMBIGUOUS && !choose_is_selected(choice->request, wanted->name))
             return;
     }
     choice->removed |= removed && !row->earlier;
     if (found || removed)
         add_all(choice, found ? found : removed, row, found ? NULL : REMOVED);
-    else if (!row->earlier && (ambiguous || is_selected(choice->request, wanted->name)))
+    else if (!row->earlier && (ambiguous || choose_is_selected(choice->request, wanted->name)))
         add_unresolved(choice, wanted, row, problem);
     else if (!row->earlier && may_be_selected(choice->request, wanted->name))
         add(choice, wanted, row, "Not found in the jar, so its tier is not known.");
@@ -118,7 +118,7 @@ static void add_row(Choice *choice, const Row *row) {
 static void add_removed_cases(Choice *choice) {
     for (guint i = 0; i < choice->base->len; i++) {
         const Benchmark *benchmark = ((const BenchCase *)choice->base->pdata[i])->benchmark;
-        if (is_selected(choice->request, benchmark->name) &&
+        if (choose_is_selected(choice->request, benchmark->name) &&
             !g_hash_table_contains(choice->on_head->cases, benchmark)) {
             add(choice, benchmark, NULL, REMOVED);
             choice->removed = true;
@@ -177,7 +177,7 @@ GPtrArray *choose_benchmarks(const Request *request, Control *control, const GPt
     for (guint i = 0; request->rows && i < request->rows->len; i++)
         add_row(&choice, request->rows->pdata[i]);
     for (guint i = 0; !request->rows && head && i < head->len; i++)
-        if (is_selected(request, ((const BenchCase *)head->pdata[i])->benchmark->name))
+        if (choose_is_selected(request, ((const BenchCase *)head->pdata[i])->benchmark->name))
             add_case(&choice, head->pdata[i]);
     if (!request->rows && base && head)
         add_removed_cases(&choice);

@@ -9,6 +9,9 @@
 GPtrArray *choose_benchmarks(const Request *request, Control *control, const GPtrArray *base, const GPtrArray *head,
                              GError **err);
 
+// Whether --tier and --bench allow that full name.
+bool choose_is_selected(const Request *request, const char *name);
+
 // Keeps the rows that are this shard's. The split is balanced by time, and is the same on every shard.
 void choose_shard(const Request *request, GPtrArray *chosen, const GPtrArray *cases);
 

@@ -121,7 +121,7 @@ static char *find_base(Request *request, Control *control, GError **err) {
     if (!ref)
         return merge_base_with_branch(request, err);
     g_autofree char *named = repo_resolve(request->repo, ref, err);
-    if (!named || (strlen(ref) >= 7 && g_ascii_strncasecmp(named, ref, strlen(ref)) == 0))
+    if (!named || repo_ref_is_id(ref, named))
         return g_steal_pointer(&named);
     char *base = repo_merge_base(request->repo, named, request->commits[ARM_HEAD], err);
     if (base && !g_str_equal(base, named))
@@ -180,6 +180,7 @@ bool request_find(Request *request, Control *control, RunStore **resumed, GError
         return true;
     if (!request->options->tier)
         request->options->tier = g_strdup(request->event->tier);
+    request->options->affected |= request->event->affected;
     if (!(request->repo = repo_open(".", err)) || !pull_find(request, control, err))
         return false;
     heed_labels(request);

@@ -2,6 +2,7 @@
 
 #include "analysis/stats/proof.h"
 #include "analysis/text/quantity.h"
+#include "orchestrator/run/affected.h"
 #include "orchestrator/run/choose.h"
 #include "orchestrator/run/coverage.h"
 #include "orchestrator/run/progress.h"
@@ -18,14 +19,16 @@ void measurement_clear(Measurement *measurement) {
     g_clear_error(&measurement->failure);
 }
 
-static void skip_identical(Control *control, GPtrArray *chosen) {
+static void skip_identical(Control *control, GPtrArray *chosen, bool lent) {
     control_remark(control, REMARK_WARNING,
                    "The two builds are identical, and no other tracked file differs, so nothing was measured. "
                    "--always-measure measures them all the same.");
     for (guint i = 0; i < chosen->len; i++) {
         Row *row = chosen->pdata[i];
         if (row->folder)
-            row->reason = g_strdup("The builds are identical, so a difference can only be noise.");
+            row->reason = g_strdup(lent ? "The builds are identical but for the benchmarks, so a difference can only "
+                                          "come from their own edits, or be noise."
+                                        : "The builds are identical, so a difference can only be noise.");
         g_clear_pointer(&row->folder, g_free);
     }
 }
@@ -67,9 +70,14 @@ bool measure_choose(Measurement *measurement, Testbed *testbed, RunStore *store,
     for (guint i = 0; i < chosen->len; i++)
         measurable += ((const Row *)chosen->pdata[i])->folder != NULL;
     choose_shard(request, chosen, cases);
-    coverage_advise(testbed->control, request->config, cases);
+    bool unbuilt = testbed->wanted->is_partial || *testbed->wanted->recipe->left_out;
+    coverage_advise(testbed->control, request->config, unbuilt ? declared_cases(testbed->wanted->declared) : cases);
     if (store->code && code_identical(store->code) && !request->options->always_measure)
-        skip_identical(testbed->control, chosen);
+        skip_identical(testbed->control, chosen, *testbed->builds[ARM_BASE].tree->lent);
+    if (request->options->affected && !affected_narrow(testbed, store, chosen, err))
+        return false;
+    for (guint i = 0; i < chosen->len && !request->options->shards; i++) // a shard cannot know what the others skip
+        measurable -= row_is_unaffected(chosen->pdata[i]);
     if (!store_begin_triage(store, measurable, err) || !store_set_chosen(store, chosen, err))
         return false;
     measurement->states = g_ptr_array_new_with_free_func((GDestroyNotify)state_free);

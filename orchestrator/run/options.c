@@ -70,8 +70,8 @@ static bool check_together(const RunOptions *o, bool results, GError **err) {
         return refuse(err, "give either --comment or --results");
     if (o->dirty && o->head)
         return refuse(err, "--dirty measures the work tree, so it cannot go with --head");
-    if (o->resume && (o->pr || o->comment || results || o->tier || o->bench || o->flagged || o->base || o->head ||
-                      o->dirty || o->shards || o->out || o->id))
+    if (o->resume && (o->pr || o->comment || results || o->tier || o->bench || o->affected || o->flagged || o->base ||
+                      o->head || o->dirty || o->shards || o->out || o->id))
         return refuse(err, "--resume keeps the run's folder, commits and benchmarks; leave out what chooses them");
     return true;
 }
@@ -86,6 +86,8 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err) 
         {"results", 0, 0, FLAG, &typed.results, "Start from two JMH result files, BASE and HEAD", NULL},
         {"tier", 0, 0, TEXT, &o->tier, "Measure the benchmarks of this tier", "NAME"},
         {"bench", 0, 0, TEXT, &o->bench, "Measure the benchmarks whose full names match", "REGEX"},
+        {"affected", 0, 0, FLAG, &o->affected, "Measure the benchmarks that execute changed code; needs no comment",
+         NULL},
         {"flagged", 0, 0, FLAG, &o->flagged, "With --tier or --bench: only those that the comment flags", NULL},
         {"base", 0, 0, TEXT, &o->base, "Compare with this commit id, or with the merge base of this ref", "REF"},
         {"head", 0, 0, TEXT, &o->head, "Measure this commit instead of HEAD", "REF"},
@@ -131,7 +133,7 @@ void run_options_free(RunOptions *o) {
 }
 
 bool run_options_need_rows(const RunOptions *o) {
-    return o->comment || o->results || o->flagged || !(o->tier || o->bench);
+    return o->comment || o->results || o->flagged || !(o->tier || o->bench || o->affected);
 }
 
 SavedOptions run_options_save(const RunOptions *o) {
@@ -143,6 +145,7 @@ SavedOptions run_options_save(const RunOptions *o) {
                           .max_cost = o->max_cost,
                           .triage_time = o->triage_time,
                           .flagged = run_options_need_rows(o),
+                          .affected = o->affected,
                           .dirty = o->dirty,
                           .no_post = o->no_post,
                           .no_prove = o->no_prove,
@@ -161,6 +164,7 @@ void run_options_inherit(RunOptions *o, SavedOptions saved) {
     o->bench = g_strdup(saved.bench);
     o->bench_pattern = o->bench ? g_regex_new(o->bench, 0, 0, NULL) : NULL;
     o->flagged = saved.flagged;
+    o->affected = saved.affected;
     o->shard = saved.shard;
     o->shards = saved.shards;
     o->dirty = saved.dirty;
@@ -187,6 +191,7 @@ char *run_options_repeat(const RunOptions *o, int pr, const char *base, const ch
     add_word(line, "", o->results ? o->results[1] : NULL);
     add_word(line, " --tier", o->tier);
     add_word(line, " --bench", o->bench);
+    g_string_append(line, o->affected ? " --affected" : "");
     g_string_append(line, o->flagged ? " --flagged" : "");
     g_string_append_printf(line, " --base %.12s", base);
     g_string_append_printf(line, o->dirty ? " --dirty" : " --head %.12s", head);

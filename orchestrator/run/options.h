@@ -15,7 +15,7 @@ typedef struct {
     char *on, *config, *out, *resume, *id;
     int shard, shards;
     double max_time, max_cost, triage_time;
-    gboolean flagged, dirty, no_post, no_prove, keep, exit_code, fresh, always_measure;
+    gboolean affected, flagged, dirty, no_post, no_prove, keep, exit_code, fresh, always_measure;
 } RunOptions;
 
 // Fails with RUN_ERROR_USAGE.
@@ -23,7 +23,7 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err);
 void run_options_free(RunOptions *options);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunOptions, run_options_free)
 
-// Whether benchmarks are chosen by a comparison, and not by --tier or --bench alone.
+// Whether benchmarks are chosen by a comparison, and not by --tier, --bench or --affected alone.
 bool run_options_need_rows(const RunOptions *options);
 
 // The options that a resumed run inherits, and the way back. What is given again wins.

@@ -1,4 +1,4 @@
-// What a run would measure, and the least and the most that it would take.
+// What a run would measure, and how long that is expected to take, at least and at most.
 #pragma once
 
 #include "orchestrator/run/control.h"

@@ -26,6 +26,7 @@ void testbed_free(Testbed *testbed) {
     g_clear_pointer(&testbed->pack, pack_free);
     testbed->control->lease = NULL;
     g_clear_pointer(&testbed->lease, lease_free);
+    g_clear_pointer(&testbed->wanted, wanted_free);
     g_string_chunk_free(testbed->texts);
     g_array_unref(testbed->data);
     g_free(testbed);
@@ -53,14 +54,9 @@ static bool check_data(Testbed *testbed, const DataEntry *entry, GError **err) {
 
 bool testbed_check(Testbed *testbed, GError **err) {
     const Request *request = testbed->request;
-    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
-        if (!repo_check_complete(request->repo, request->commits[side], err))
-            return false;
-        g_autofree char *build =
-            request->config->build ? NULL : repo_detect_build(request->repo, request->commits[side], err);
-        if (!request->config->build && !build)
-            return false;
-    }
+    if (!repo_check_complete(request->repo, request->commits[ARM_BASE], err) ||
+        !(testbed->wanted = wanted_find(request, err)))
+        return false;
     for (guint i = 0; i < request->config->data->len; i++)
         if (!check_data(testbed, request->config->data->pdata[i], err))
             return false;
@@ -104,7 +100,10 @@ static void fill_options(Testbed *testbed, const RunStore *store) {
             request->options->fresh || request->from_fork, // what a stranger's build leaves behind serves no later run
         .java_version = config->java.version,
         .java_args = config->java.args,
+        .java = testbed->wanted->java,
+        .tool = testbed->wanted->recipe->has_wrapper ? NULL : testbed->wanted->recipe->tool,
         .build = config->build,
+        .wish = testbed->wanted->wish,
         .build_seconds = config->limits.build,
         .jars = config->jar,
         .workdir = config->workdir,
@@ -160,6 +159,10 @@ static bool read_build(Testbed *testbed, const char *name, Build *build, GError 
     GBytes *list = build->tree->benchmark_list;
     if (!(build->cases = benchlist_parse(g_bytes_get_data(list, NULL), g_bytes_get_size(list), err)))
         g_prefix_error(err, "the benchmark list of %s: ", name);
+    for (guint i = 0; build->cases && build->tree->java && i < build->cases->len; i++) {
+        BenchCase *bench = build->cases->pdata[i];
+        bench->jvm = bench->jvm ? bench->jvm : g_strdup(build->tree->java);
+    }
     return build->cases;
 }
 
@@ -187,8 +190,36 @@ static void note_reuse(const Testbed *testbed) {
                            g_array_index(testbed->data, DataSource, i).name);
 }
 
+static void note_builds(const Testbed *testbed) {
+    const Tree *base = testbed->builds[ARM_BASE].tree, *head = testbed->builds[ARM_HEAD].tree;
+    g_autofree char *lent = wanted_list_paths(base->lent), *refused = wanted_list_paths(base->refused);
+    g_autofree char *others = wanted_list_paths(head->recipe->left_out),
+                    *built = wanted_list_paths(head->recipe->modules);
+    if (*lent)
+        control_remark(testbed->control, REMARK_NOTE,
+                       "Head adds or changes benchmarks, so base was built with head's %s, and both sides run the same "
+                       "ones. A difference between each side's own benchmarks may come from those edits.",
+                       lent);
+    if (*refused)
+        control_remark(testbed->control, REMARK_WARNING,
+                       "Base does not build with head's %s, so each side runs its own version, if it has one.",
+                       refused);
+    if (*others)
+        control_remark(testbed->control, REMARK_WARNING,
+                       "The benchmarks in %s are left out, since they belong to another build than those in %s; choose "
+                       "them alone with --bench.",
+                       others, built);
+    for (char **warning = head->warnings; *warning; warning++)
+        control_remark(testbed->control, REMARK_WARNING, "%s", *warning);
+    if (base->java)
+        control_remark(testbed->control, REMARK_NOTE,
+                       "The two builds name different JDKs, and each side runs on its own.");
+}
+
 bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
-    if (!workspace_build(testbed->workspace, err))
+    g_autofree char *jdk = g_strdup(workspace_facts(testbed->workspace)->jdk);
+    if (!workspace_build(testbed->workspace, err) ||
+        (!g_str_equal(jdk, workspace_facts(testbed->workspace)->jdk) && !record_host(testbed, store, err)))
         return false;
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
         Build *build = &testbed->builds[side];
@@ -197,6 +228,7 @@ bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
             return false;
     }
     note_reuse(testbed);
+    note_builds(testbed);
     memory_save(testbed->request->repo, testbed->builds[ARM_HEAD].tree);
     return fetch_code(testbed, store, err);
 }

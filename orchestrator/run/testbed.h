@@ -2,7 +2,7 @@
 #pragma once
 
 #include "orchestrator/run/control.h"
-#include "orchestrator/run/request.h"
+#include "orchestrator/run/wanted.h"
 #include "remote/classes/classes.h"
 #include "remote/workspace/fork.h"
 
@@ -17,6 +17,7 @@ typedef struct {
     const Request *request; // borrowed, like the next
     Control *control;
 
+    Wanted *wanted;
     Lease *lease; // NULL unless the target is rented
     Pack *pack;
     Host *host;

@@ -1,10 +1,11 @@
 #include "orchestrator/store/record.h"
 
 json_t *saved_options_to_json(const SavedOptions *o) {
-    return json_pack("{s:o, s:o, s:b, s:i, s:i, s:f, s:f, s:f, s:b, s:b, s:b, s:b}", "tier", json_text(o->tier),
+    return json_pack("{s:o, s:o, s:b, s:i, s:i, s:f, s:f, s:f, s:b, s:b, s:b, s:b, s:b}", "tier", json_text(o->tier),
                      "bench", json_text(o->bench), "flagged", o->flagged, "shard", o->shard, "shards", o->shards,
                      "max_time", o->max_time, "max_cost", o->max_cost, "triage_time", o->triage_time, "dirty", o->dirty,
-                     "no_post", o->no_post, "no_prove", o->no_prove, "always_measure", o->always_measure);
+                     "no_post", o->no_post, "no_prove", o->no_prove, "always_measure", o->always_measure, "affected",
+                     o->affected);
 }
 
 SavedOptions saved_options_from_json(const json_t *object) {
@@ -16,6 +17,7 @@ SavedOptions saved_options_from_json(const json_t *object) {
                           .max_cost = json_number_value(json_object_get(object, "max_cost")),
                           .triage_time = json_number_value(json_object_get(object, "triage_time")),
                           .flagged = json_get_flag(object, "flagged"),
+                          .affected = json_get_flag(object, "affected"),
                           .dirty = json_get_flag(object, "dirty"),
                           .no_post = json_get_flag(object, "no_post"),
                           .no_prove = json_get_flag(object, "no_prove"),

@@ -8,7 +8,7 @@ typedef struct {
     const char *tier, *bench;
     int shard, shards;
     double max_time, max_cost, triage_time;
-    bool flagged, dirty, no_post, no_prove, always_measure;
+    bool flagged, affected, dirty, no_post, no_prove, always_measure;
 } SavedOptions;
 
 json_t *saved_options_to_json(const SavedOptions *options);

@@ -1,6 +1,9 @@
 #include "remote/classes/entries.h"
 
+#include "analysis/bytecode/names.h"
 #include "remote/classes/jars.h"
+
+#include <string.h>
 
 static GHashTable *read_entries(Host *host, const GPtrArray *wanted, GError **err) {
     g_autoptr(GHashTable) entries = entries_new();
@@ -51,4 +54,18 @@ GHashTable *classes_read_differences(HostJars *jars, HostJars *other, unsigned r
         if (may_matter(path) && !g_hash_table_contains(other->path->entries, path))
             g_hash_table_insert(entries, g_strdup(path), NULL);
     return entries;
+}
+
+GHashTable *classes_read_own(HostJars *jars, const CodeDiff *code, GError **err) {
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, jars->path->entries);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+        JarEntry *entry = jar_path_is_class(path) ? classpath_find(jars->path, path, code_release(code)) : NULL;
+        g_autofree char *class = entry ? g_strndup(path, strlen(path) - strlen(".class")) : NULL;
+        g_autofree char *name = class ? name_dotted(class) : NULL;
+        if (name && code_origin(code, name) == CODE_PROJECT)
+            g_ptr_array_add(wanted, entry);
+    }
+    return read_entries(jars->host, wanted, err);
 }

@@ -9,3 +9,6 @@ GHashTable *classes_read_kin(HostJars *jars, GHashTable *like, unsigned release,
 
 // What `other` has in place of the entries of `jars`, build stamps aside.
 GHashTable *classes_read_differences(HostJars *jars, HostJars *other, unsigned release, GError **err);
+
+// The classes that are the project's own, by the diff whose head these jars are.
+GHashTable *classes_read_own(HostJars *jars, const CodeDiff *code, GError **err);

@@ -108,7 +108,7 @@ static bool mentions_lfs(Repo *repo, const git_tree *tree) {
 static bool add_file(const Walk *walk, const char *path, const git_tree_entry *item, GError **err) {
     const git_oid *id = git_tree_entry_id(item);
     if (!git_odb_exists(walk->repo->odb, id)) {
-        repo_set_incomplete(err, walk->commit, path);
+        repo_set_incomplete(walk->repo, walk->commit, path, err);
         return false;
     }
     g_array_append_vals(walk->contents->objects, id, 1);
@@ -120,7 +120,7 @@ static bool add_file(const Walk *walk, const char *path, const git_tree_entry *i
 static bool add_tree(Walk walk, const char *folder, const git_oid *id, GError **err) {
     g_autoptr(git_tree) tree = NULL;
     if (git_tree_lookup(&tree, walk.repo->git, id) < 0) {
-        repo_set_incomplete(err, walk.commit, *folder ? folder : "the top folder");
+        repo_set_incomplete(walk.repo, walk.commit, *folder ? folder : "the top folder", err);
         return false;
     }
     g_array_append_vals(walk.contents->objects, id, 1);

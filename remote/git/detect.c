@@ -1,199 +1,194 @@
-// The build command of an ordinary Maven or Gradle project, from a commit's files.
-#include "remote/git/contents.h"
-#include "remote/git/objects.h"
-#include "remote/host/host.h"
+#include "analysis/model/source_diff.h"
+#include "analysis/text/pattern.h"
+#include "remote/error.h"
+#include "remote/git/project.h"
 
 #include <string.h>
 
-// Checks and documents cost time, can fail on an older commit, and change no class.
-#define MAVEN_OPTIONS                                                                                                  \
-    "-B -q -DskipTests -Dmaven.javadoc.skip -Dgpg.skip -Dcheckstyle.skip -Dspotless.check.skip -Drat.skip"
-#define COPY_DEPENDENCIES "dependency:copy-dependencies"
-
-typedef struct {
-    Repo *repo;
-    const GPtrArray *files;
-} Project;
-
-static const Entry *find_file(const Project *project, const char *folder, const char *name) {
-    g_autofree char *path = g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
-    for (guint i = 0; i < project->files->len; i++)
-        if (g_str_equal(((const Entry *)project->files->pdata[i])->path, path))
-            return project->files->pdata[i];
-    return NULL;
+void recipe_free(Recipe *recipe) {
+    g_free(recipe->command);
+    g_free(recipe->tool);
+    g_free(recipe->folder);
+    g_strfreev(recipe->parts);
+    g_strfreev(recipe->modules);
+    g_strfreev(recipe->left_out);
+    g_free(recipe);
 }
 
-// The nearest folder above `folder` that has such a file, or NULL.
-static char *folder_above(const Project *project, const char *folder, const char *name) {
-    if (g_str_equal(folder, "."))
-        return NULL;
-    g_autofree char *parent = g_path_get_dirname(folder);
-    return find_file(project, parent, name) ? g_steal_pointer(&parent) : folder_above(project, parent, name);
+Recipe *recipe_of_command(const char *command) {
+    g_autofree char *program = pattern_group(PATTERN("(?:^|[;&|])\\s*(mvn|gradle)\\s"), command);
+    const char *tool = !program ? "" : g_str_equal(program, "mvn") ? "maven" : "gradle";
+    Recipe *recipe = g_new(Recipe, 1);
+    *recipe = (Recipe){g_strdup(command), g_strdup(tool),    g_strdup("."),   .parts = g_new0(char *, 1),
+                       g_new0(char *, 1), g_new0(char *, 1), .java = ANY_JAVA};
+    return recipe;
 }
 
-static const char *relative_to(const char *path, const char *folder) {
-    return g_str_equal(folder, ".") ? path : path + strlen(folder) + 1;
+// The folder up to and with "src/SET/", or failing that the file's own.
+static char *source_set_of(const char *path) {
+    char *set = pattern_group(PATTERN("^((?:.*?/)??src/[^/]+/)"), path);
+    return set ? set : g_path_get_dirname(path);
 }
 
-static char *quote(const char *word) {
-    return host_shell_line((const char *[]){word, NULL});
-}
-
-// "cd FOLDER && ./wrapper", as far as that is needed.
-static void append_tool(GString *command, const Project *project, const char *folder, const char *wrapper_name,
-                        const char *tool) {
-    g_autofree char *quoted = quote(folder);
-    if (!g_str_equal(folder, "."))
-        g_string_append_printf(command, "cd %s && ", quoted);
-    const Entry *wrapper = find_file(project, folder, wrapper_name);
-    g_string_append(command, !wrapper ? "" : wrapper->executable ? "./" : "sh ");
-    g_string_append(command, wrapper ? wrapper_name : tool);
-}
-
-// Without its comments, and the dependencies that it only gives versions to.
-static char *read_pom(const Project *project, const Entry *pom) {
-    g_autofree char *text = repo_entry_text(project->repo, pom);
-    g_autoptr(GRegex) idle =
-        g_regex_new("<!--.*?-->|<dependencyManagement>.*?</dependencyManagement>", G_REGEX_DOTALL, 0, NULL);
-    char *rest = g_regex_replace_literal(idle, text, -1, 0, "", 0, NULL);
-    return rest ? rest : g_steal_pointer(&text);
-}
-
-// Whether the POM in `parent` has that module. If a profile adds it, so does `profiles`.
-static bool lists_module(const Project *project, const char *parent, const char *module, GString *profiles) {
-    g_autofree char *pom = read_pom(project, find_file(project, parent, "pom.xml"));
-    g_autofree char *name = g_regex_escape_string(relative_to(module, parent), -1);
-    g_autofree char *pattern = g_strdup_printf("<module>\\s*(\\./)?%s/?\\s*</module>", name);
-    g_autoptr(GRegex) listing = g_regex_new(pattern, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int at = 0;
-    if (!listing || !g_regex_match(listing, pom, 0, &match) || !g_match_info_fetch_pos(match, 0, &at, NULL))
-        return false;
-    const char *profile = g_strrstr_len(pom, at, "<profile>");
-    const char *end = profile ? strstr(profile, "</profile>") : NULL;
-    const char *id = end && end > pom + at ? g_strstr_len(profile, end - profile, "<id>") : NULL;
-    if (id) {
-        id += strlen("<id>");
-        g_autofree char *word = g_strstrip(g_strndup(id, strcspn(id, "<")));
-        g_autofree char *quoted = quote(word);
-        g_string_append_printf(profiles, " -P%s", quoted);
-    }
-    return true;
-}
-
-// The top of the chain of POMs that list one another down to `module`.
-static char *reactor_of(const Project *project, const char *module, GString *profiles) {
-    for (char *above = folder_above(project, module, "pom.xml"); above;) {
-        g_autofree char *parent = above;
-        if (lists_module(project, parent, module, profiles))
-            return reactor_of(project, parent, profiles);
-        above = folder_above(project, parent, "pom.xml");
-    }
-    return g_strdup(module);
-}
-
-// `sources` is a folder of the module, with a final slash.
-static bool has_benchmarks(const Project *project, const char *module, const char *sources) {
-    g_autofree char *folder = g_str_equal(module, ".") ? g_strdup(sources) : g_strconcat(module, "/", sources, NULL);
-    for (guint i = 0; i < project->files->len; i++) {
-        const Entry *file = project->files->pdata[i];
-        g_autofree char *text = g_str_has_prefix(file->path, folder) ? repo_entry_text(project->repo, file) : NULL;
-        if (text && strstr(text, "@Benchmark"))
-            return true;
-    }
-    return false;
-}
-
-// A module that shades no jar has its dependencies copied beside its own, and benchmarks among its tests get a jar.
-static const char *maven_goals(const Project *project, const char *module) {
-    g_autofree char *pom = read_pom(project, find_file(project, module, "pom.xml"));
-    if (has_benchmarks(project, module, "src/test/") && !has_benchmarks(project, module, "src/main/"))
-        return "package jar:test-jar " COPY_DEPENDENCIES;
-    return strstr(pom, "maven-shade-plugin") ? "package" : "package " COPY_DEPENDENCIES;
-}
-
-static char *maven_command(const Project *project, const char *module) {
-    g_autoptr(GString) profiles = g_string_new(NULL);
-    g_autofree char *reactor = reactor_of(project, module, profiles);
-    // Benchmarks outside the project's reactor depend on its installed jars.
-    g_autofree char *library = folder_above(project, reactor, "pom.xml");
-    GString *command = g_string_new(NULL);
-    append_tool(command, project, library ? library : reactor, "mvnw", "mvn");
-    if (library) {
-        g_autofree char *pom = quote(relative_to(reactor, library));
-        g_string_append(command, " " MAVEN_OPTIONS " install && ");
-        g_string_append(command, find_file(project, library, "mvnw") ? "sh mvnw" : "mvn");
-        g_string_append_printf(command, " -f %s", pom);
-    }
-    g_string_append_printf(command, " " MAVEN_OPTIONS "%s", profiles->str);
-    if (!g_str_equal(module, reactor)) {
-        g_autofree char *quoted = quote(relative_to(module, reactor));
-        g_string_append_printf(command, " -pl %s -am", quoted);
-    }
-    g_string_append_printf(command, " %s", maven_goals(project, module));
-    return g_string_free(command, false);
-}
-
-static char *detect_maven(const Project *project) {
-    g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < project->files->len; i++) {
-        const Entry *file = project->files->pdata[i];
-        if (!g_str_equal(file->path, "pom.xml") && !g_str_has_suffix(file->path, "/pom.xml"))
-            continue;
-        g_autofree char *pom = read_pom(project, file);
-        if (strstr(pom, "jmh-core") || strstr(pom, "jmh-generator"))
-            g_ptr_array_add(modules, g_path_get_dirname(file->path));
-    }
-    if (modules->len <= 1)
-        return modules->len ? maven_command(project, modules->pdata[0]) : NULL;
-    const char *found = NULL;
-    guint count = 0;
-    for (guint i = 0; i < modules->len; i++)
-        if (has_benchmarks(project, modules->pdata[i], "src/") && count++ == 0)
-            found = modules->pdata[i];
-    // With several, everything is built, and `jar` chooses.
-    if (count != 1 && find_file(project, ".", "pom.xml"))
-        found = ".";
-    return found ? maven_command(project, found) : NULL;
-}
-
-static char *gradle_root(const Project *project, const char *folder) {
-    bool is_root = find_file(project, folder, "settings.gradle") || find_file(project, folder, "settings.gradle.kts");
-    bool holds_plugins = g_str_has_suffix(folder, "buildSrc") || g_str_has_suffix(folder, "build-logic");
-    if (g_str_equal(folder, ".") || (is_root && !holds_plugins))
-        return g_strdup(folder);
-    g_autofree char *parent = g_path_get_dirname(folder);
-    return gradle_root(project, parent);
-}
-
-static char *detect_gradle(const Project *project) {
-    for (guint i = 0; i < project->files->len; i++) {
-        const Entry *file = project->files->pdata[i];
-        if (!g_str_has_suffix(file->path, ".gradle") && !g_str_has_suffix(file->path, ".gradle.kts") &&
-            !g_str_has_suffix(file->path, ".versions.toml"))
-            continue;
-        g_autofree char *text = repo_entry_text(project->repo, file);
-        if (!strstr(text, "me.champeau.jmh") && !strstr(text, "me.champeau.gradle.jmh"))
-            continue;
-        g_autofree char *folder = g_path_get_dirname(file->path);
-        g_autofree char *root = gradle_root(project, folder);
-        GString *command = g_string_new(NULL);
-        append_tool(command, project, root, "gradlew", "gradle");
-        return g_string_free(g_string_append(command, " --no-daemon -q jmhJar"), false);
-    }
-    return NULL;
-}
-
-char *repo_detect_build(Repo *repo, const char *commit, GError **err) {
+// A class may inherit its benchmarks without naming JMH, so the sets that have some are gone through again.
+Declared *repo_declared(Repo *repo, const char *commit, GError **err) {
     const Contents *contents = repo_contents(repo, commit, err);
     if (!contents)
         return NULL;
-    Project project = {repo, contents->files};
-    char *command = detect_maven(&project);
-    if (!command && !(command = detect_gradle(&project)))
-        g_set_error(
-            err, REMOTE_ERROR, REMOTE_ERROR_JAR,
-            "commit %.10s has no pom.xml that uses jmh-core, and no Gradle build with the me.champeau.jmh plugin",
-            commit);
-    return command;
+    Declared *declared = declared_new();
+    g_autoptr(Declared) nothing = declared_new();
+    g_autoptr(GHashTable) sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+    for (guint pass = 0, before = G_MAXUINT; before != g_hash_table_size(read); pass++) {
+        before = g_hash_table_size(read);
+        for (guint i = 0; i < contents->files->len; i++) {
+            Entry *file = contents->files->pdata[i];
+            if (!path_is_source(file->path) || strstr(file->path, "resources/") || g_hash_table_contains(read, file))
+                continue;
+            g_autofree char *set = source_set_of(file->path);
+            g_autofree char *text = pass == 0 || g_hash_table_contains(sets, set) ? repo_entry_text(repo, file) : NULL;
+            if (!text || !declared_concerns(pass == 0 ? nothing : declared, text))
+                continue;
+            declared_read(declared, file->path, text);
+            g_hash_table_add(read, file);
+            g_hash_table_add(sets, g_steal_pointer(&set));
+        }
+    }
+    return declared;
+}
+
+// Sources that one run of one tool builds.
+typedef struct {
+    bool maven;
+    char *root;
+    GArray *sources; // Source
+    bool only_tests;
+} Group;
+
+static void source_clear(void *data) {
+    g_free(((Source *)data)->module);
+}
+
+static void group_free(void *data) {
+    Group *group = data;
+    g_free(group->root);
+    g_array_unref(group->sources);
+    g_free(group);
+}
+
+// The nearer build file decides. Where a folder has both, Maven must be seen to know of JMH.
+static char *module_of(const Project *project, const char *path, bool *maven) {
+    g_autofree char *pom = project_folder_above(project, path, POM_FILES);
+    g_autofree char *gradle = project_folder_above(project, path, GRADLE_FILES);
+    if (!gradle)
+        gradle = project_folder_above(project, path, GRADLE_SETTINGS);
+    g_autofree char *text = pom && gradle && g_str_equal(pom, gradle) ? project_text(project, pom, "pom.xml") : NULL;
+    *maven = text ? strstr(text, "jmh") != NULL
+                  : pom && (!gradle || strlen(path_within(path, pom)) < strlen(path_within(path, gradle)));
+    return *maven ? g_steal_pointer(&pom) : g_steal_pointer(&gradle);
+}
+
+static void add_source(const Project *project, GPtrArray *groups, GHashTable *roots, const char *path) {
+    bool maven = false;
+    Source source = {path, module_of(project, path, &maven)};
+    if (!source.module)
+        return;
+    if (!g_hash_table_contains(roots, source.module))
+        g_hash_table_insert(roots, g_strdup(source.module), (maven ? maven_root : gradle_root)(project, source.module));
+    const char *root = g_hash_table_lookup(roots, source.module);
+    Group *group = NULL;
+    for (guint i = 0; i < groups->len && !group; i++)
+        if (((Group *)groups->pdata[i])->maven == maven && g_str_equal(((Group *)groups->pdata[i])->root, root))
+            group = groups->pdata[i];
+    if (!group) {
+        group = g_new(Group, 1);
+        *group = (Group){maven, g_strdup(root), g_array_new(false, false, sizeof(Source)), true};
+        g_array_set_clear_func(group->sources, source_clear);
+        g_ptr_array_add(groups, group);
+    }
+    group->only_tests &= g_str_has_prefix(path_within(path, source.module), "src/test/");
+    g_array_append_val(group->sources, source);
+}
+
+// Where no source is recognised, as when benchmarks are generated: the usual place in each module that names JMH.
+static GPtrArray *likely_sources(const Project *project, const char *commit) {
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *files = repo_contents(project->repo, commit, NULL)->files;
+    for (guint i = 0; i < files->len; i++) {
+        const Entry *file = files->pdata[i];
+        g_autofree char *name = g_path_get_basename(file->path), *folder = g_path_get_dirname(file->path);
+        bool maven = g_strv_contains(POM_FILES, name);
+        g_autofree char *text =
+            maven || g_strv_contains(GRADLE_FILES, name) ? repo_entry_text(project->repo, file) : NULL;
+        g_autofree char *used =
+            text ? pattern_replace(PATTERN("(?s)<!--.*?-->|<dependencyManagement>.*?</dependencyManagement>"), text, "")
+                 : NULL;
+        if (used && pattern_matches(PATTERN("jmh-core|me\\.champeau\\.(gradle\\.)?jmh"), used))
+            g_ptr_array_add(paths, project_path(folder, maven ? "src/main/java/*" : "src/jmh/java/*"));
+    }
+    return paths;
+}
+
+static void add_modules(GPtrArray *modules, const Group *group) {
+    for (guint i = 0; i < group->sources->len; i++) {
+        const char *module = g_array_index(group->sources, Source, i).module;
+        if (!g_ptr_array_find_with_equal_func(modules, module, g_str_equal, NULL))
+            g_ptr_array_add(modules, g_strdup(module));
+    }
+}
+
+// A run has one build. That of a module which is there for benchmarks goes before one that has them among its tests.
+static Recipe *recipe_of_groups(const Project *project, const GPtrArray *groups, bool packaged) {
+    const Group *chosen = groups->pdata[0];
+    for (guint i = 1; i < groups->len && chosen->only_tests; i++)
+        chosen = ((const Group *)groups->pdata[i])->only_tests ? chosen : groups->pdata[i];
+    GPtrArray *modules = g_ptr_array_new(), *others = g_ptr_array_new();
+    for (guint i = 0; i < groups->len; i++)
+        add_modules(groups->pdata[i] == chosen ? modules : others, groups->pdata[i]);
+    g_ptr_array_add(modules, NULL);
+    g_ptr_array_add(others, NULL);
+    Recipe *recipe = g_new0(Recipe, 1);
+    recipe->modules = (GStrv)g_ptr_array_free(modules, false);
+    recipe->left_out = (GStrv)g_ptr_array_free(others, false);
+    (chosen->maven ? maven_detect : gradle_detect)(project, chosen->sources, packaged, recipe);
+    return recipe;
+}
+
+Recipe *repo_detect_build(Repo *repo, const char *commit, const BuildWish *wish, GError **err) {
+    g_autoptr(Project) project = project_open(repo, commit, wish, err);
+    if (!project)
+        return NULL;
+    bool declared = wish->sources && wish->sources->len > 0;
+    g_autoptr(GPtrArray) likely = declared ? NULL : likely_sources(project, commit);
+    const GPtrArray *paths = declared ? wish->sources : likely;
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(group_free);
+    g_autoptr(GHashTable) roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < paths->len; i++)
+        add_source(project, groups, roots, paths->pdata[i]);
+    if (groups->len > 0)
+        return recipe_of_groups(project, groups, wish->packaged);
+    if (declared)
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR,
+                    "in commit %.10s, no pom.xml or Gradle build file lies above %s", commit,
+                    (const char *)paths->pdata[0]);
+    else
+        g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR,
+                    "commit %.10s has no source with a JMH benchmark, and no pom.xml or Gradle build that uses JMH",
+                    commit);
+    return NULL;
+}
+
+Recipe *repo_detect_whole_build(Repo *repo, const char *commit, bool packaged, GError **err) {
+    g_autoptr(Declared) declared = repo_declared(repo, commit, err);
+    if (!declared)
+        return NULL;
+    const GPtrArray *cases = declared_cases(declared);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    const GPtrArray *last = NULL;
+    for (guint i = 0; i < cases->len; i++) {
+        const GPtrArray *files = declared_files(declared, ((const BenchCase *)cases->pdata[i])->benchmark->name);
+        if (files != last)
+            g_ptr_array_extend(sources, (GPtrArray *)(last = files), NULL, NULL);
+    }
+    return repo_detect_build(repo, commit, &(BuildWish){commit, sources, .packaged = packaged}, err);
 }

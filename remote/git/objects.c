@@ -23,15 +23,29 @@ git_tree *repo_tree(Repo *repo, const char *commit, GError **err) {
     g_autoptr(git_commit) found = repo_commit(repo, commit, err);
     git_tree *tree = NULL;
     if (found && git_commit_tree(&tree, found) < 0)
-        repo_set_incomplete(err, commit, "the top folder");
+        repo_set_incomplete(repo, commit, "the top folder", err);
     return tree;
 }
 
-void repo_set_incomplete(GError **err, const char *commit, const char *path) {
+static int stop_at_first(G_GNUC_UNUSED const git_config_entry *entry, G_GNUC_UNUSED void *data) {
+    return 1;
+}
+
+bool repo_is_partial(Repo *repo) {
+    git_config *settings = NULL;
+    bool partial = git_repository_config(&settings, repo->git) == 0 &&
+                   git_config_foreach_match(settings, "^(remote\\..*\\.promisor|extensions\\.partialclone)$",
+                                            stop_at_first, NULL) > 0;
+    git_config_free(settings);
+    return partial;
+}
+
+void repo_set_incomplete(Repo *repo, const char *commit, const char *path, GError **err) {
+    g_autofree char *cure =
+        repo_is_partial(repo) ? g_strdup_printf("git archive %s >/dev/null", commit) : g_strdup("git fetch --refetch");
     g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_MISSING_COMMIT,
-                "this partial clone lacks files of commit %.10s, such as %s; run `git archive %s >/dev/null` to fetch "
-                "them",
-                commit, path, commit);
+                "this %sclone lacks files of commit %.10s, such as %s; run `%s` to fetch them",
+                repo_is_partial(repo) ? "partial " : "", commit, path, cure);
 }
 
 char *oid_text(const git_oid *id) {

@@ -41,8 +41,10 @@ git_tree *repo_tree(Repo *repo, const char *commit, GError **err);
 // or in `hidden`, which may be NULL. Returns the git_oid that it added.
 GArray *repo_add_ancestors(Repo *repo, const git_oid *tip, GHashTable *hidden, GHashTable *found);
 
-// Reports that a partial clone lacks the commit's files, and how to get them.
-void repo_set_incomplete(GError **err, const char *commit, const char *path);
+bool repo_is_partial(Repo *repo);
+
+// Reports that the clone lacks the commit's files, and how to get them.
+void repo_set_incomplete(Repo *repo, const char *commit, const char *path, GError **err);
 
 char *oid_text(const git_oid *id);
 

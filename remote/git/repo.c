@@ -70,16 +70,9 @@ const char *repo_root(const Repo *repo) {
     return repo->root;
 }
 
-static int stop_at_first(G_GNUC_UNUSED const git_config_entry *entry, G_GNUC_UNUSED void *data) {
-    return 1;
-}
-
 char *repo_describe_clone(Repo *repo) {
-    git_config *settings = NULL;
-    bool partial = git_repository_config(&settings, repo->git) == 0 &&
-                   git_config_foreach_match(settings, "^remote\\..*\\.promisor$", stop_at_first, NULL) > 0;
-    git_config_free(settings);
-    const char *extent = repo->shallow ? (partial ? "shallow, partial" : "shallow") : partial ? "partial" : "complete";
+    bool partial = repo_is_partial(repo);
+    const char *extent = repo->shallow ? (partial ? "shallow, partial" : "shallow") : partial ? "partial" : "plain";
     return g_strconcat(git_repository_is_worktree(repo->git) ? "linked worktree of a " : "", extent, " clone", NULL);
 }
 
@@ -99,6 +92,10 @@ char *repo_resolve(Repo *repo, const char *ref, GError **err) {
     return NULL;
 }
 
+bool repo_ref_is_id(const char *ref, const char *commit) {
+    return strlen(ref) >= 7 && g_ascii_strncasecmp(commit, ref, strlen(ref)) == 0;
+}
+
 GBytes *repo_read_file(Repo *repo, const char *commit, const char *path, GError **err) {
     g_autoptr(git_tree) tree = repo_tree(repo, commit, err);
     g_autoptr(git_tree_entry) entry = NULL;
@@ -106,7 +103,7 @@ GBytes *repo_read_file(Repo *repo, const char *commit, const char *path, GError 
         return NULL;
     g_autoptr(git_blob) blob = NULL;
     if (git_blob_lookup(&blob, repo->git, git_tree_entry_id(entry)) < 0) {
-        repo_set_incomplete(err, commit, path);
+        repo_set_incomplete(repo, commit, path, err);
         return NULL;
     }
     return g_bytes_new(git_blob_rawcontent(blob), git_blob_rawsize(blob));

@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 // The top of the work tree.
 const char *repo_root(const Repo *repo);
 
-// Such as "complete clone", or "linked worktree of a shallow, partial clone".
+// Such as "plain clone", or "linked worktree of a shallow, partial clone".
 char *repo_describe_clone(Repo *repo);
 
 // The current branch; NULL if HEAD is detached.
@@ -32,6 +32,9 @@ char *repo_default_branch(Repo *repo);
 
 // The commit that a ref, an abbreviated id or an expression such as HEAD~2 names.
 char *repo_resolve(Repo *repo, const char *ref, GError **err);
+
+// Whether the ref, which names that commit, is its id or an abbreviation of it.
+bool repo_ref_is_id(const char *ref, const char *commit);
 
 // The tip of a pull request's base branch: as upstream or origin has it, else the local one. Another remote may be a
 // stranger's fork, so it comes last.
@@ -67,7 +70,3 @@ json_t *repo_changes(Repo *repo, const char *base, const char *head, GError **er
 
 // The path of a symbolic link that `head` has and `base` does not, or not with that target; NULL if there is none.
 char *repo_new_link(Repo *repo, const char *base, const char *head);
-
-// The shell command that builds the commit's benchmarks with Maven or Gradle. Fails with REMOTE_ERROR_JAR if the
-// commit has no JMH project that can be recognised.
-char *repo_detect_build(Repo *repo, const char *commit, GError **err);

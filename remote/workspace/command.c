@@ -1,9 +1,11 @@
 #include "remote/workspace/command.h"
 
 #include "remote/secrets.h"
+#include "remote/workspace/fork_files.h"
 #include "remote/workspace/profiler.h"
 #include "remote/workspace/state.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -60,8 +62,37 @@ static void add_jvm_args(GStrvBuilder *words, const ForkSpec *fork, const GPtrAr
         g_strv_builder_add_many(words, "-jvmArgsAppend", "-Djmhwhy", NULL);
 }
 
+// ";NAME=VALUE" for each, with the value encoded as in a URL.
+static char *encoded_params(const ForkSpec *fork) {
+    GString *text = g_string_new(NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach(command_benchmark(fork)->params, name, value) {
+        g_string_append_printf(text, ";%s=", name);
+        g_string_append_uri_escaped(text, json_string_value(value), NULL, false);
+    }
+    return g_string_free(text, false);
+}
+
+bool command_has_long_name(const ForkSpec *fork) {
+    g_autofree char *params = encoded_params(fork);
+    g_autofree char *name = g_uri_escape_string(command_benchmark(fork)->name, NULL, false);
+    return strlen(name) + strlen("-SingleShotTime") + strlen(params) > NAME_MAX;
+}
+
+static void add_own_profiler(GStrvBuilder *words, const ForkSpec *fork, const CommandPaths *paths) {
+    gint64 nanoseconds = profiler_asked_interval(fork);
+    g_autofree char *interval = nanoseconds ? g_strdup_printf(",interval=%" G_GINT64_FORMAT, nanoseconds) : NULL;
+    g_autofree char *params = encoded_params(fork);
+    add_option(words, "-prof",
+               "jmhwhy.Profiler:%s;%s/profile/" WANTED_PROFILE "/collapsed-%s.csv;event=%s%s,threads,ann%s",
+               paths->profiler, paths->output, fork->event, fork->event, interval ? interval : "", params);
+}
+
 static void add_profilers(GStrvBuilder *words, const ForkSpec *fork, const CommandPaths *paths) {
-    if (fork->event) {
+    if (fork->event && paths->own_profiler) {
+        add_own_profiler(words, fork, paths);
+    } else if (fork->event) {
         gint64 nanoseconds = profiler_asked_interval(fork);
         g_autofree char *interval = nanoseconds ? g_strdup_printf(";interval=%" G_GINT64_FORMAT, nanoseconds) : NULL;
         add_option(words, "-prof", "async:libPath=%s;output=collapsed;dir=%s/profile;event=%s%s;threads=true;ann=true",
@@ -73,8 +104,8 @@ static void add_profilers(GStrvBuilder *words, const ForkSpec *fork, const Comma
 
 GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const CommandPaths *paths) {
     const Benchmark *benchmark = command_benchmark(fork);
-    g_autofree char *class_path =
-        g_strjoinv(":", fork->class_path ? (char **)fork->class_path : fork->tree->class_path);
+    g_autofree char *jars = g_strjoinv(":", fork->class_path ? (char **)fork->class_path : fork->tree->class_path);
+    g_autofree char *class_path = g_strjoin(":", jars, paths->own_profiler, NULL);
     g_autofree char *lock = g_strconcat("-Djava.io.tmpdir=", paths->lock_folder, NULL);
     g_autofree char *name = g_regex_escape_string(benchmark->name, -1);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -94,6 +125,11 @@ GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const C
         add_option(words, "-t", "max");
     else if (fork->threads > 0)
         add_option(words, "-t", "%d", fork->threads);
+    // JMH interrupts an iteration, with its set-up and tear-down, at its own timeout.
+    if (fork->deadline > fork->bench->timeout_seconds && fork->bench->timeout_seconds >= JMH_TIMEOUT_SECONDS)
+        add_option(words, "-to", "%.0fs", ceil(fork->deadline));
+    if (fork->bench->jvm)
+        add_option(words, "-jvm", "%s", fork->bench->jvm);
     add_jvm_args(words, fork, java_args, paths->heap_dump);
     add_profilers(words, fork, paths);
     return g_strv_builder_end(words);

@@ -1,6 +1,7 @@
 #include "remote/workspace/experiment.h"
 
 #include "analysis/text/text.h"
+#include "remote/workspace/build.h"
 #include "remote/workspace/data.h"
 #include "remote/workspace/entries.h"
 #include "remote/workspace/job.h"
@@ -77,7 +78,7 @@ static TreeState *copy_named(Workspace *workspace, const char *name, const Tree 
     state->tree = (Tree){.name = g_strdup(name),
                          .commit = g_strdup(head->commit),
                          .path = g_build_filename(state->slot, "src", NULL),
-                         .build = g_strdup(head->build),
+                         .workdir = g_strdup(head->workdir),
                          .class_path = g_strdupv(head->class_path)};
     g_ptr_array_add(workspace->trees, state);
     return state;
@@ -87,15 +88,6 @@ static bool copy_head(Workspace *workspace, TreeState *copy, const Tree *head, G
     *copy = (TreeState){copy->tree, .slot = copy->slot};
     return copy->saved = run_job(workspace, WORDS("copy_tree", ((const TreeState *)head)->slot, copy->slot),
                                  "copying head's tree", err);
-}
-
-static bool write_files(Workspace *workspace, const TreeState *state, GHashTable *files, GError **err) {
-    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(files, NULL);
-    g_auto(GStrv) argv = words_join(WORDS("write_files", state->slot), paths);
-    g_autoptr(GBytes) input = entries_pack(files);
-    g_autoptr(GBytes) output = script_call(workspace, (HostCommand){.argv = (const char *const *)argv, .input = input},
-                                           REMOTE_ERROR_COMMAND, err);
-    return output;
 }
 
 static GStrv class_path_in(const Tree *copy, const Tree *head) {
@@ -114,12 +106,12 @@ bool workspace_rebuild(Workspace *workspace, const Tree *head, GHashTable *files
     double seconds = workspace_build_seconds(workspace);
     g_autofree char *job = job_name(workspace, "build"), *repository = heads_maven_repository(workspace);
     g_auto(JobEnd) end = {0};
-    if ((!state->saved && !copy_head(workspace, state, head, err)) || !write_files(workspace, state, files, err) ||
-        !job_start(workspace, job, seconds,
-                   WORDS("build", state->slot, head->name, workspace->java_home, repository, head->build), NULL, err) ||
+    if ((!state->saved && !copy_head(workspace, state, head, err)) ||
+        !build_write_files(workspace, state, files, err) ||
+        !build_start(workspace, job, head, state->slot, repository, err) ||
         !job_await(workspace, job, seconds, &end, err))
         return false;
-    job_save_log(workspace, "build", REBUILT, head->build, &end);
+    job_save_log(workspace, "build", REBUILT, head->recipe->command, &end);
     *class_path = end.code == 0 ? class_path_in(&state->tree, head) : NULL;
     *log = g_steal_pointer(&end.log);
     return script_do(workspace, WORDS("sweep", "build-"), REMOTE_ERROR_COMMAND, err); // the build tool's daemons

@@ -26,7 +26,9 @@ static bool run_once(Workspace *workspace, ForkOutcome *fork, GError **err) {
     g_autofree char *folder = workspace_workdir(workspace, spec->tree);
     // The same path for every fork, or the two sides' JVM options would differ.
     fork->heap_dump = g_build_filename(workspace->run, "heap.hprof", NULL);
-    CommandPaths paths = {workspace->java, output, workspace->temp, workspace->profiler, fork->heap_dump};
+    CommandPaths paths = {
+        workspace->java, output, workspace->temp, workspace->profiler, spec->event ? workspace->own_profiler : NULL,
+        fork->heap_dump};
     g_auto(GStrv) command = command_for_fork(spec, workspace->options.java_args, &paths);
     fork->command = command_line_in(folder, command);
     fork->started = (double)g_get_real_time() / G_USEC_PER_SEC;
@@ -106,10 +108,21 @@ static char *judge(const ForkOutcome *fork, GError **err) {
     return g_steal_pointer(&result);
 }
 
+// Once one fork has needed our own way to the profiler, all take it.
+static bool run_profiled(Workspace *workspace, ForkOutcome *fork, GError **err) {
+    const ForkSpec *spec = fork->spec;
+    if (!profiler_real_interval(workspace, spec, &fork->interval, err) ||
+        (command_has_long_name(spec) && !profiler_use_own(workspace, spec->tree, err)) ||
+        !run_when_free(workspace, fork, err))
+        return false;
+    bool old_jmh =
+        fork->end.code != 0 && !workspace->own_profiler && strstr(fork->end.log, "ClassNotFoundException: async");
+    return !old_jmh || (profiler_use_own(workspace, spec->tree, err) && run_when_free(workspace, fork, err));
+}
+
 bool workspace_fork(Workspace *workspace, const ForkSpec *fork, GError **err) {
     g_auto(ForkOutcome) outcome = {.spec = fork};
-    if ((fork->event && !profiler_real_interval(workspace, fork, &outcome.interval, err)) ||
-        !run_when_free(workspace, &outcome, err))
+    if (!(fork->event ? run_profiled : run_when_free)(workspace, &outcome, err))
         return false;
     g_autofree char *result = judge(&outcome, err);
     if (result)

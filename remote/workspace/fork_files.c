@@ -30,9 +30,7 @@ static bool refuse(const char *what, GError **err) {
     return false;
 }
 
-// JMH names the folder after the parameters, which newer versions encode as in a URL. Only those with a comma can
-// have run with other values.
-static bool is_of_benchmark(const char *path, const Benchmark *benchmark) {
+static bool is_in_name(const char *path, const Benchmark *benchmark) {
     g_autofree char *decoded = g_uri_unescape_string(path, NULL);
     g_autofree char *folder = g_strdelimit(g_strdup(decoded ? decoded : path), "+", ' ');
     const char *name;
@@ -44,6 +42,15 @@ static bool is_of_benchmark(const char *path, const Benchmark *benchmark) {
             return false;
     }
     return true;
+}
+
+// JMH names the folder after the parameters. Newer versions encode them as in a URL, and the newest then write `_` for
+// `%`. Only those with a comma can have run with other values.
+static bool is_of_benchmark(const char *path, const Benchmark *benchmark) {
+    if (g_str_has_prefix(path, "./profile/" WANTED_PROFILE "/"))
+        return true;
+    g_autofree char *encoded = pattern_replace(PATTERN("(?-i)_(?=[2-9A-F][0-9A-F])"), path, "%");
+    return is_in_name(path, benchmark) || is_in_name(encoded, benchmark);
 }
 
 static bool take_file(struct archive *tar, const char *path, size_t size, const Benchmark *benchmark, ForkFiles *files,

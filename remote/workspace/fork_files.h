@@ -4,6 +4,9 @@
 
 #include "analysis/model/benchmark.h"
 
+// The folder of a profile that is known to be of the wanted parameters.
+#define WANTED_PROFILE "wanted"
+
 typedef struct {
     char *record, *log, *result; // valid UTF-8; empty if there was no such file
     GBytes *profile;             // the collapsed stacks, compressed with zstd; NULL if there were none

@@ -3,12 +3,13 @@
 #include "analysis/text/pattern.h"
 #include "analysis/text/plain.h"
 #include "analysis/text/quantity.h"
+#include "analysis/text/text.h"
 #include "remote/secrets.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { QUOTED_LINES = 8, QUOTED_WIDTH = 300, TIMED_OUT = 124, KILLED = 137 };
+enum { QUOTED_LINES = 8, QUOTED_WIDTH = 300, TIMED_OUT = 124, KILLED = 137, LONGEST_WATCH_SECONDS = 30 };
 
 void job_end_clear(JobEnd *end) {
     g_clear_pointer(&end->log, g_free);
@@ -74,6 +75,21 @@ bool job_await(Workspace *workspace, const char *name, double seconds, JobEnd *e
         *gap = '\0';
     job_read_record(text, seconds, end);
     return true;
+}
+
+bool job_watch(Workspace *workspace, const char *name, const char *what, GError **err) {
+    gint64 began = g_get_monotonic_time();
+    for (int pause = 2;; pause = MIN(2 * pause, LONGEST_WATCH_SECONDS)) {
+        g_autofree char *seconds = g_strdup_printf("%d", pause);
+        g_autofree char *reply = script_ask(workspace, WORDS("watch_job", name, seconds), REMOTE_ERROR_COMMAND, err);
+        g_autofree char *line = reply ? reply_value(reply, "line") : NULL;
+        if (!line)
+            return reply;
+        g_autofree char *hidden = secrets_hide(line), *plain = g_strstrip(plain_text(text_drop_escapes(hidden)));
+        g_autofree char *start = g_utf8_substring(plain, 0, MIN(g_utf8_strlen(plain, -1), QUOTED_WIDTH));
+        g_autofree char *time = duration_format(round((double)(g_get_monotonic_time() - began) / G_USEC_PER_SEC));
+        supervisor_notice(workspace->host->supervisor, NOTICE_PROGRESS, "%s, after %s: %s", what, time, start);
+    }
 }
 
 char *job_transcript(const char *command, const JobEnd *end) {

@@ -31,6 +31,9 @@ bool job_start(Workspace *workspace, const char *name, double seconds, const cha
 // Waits for the end. A job that failed is no failure of this call.
 bool job_await(Workspace *workspace, const char *name, double seconds, JobEnd *end, GError **err);
 
+// Until the job has ended, tells the supervisor now and then how long it has taken, and what it last printed.
+bool job_watch(Workspace *workspace, const char *name, const char *what, GError **err);
+
 // How long to wait for a job that is killed after `seconds`.
 double job_patience(double seconds);
 

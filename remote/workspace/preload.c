@@ -35,9 +35,12 @@ static bool start_preload(Workspace *workspace, Preload *preload, const BenchCas
     g_strv_builder_add_many(builder, workspace->facts.release >= 9 ? logging[0] : NULL, NULL);
     g_strv_builder_add_many(builder, together ? own_temp : NULL, NULL);
     g_auto(GStrv) jvm_args = g_strv_builder_end(builder);
+    BenchCase patient = *bench; // its own timeout is for data that is loaded
+    patient.timeout_seconds = MAX(bench->timeout_seconds, JMH_TIMEOUT_SECONDS);
     ForkSpec fork = {.tree = tree,
                      .class_path = preload->class_path,
-                     .bench = bench,
+                     .bench = &patient,
+                     .deadline = seconds,
                      .warmup = {0, 1},
                      .measurement = {1, 1},
                      .threads = 1,
@@ -50,10 +53,10 @@ static bool start_preload(Workspace *workspace, Preload *preload, const BenchCas
 
 static bool finish_preload(Workspace *workspace, const Preload *preload, double seconds, GError **err) {
     g_auto(JobEnd) end = {0};
-    if (!job_await(workspace, preload->job, seconds, &end, err))
+    g_autofree char *what = g_strdup_printf("the pre-load of %s", preload->state->tree.name);
+    if (!job_watch(workspace, preload->job, what, err) || !job_await(workspace, preload->job, seconds, &end, err))
         return false;
     job_save_log(workspace, "preload", preload->state->tree.name, preload->command, &end);
-    g_autofree char *what = g_strdup_printf("the pre-load of %s", preload->state->tree.name);
     return preload->state->loaded = job_succeeded(&end, REMOTE_ERROR_FORK, what, err);
 }
 

@@ -8,10 +8,28 @@
 
 enum { SETUP_SECONDS = 1800 };
 
-static bool set_up_server(Workspace *workspace, const char *release, GError **err) {
+// The releases of the JDK that builds, as words.
+typedef struct {
+    char least[12], most[12], toolchain[12];
+} Releases;
+
+static Releases releases_of(const WorkspaceOptions *options) {
+    JavaNeed need = options->java.most ? options->java : ANY_JAVA;
+    if (options->java_version)
+        need.least = need.most = options->java_version;
+    Releases words;
+    g_snprintf(words.least, sizeof words.least, "%d", need.least);
+    g_snprintf(words.most, sizeof words.most, "%d", need.most);
+    g_snprintf(words.toolchain, sizeof words.toolchain, "%d", need.toolchain);
+    return words;
+}
+
+static bool set_up_server(Workspace *workspace, const Releases *java, GError **err) {
     g_autofree char *job = job_name(workspace, "setup");
     g_auto(JobEnd) end = {0};
-    if (!job_start(workspace, job, SETUP_SECONDS, WORDS("set_up_server", release), NULL, err) ||
+    const char *tool = workspace->options.tool ? workspace->options.tool : "";
+    if (!job_start(workspace, job, SETUP_SECONDS,
+                   WORDS("set_up_server", java->least, java->most, java->toolchain, tool), NULL, err) ||
         !job_await(workspace, job, SETUP_SECONDS, &end, err))
         return false;
     job_save_log(workspace, "setup", NULL, "set_up_server", &end);
@@ -43,7 +61,13 @@ static bool read_facts(Workspace *workspace, const char *reply, GError **err) {
     g_auto(GStrv) vm = jvm_identify(description, err);
     if (!vm || !jvm_check(NULL, picked_up, err))
         return false;
+    char *known[] = {workspace->java_home, workspace->java,      workspace->architecture, workspace->toolchain,
+                     workspace->kernel,    workspace->facts.cpu, workspace->facts.jdk,    workspace->facts.identity};
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        g_free(known[i]);
     workspace->java_home = fact(reply, "java_home");
+    if (!workspace->build_java_home)
+        workspace->build_java_home = g_strdup(workspace->java_home);
     workspace->java = g_strconcat(workspace->java_home, "/bin/java", NULL);
     workspace->architecture = fact(reply, "architecture");
     workspace->toolchain = fact(reply, "toolchain");
@@ -67,11 +91,19 @@ bool workspace_prepare(Workspace *workspace, GError **err) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     words_add(builder, workspace->options.java_args);
     g_auto(GStrv) options = g_strv_builder_end(builder);
-    g_autofree char *release = g_strdup_printf("%d", workspace->options.java_version);
-    if (!jvm_check(NULL, options, err) || (workspace->options.rented && !set_up_server(workspace, release, err)))
+    Releases java = releases_of(&workspace->options);
+    if (!jvm_check(NULL, options, err) || (workspace->options.rented && !set_up_server(workspace, &java, err)))
         return false;
     if (!workspace->options.rented && !learn_secrets(workspace, err))
         return false;
-    g_autofree char *reply = script_ask(workspace, WORDS("inspect", release), REMOTE_ERROR_SETUP, err);
+    const char *need = workspace->options.java_version ? "configured" : "detected";
+    g_autofree char *reply =
+        script_ask(workspace, WORDS("inspect", java.least, java.most, need), REMOTE_ERROR_SETUP, err);
+    return reply && read_facts(workspace, reply, err);
+}
+
+bool workspace_use_java(Workspace *workspace, const char *home, GError **err) {
+    g_autofree char *reply =
+        script_ask(workspace, WORDS("inspect", "0", "999", "detected", home), REMOTE_ERROR_SETUP, err);
     return reply && read_facts(workspace, reply, err);
 }

@@ -111,3 +111,15 @@ bool workspace_prepare_profiler(Workspace *workspace, GError **err) {
     gint64 interval;
     return profiler_real_interval(workspace, &(ForkSpec){.event = "cpu"}, &interval, err);
 }
+
+bool profiler_use_own(Workspace *workspace, const Tree *tree, GError **err) {
+    if (workspace->own_profiler)
+        return true;
+    const char *source = template_text("host/Profiler.java");
+    g_autofree char *class_path = g_strjoinv(":", tree->class_path);
+    g_autoptr(GBytes) input = g_bytes_new_static(source, strlen(source));
+    HostCommand command = {.argv = WORDS("prepare_own_profiler", workspace->java_home, class_path), .input = input};
+    g_autoptr(GBytes) output = script_call(workspace, command, REMOTE_ERROR_PROFILER, err);
+    workspace->own_profiler = output ? g_build_filename(workspace->run, "profiler", NULL) : NULL;
+    return output;
+}

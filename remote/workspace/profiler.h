@@ -12,3 +12,7 @@ gint64 profiler_asked_interval(const ForkSpec *fork);
 // Sets `interval` likewise, once the library is on the host. Without perf events, cpu samples come no more often than
 // the kernel's tick, whatever was asked for. Fails with REMOTE_ERROR_PROFILER.
 bool profiler_real_interval(Workspace *workspace, const ForkSpec *fork, gint64 *interval, GError **err);
+
+// From now on, forks reach the profiler through templates/host/Profiler.java, which is compiled against that tree's
+// JMH. Fails with REMOTE_ERROR_PROFILER.
+bool profiler_use_own(Workspace *workspace, const Tree *tree, GError **err);

@@ -8,7 +8,8 @@
 
 typedef struct {
     Tree tree;
-    char *slot; // its folder in the cache, named after all that its build and its data depend on
+    char *slot;             // its folder in the cache, named after all that its build and its data depend on
+    GHashTable *lent, *own; // head's files that it is to be built with, and its own in their place; or NULL
     bool placed, loaded;
     bool saved, unsaved; // for workspace_restore; neither until that was tried
 } TreeState;
@@ -33,6 +34,8 @@ struct Workspace {
 
     HostFacts facts;
     char *java_home, *java, *architecture;
+    char *build_java_home;    // the JDK that runs the build tool; its toolchain may be the one that measures
+    bool has_tools;           // what a build needs of templates/host/ is in the run's folder
     char *toolchain, *kernel; // these change when builds, or the sampling interval, might
     bool has_zstd;
 
@@ -41,6 +44,7 @@ struct Workspace {
     DataSet *data;     // one for each of options.data, from the first sync on
 
     char *profiler;      // the library's path on the host
+    char *own_profiler;  // the folder of templates/host/Profiler.java's class, once a fork has needed it
     GHashTable *answers; // a question that costs a JVM's start, to its answer as JSON
 };
 
@@ -67,3 +71,6 @@ char *workspace_workdir(const Workspace *workspace, const Tree *tree);
 
 // The longest that a build may take.
 double workspace_build_seconds(const Workspace *workspace);
+
+// Makes the JDK at `home` the one that measures. Fails as workspace_prepare does.
+bool workspace_use_java(Workspace *workspace, const char *home, GError **err);

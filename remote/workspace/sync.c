@@ -7,11 +7,18 @@
 
 enum { KNOWN_COMMITS_USED = 4, SYNC_SECONDS = 3600 };
 
-static char *slot_of(const Workspace *workspace, const Tree *tree) {
+static char *slot_of(const Workspace *workspace, const TreeState *state) {
+    const Tree *tree = &state->tree;
     const WorkspaceOptions *options = &workspace->options;
     g_autoptr(GStrvBuilder) key = g_strv_builder_new();
-    g_strv_builder_add_many(key, JMHWHY_VERSION, tree->name, tree->commit, tree->build, workspace->java_home,
-                            workspace->facts.jdk, workspace->toolchain, options->workdir ? options->workdir : "", NULL);
+    g_strv_builder_add_many(key, JMHWHY_VERSION, tree->name, tree->commit, tree->recipe->command,
+                            workspace->build_java_home, workspace->facts.jdk, workspace->toolchain,
+                            options->workdir ? options->workdir : "", NULL);
+    g_strv_builder_addv(key, (const char **)tree->recipe->parts);
+    if (state->lent) {
+        g_strv_builder_add(key, options->wish.head);
+        words_add(key, options->wish.lent);
+    }
     words_add(key, options->jars);
     for (size_t i = 0; i < options->data_count; i++) {
         g_strv_builder_add_many(key, workspace->data[i].folder, options->data[i].into, NULL);
@@ -33,12 +40,17 @@ static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeSpec *spe
     if (!repo_check_complete(repo, spec->commit, err))
         return NULL;
     const char *configured = workspace->options.build;
-    char *build = configured ? g_strdup(configured) : repo_detect_build(repo, spec->commit, err);
-    if (!build)
+    const BuildWish *wish = &workspace->options.wish;
+    Recipe *recipe = configured ? recipe_of_command(configured) : repo_detect_build(repo, spec->commit, wish, err);
+    if (!recipe)
         return NULL;
     state = g_new0(TreeState, 1);
-    state->tree = (Tree){.name = g_strdup(spec->name), .commit = g_strdup(spec->commit), .build = build};
-    state->slot = slot_of(workspace, &state->tree);
+    state->tree = (Tree){.name = g_strdup(spec->name), .commit = g_strdup(spec->commit), .recipe = recipe};
+    if (wish->lent && wish->lent->len > 0 && !g_str_equal(spec->commit, wish->head)) {
+        state->lent = repo_read_files(repo, wish->head, wish->lent, NULL); // both commits are known to be complete
+        state->own = repo_read_files(repo, spec->commit, wish->lent, NULL);
+    }
+    state->slot = slot_of(workspace, state);
     state->tree.path = g_build_filename(state->slot, "src", NULL);
     g_ptr_array_add(workspace->trees, state);
     return state;

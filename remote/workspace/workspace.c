@@ -7,9 +7,9 @@
 enum { CLOSE_SECONDS = 5 };
 
 static GBytes *host_script(void) {
-    static const char *const PARTS[] = {"host/session.sh", "host/jobs.sh",     "host/setup.sh",
-                                        "host/trees.sh",   "host/build.sh",    "host/data.sh",
-                                        "host/saved.sh",   "host/profiler.sh", "host/experiment.sh"};
+    static const char *const PARTS[] = {"host/session.sh",  "host/jobs.sh",     "host/setup.sh",     "host/tools.sh",
+                                        "host/assemble.sh", "host/trees.sh",    "host/build.sh",     "host/data.sh",
+                                        "host/saved.sh",    "host/profiler.sh", "host/experiment.sh"};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
         g_string_append(text, template_text(PARTS[i]));
@@ -61,7 +61,14 @@ static void tree_free(void *data) {
     g_free(state->tree.name);
     g_free(state->tree.commit);
     g_free(state->tree.path);
-    g_free(state->tree.build);
+    g_clear_pointer(&state->tree.recipe, recipe_free);
+    g_free(state->tree.workdir);
+    g_free(state->tree.java);
+    g_strfreev(state->tree.warnings);
+    g_strfreev(state->tree.lent);
+    g_strfreev(state->tree.refused);
+    g_clear_pointer(&state->lent, g_hash_table_unref);
+    g_clear_pointer(&state->own, g_hash_table_unref);
     g_strfreev(state->tree.class_path);
     g_bytes_unref(state->tree.benchmark_list);
     g_free(state->slot);
@@ -108,11 +115,26 @@ void workspace_free(Workspace *workspace) {
         g_free(workspace->data[i].folder);
         g_free(workspace->data[i].job);
     }
-    void *owned[] = {workspace->run,       workspace->script,   workspace->scratch,     workspace->temp,
-                     workspace->store,     workspace->stamp,    workspace->reused_from, workspace->last_fork,
-                     workspace->java_home, workspace->java,     workspace->toolchain,   workspace->architecture,
-                     workspace->kernel,    workspace->profiler, workspace->data,        workspace->facts.identity,
-                     workspace->facts.cpu, workspace->facts.jdk};
+    void *owned[] = {workspace->run,
+                     workspace->script,
+                     workspace->scratch,
+                     workspace->temp,
+                     workspace->store,
+                     workspace->stamp,
+                     workspace->reused_from,
+                     workspace->last_fork,
+                     workspace->java_home,
+                     workspace->java,
+                     workspace->toolchain,
+                     workspace->architecture,
+                     workspace->kernel,
+                     workspace->profiler,
+                     workspace->data,
+                     workspace->facts.identity,
+                     workspace->facts.cpu,
+                     workspace->facts.jdk,
+                     workspace->build_java_home,
+                     workspace->own_profiler};
     for (size_t i = 0; i < G_N_ELEMENTS(owned); i++)
         g_free(owned[i]);
     g_ptr_array_unref(workspace->trees);
@@ -143,5 +165,5 @@ const Tree *workspace_tree(const Workspace *workspace, const char *name) {
 }
 
 char *workspace_workdir(const Workspace *workspace, const Tree *tree) {
-    return g_build_filename(tree->path, workspace->options.workdir, NULL);
+    return g_build_filename(tree->path, workspace->options.workdir ? workspace->options.workdir : tree->workdir, NULL);
 }

@@ -7,6 +7,7 @@
 // Every call can fail as host_exec does. Long jobs run detached, and survive a lost connection.
 #pragma once
 
+#include "remote/git/detect.h"
 #include "remote/git/pack.h"
 #include "remote/host/host.h"
 
@@ -28,11 +29,14 @@ typedef struct {
     bool untrusted;   // the code is a stranger's, so none of it runs while a data set's URL is in use
     bool fresh;       // reuse no earlier build, and keep none
 
-    int java_version; // 0: the host's default
+    int java_version; // 0: the host's default if that suits `java`, and for measuring whichever the build names
+    JavaNeed java;    // all zero: any
+    const char *tool; // "gradle" if a rented server needs that
     GPtrArray *java_args;
     const char *build; // NULL: detected in each commit
+    BuildWish wish;
     double build_seconds;
-    GPtrArray *jars; // globs; none: the one built jar that holds META-INF/BenchmarkList
+    GPtrArray *jars; // globs; none: what the build tool gives, or the one built jar that holds META-INF/BenchmarkList
     const char *workdir;
     const char *profiler_library; // a path on the host, or a file here to upload; NULL: fetched
     const char *preload;          // the configured pattern; a tree that was loaded otherwise is not reused
@@ -56,11 +60,15 @@ typedef struct {
 typedef struct {
     char *name; // "base", "head", ...; the build sees it as $JMHWHY_SIDE
     char *commit;
-    char *path;  // of the work tree, on the host
-    char *build; // the command
+    char *path;     // of the work tree, on the host
+    Recipe *recipe; // NULL in a copy
     // Set by workspace_build:
     GStrv class_path;       // absolute; the first entry holds the benchmarks
     GBytes *benchmark_list; // META-INF/BenchmarkList
+    char *workdir;          // from its root, as the build tool gives it; or NULL
+    char *java;             // the JVM that the build tool names, if that is not the workspace's; or NULL
+    GStrv warnings;         // sentences
+    GStrv lent, refused;    // head's files that it was built with, and those with which it did not build
     bool reused;            // an earlier run built it
 } Tree;
 
@@ -91,7 +99,7 @@ const char *workspace_scratch(const Workspace *workspace);
 // or _JVM if that is not HotSpot or has another profiler loaded.
 bool workspace_prepare(Workspace *workspace, GError **err);
 
-// Known after workspace_prepare.
+// Known after workspace_prepare. The first build replaces the JDK in them if head's build names another.
 const HostFacts *workspace_facts(const Workspace *workspace);
 
 // A build also depends on what no key can name: snapshots, variables, the network. So the trees of the first sync are

@@ -10,24 +10,8 @@ build: ./mvnw -pl jmh-ldbc -am package -DskipTests -Dspotless.check.skip=true -q
 jar: jmh-ldbc/target/youtrackdb-jmh-ldbc-*.jar
 workdir: jmh-ldbc
 
-java:
-  version: 21
-  args:
-    - -Xms4096m
-    - -Xmx4096m
-    - --add-opens=java.base/java.lang=ALL-UNNAMED
-    - --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
-    - --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
-    - --add-opens=java.base/java.io=ALL-UNNAMED
-    - --add-opens=java.base/java.nio=ALL-UNNAMED
-    - --add-opens=java.base/java.util=ALL-UNNAMED
-    - --add-opens=java.base/java.util.concurrent=ALL-UNNAMED
-    - --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED
-    - --add-opens=java.base/java.net=ALL-UNNAMED
-    - --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
-    - --add-opens=java.base/sun.nio.cs=ALL-UNNAMED
-    - --add-opens=java.base/sun.security.x509=ALL-UNNAMED
-    - --add-opens=jdk.unsupported/sun.misc=ALL-UNNAMED
+# The annotations give the heap's size and all other flags.
+java: {version: 21, args: [--add-opens=java.base/sun.nio.ch=ALL-UNNAMED]}
 
 data:
   - from: s3://bench-cache/ldbc/ldbc-sf1-composite-merged-fk.tar.zst
@@ -53,18 +37,13 @@ suites:
       'off': {translatorEnabled: false}
 
 # A tier's queries are declared in one base class and inherited by a class for each suite, so tiers go by the
-# method's name. The Gremlin benchmarks keep the timing of their annotations.
+# method's name. Warm-ups are those of the annotations, and the Gremlin benchmarks keep their whole timing.
 tiers:
-  IS-ultra-fast: {match: '\b(is[13456]|ic13)_', warmup: 1x5s, measure: 3x10s} # LdbcISUltraFastBenchmarkBase
-  IS-noisy: {match: '\b(is[27]|ic8)_', warmup: 1x5s, measure: 3x10s} # LdbcISBenchmarkBase
-  IC: {match: '\bic(2|7|11)_', warmup: 1x10s, measure: 3x20s} # LdbcICBenchmarkBase
-  IC-slow: # LdbcICSlowBenchmarkBase
-    match: '\bic(1|4|6|9|12)_'
-    warmup: 1x30s
-    measure: 3x30s
-    except:
-      '\bic4_': {warmup: 2x30s}
-  IC-ultra-slow: {match: '\bic(3|5|10)_', warmup: 1x60s, measure: 3x60s} # LdbcICUltraSlowBenchmarkBase
+  IS-ultra-fast: {match: '\b(is[13456]|ic13)_', measure: 3x10s} # LdbcISUltraFastBenchmarkBase
+  IS-noisy: {match: '\b(is[27]|ic8)_', measure: 3x10s} # LdbcISBenchmarkBase
+  IC: {match: '\bic(2|7|11)_', measure: 3x20s} # LdbcICBenchmarkBase
+  IC-slow: {match: '\bic(1|4|6|9|12)_', measure: 3x30s} # LdbcICSlowBenchmarkBase
+  IC-ultra-slow: {match: '\bic(3|5|10)_', measure: 3x60s} # LdbcICUltraSlowBenchmarkBase
   Gremlin: {match: '\bgremlin[A-Z]'}
 
 triage: {threshold: 5%}

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Usage: artifact.sh GROUP NAME VERSION PROJECT [CLASSIFIER]. Puts that jar into the cache, and prints its path.
+# Usage: artifact.sh GROUP NAME VERSION PROJECT [CLASSIFIER [TYPE]]. Puts that file into the cache, and prints its path.
 set -eu
-group=$1 name=$2 version=$3 project=${4:-/nonexistent} classifier=${5-}
+group=$1 name=$2 version=$3 project=${4:-/nonexistent} classifier=${5-} type=${6:-jar}
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/jmhwhy/host/artifacts${classifier:+/$group}
-jar=$name-$version${classifier:+-$classifier}.jar
+jar=$name-$version${classifier:+-$classifier}.$type
 path=$(echo "$group" | tr . /)/$name/$version/$jar
 
 # As a file to copy. Maven would load an extension or a plugin's dependency before we have checked it.
@@ -12,7 +12,7 @@ with_maven() {
     echo '<project><modelVersion>4.0.0</modelVersion><groupId>jmhwhy</groupId><artifactId>fetch</artifactId>
 <version>1</version></project>' >"$work/pom.xml"
     "$@" -B -q -f "$work/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy \
-        "-Dartifact=$group:$name:$version${classifier:+:jar:$classifier}" "-DoutputDirectory=$work/out"
+        "-Dartifact=$group:$name:$version${classifier:+:$type:$classifier}" "-DoutputDirectory=$work/out"
 }
 
 with_gradle() {
@@ -20,7 +20,7 @@ with_gradle() {
     cat >"$work/build.gradle" <<END
 repositories { mavenCentral() }
 configurations { wanted }
-dependencies { wanted '$group:$name:$version${classifier:+:$classifier}@jar' }
+dependencies { wanted '$group:$name:$version${classifier:+:$classifier}@$type' }
 tasks.create('fetch', Copy) { from configurations.wanted; into 'out' }
 END
     "$@" --no-daemon -q -p "$work" fetch
@@ -44,12 +44,13 @@ fetch() {
     fi
 }
 
+# One at a time, since two Mavens would race on the plugin's download.
+[ -f "$cache/$jar" ] || { mkdir -p "$cache" && exec 7>>"${cache%/artifacts*}/artifacts.lock" && flock 7; }
 if [ ! -f "$cache/$jar" ]; then
-    mkdir -p "$cache"
     work=$(mktemp -d "$cache/new.XXXXXX")
     trap 'rm -rf "$work"' EXIT
     mkdir "$work/out"
-    fetch >&2 </dev/null
+    fetch >&2 </dev/null 7>&-
     mv "$work/out/$jar" "$cache"
 fi
 printf %s "$cache/$jar"

@@ -23,12 +23,31 @@ use_maven_repository() {
     export MAVEN_OPTS="${MAVEN_OPTS-} -Dmaven.repo.local=$own -Dmaven.repo.local.tail=$users"
 }
 
-# SLOT SIDE JAVA_HOME MAVEN_REPOSITORY COMMAND
+# SLOT SIDE JAVA_HOME MAVEN_REPOSITORY COMMAND TOOL FOLDER PART...: TOOL is maven, gradle or empty, and runs in FOLDER.
+# With parts (remote/git/detect.h), the command asks the tool for their class path, which is then assembled.
 build() {
     cd "$1/src" || exit
-    export JMHWHY_SIDE="$2" JAVA_HOME="$3" PATH="$3/bin:$PATH"
-    case $5 in *mvn*) use_maven_repository "$4" ;; *) [ ! -e pom.xml ] || use_maven_repository "$4" ;; esac
-    sh -c "$5" </dev/null
+    export JMHWHY_SIDE="$2" JAVA_HOME="$3" PATH="$3/bin:$PATH:$CACHE/tools/gradle/bin"
+    work=$1/work repository=$4 command=$5 tool=$6 folder=$7
+    shift 7
+    rm -rf "$work" && mkdir "$work"
+    export JMHWHY_INIT_SCRIPT="$RUN/tools/describe.gradle" JMHWHY_DESCRIPTION="$work/description"
+    export JMHWHY_TOOLCHAINS="$work/toolchains.xml"
+    case $command in *JMHWHY_TOOLCHAINS*) write_maven_toolchain ;; esac
+    [ "$tool" != maven ] || case $command in *mvnw*) ;; *) use_current_maven ;; esac
+    case $command in *mvn*) use_maven_repository "$repository" ;; *) [ ! -e pom.xml ] || use_maven_repository "$repository" ;; esac
+    start_wrapper "$folder/mvnw" "$command"
+    start_wrapper "$folder/gradlew" "$command"
+    [ $# -gt 0 ] || exec sh -c "$command" </dev/null
+    rm -rf .jmhwhy
+    JMHWHY_PARTS=$(for part; do printf '%s\n' "$PWD/$part"; done) sh -c "$command" </dev/null
+    [ "$tool" != maven ] || describe_maven "$@" >"$JMHWHY_DESCRIPTION"
+    assemble "$work" "$folder"
+}
+
+# SLOT: removes all that a build left, and all files that git does not track.
+clean_tree() {
+    plain_git -C "$1/src" clean -qfdx
 }
 
 # Prints "RANK=PATH": 2 for a jar with benchmarks and JMH itself, 1 with benchmarks only, else 0.
@@ -57,12 +76,11 @@ find_jars() {
     done
 }
 
-# SLOT STAMP JAR...
+# SLOT STAMP: our input is what is known of the build, in lines of KEY=VALUE.
 mark_built() {
-    slot=$1 stamp=$2
-    shift 2
-    { echo "stamp=$stamp" && printf 'jar=%s\n' "$@"; } >"$slot/built.new"
-    mv "$slot/built.new" "$slot/built"
+    list_tree "$1" >"$1/as-built"
+    { echo "stamp=$2" && cat; } >"$1/built.new"
+    mv "$1/built.new" "$1/built"
 }
 
 # SLOT
@@ -78,10 +96,22 @@ describe_built() {
 preload() {
     slot=$1
     shift
-    mv "$slot/built" "$slot/loading"
     list_tree "$slot" >"$slot/unloaded"
+    mv "$slot/built" "$slot/loading"
     (run_in "$@")
     list_tree "$slot" | LC_ALL=C comm -z -13 "$slot/unloaded" - | cut -z -f 2- >"$slot/written"
     : >"$slot/loaded"
     mv "$slot/loading" "$slot/built"
+}
+
+# SLOT: makes a tree whose pre-load failed count as built again, by removing what that wrote. The data is then placed
+# anew. If it changed or removed a file that is no data, the tree stays unbuilt.
+undo_preload() {
+    [ -e "$1/loading" ] || return 0
+    list_tree "$1" >"$1/now"
+    LC_ALL=C comm -z -23 "$1/unloaded" "$1/now" >"$1/lost"
+    [ -z "$(LC_ALL=C comm -z -12 "$1/as-built" "$1/lost" | head -c 1)" ] || return 0
+    LC_ALL=C comm -z -13 "$1/unloaded" "$1/now" | cut -z -f 2- | (cd "$1/src" && xargs -0 -r rm -rf)
+    rm -f "$1/placed"
+    mv "$1/loading" "$1/built"
 }

@@ -26,7 +26,7 @@ start_job() {
 # Passes on the first and the last two megabytes of its input, and holds no more than that at any time.
 clip() {
     half=$((2 << 20))
-    head -c $half
+    stdbuf -o0 head -c $half
     tail -c $((half + 1)) >"$job.end"
     [ ! -s "$job.end" ] || [ "$(stat -c %s "$job.end")" -le $half ] || printf '\n[...]\n'
     [ ! -s "$job.end" ] || { cat "$job.end" && : >"$job.end"; }
@@ -93,6 +93,12 @@ wait_for() {
 await_job() {
     wait_for "$1"
     cat "$job/record" && echo && cat "$job/log"
+}
+
+# NAME SECONDS: waits that long at most. If the job is still running then, prints the last line of its output.
+watch_job() {
+    job=$RUN/jobs/$1
+    flock -w "$2" "$job/lock" true || echo "line=$(tail -c 2000 "$job/log" 2>/dev/null | tr '\r' '\n' | grep -a . | tail -n 1)"
 }
 
 # FOLDER COMMAND...

@@ -28,3 +28,9 @@ calibrate() {
     fi
     cat result
 }
+
+# JAVA_HOME CLASS_PATH: compiles Profiler.java, which is our input, into the run's folder `profiler`.
+prepare_own_profiler() {
+    cat >"$RUN/Profiler.java"
+    compile_tool "$1" "$2" "$RUN/Profiler.java" "$RUN/profiler"
+}

@@ -39,6 +39,7 @@ survey() {
         : >"$RUN/jobs/tidied"
     fi
     for slot; do
+        undo_preload "$slot"
         grep -s '^stamp=' "$slot/built" || echo stamp=
     done
     newest "$store/git/known" | sed 's/^/known=/'

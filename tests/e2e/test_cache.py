@@ -104,3 +104,13 @@ def test_a_local_data_file_is_known_by_its_content(jmhwhy, fake_java, tiny_repo,
     rows.write_text("new\n")
     os.utime(rows, ns=(was.st_atime_ns, was.st_mtime_ns))
     assert not reused(jmhwhy.json(*RUN)) and (tmp_path / "seen").read_text() == "new\n"
+
+
+def test_a_failed_preload_keeps_the_builds_and_a_slow_one_shows_its_progress(jmhwhy, fake_java, tiny_repo, tmp_path):
+    (tmp_path / "rows.txt").write_text("row\n")
+    tiny_repo(["guard"], config={"data": DATA, "preload": {"match": "steady"}})
+    half = f"touch {tmp_path}/tried half-loaded; rm target/db/rows.txt; echo 'loaded 5 rows'; sleep 3; exit 1"
+    whole = "[ ! -e half-loaded ] && [ -e target/db/rows.txt ] || exit 1"
+    before_each_fork(fake_java, f"if [ ! -e {tmp_path}/tried ]; then {half}; fi; {whole}")
+    assert ": loaded 5 rows" in jmhwhy(*RUN, code=3).stderr
+    assert reused(jmhwhy.json(*RUN))

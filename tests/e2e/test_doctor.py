@@ -97,7 +97,7 @@ def test_an_unconfigured_worktree_has_its_build_detected(jmhwhy, hetzner, tmp_pa
     git(repository.create(tmp_path / "shop", []), "worktree", "add", "--quiet", "--detach", "../linked")
     jmhwhy.cwd = tmp_path / "linked"
     findings = doctor(jmhwhy, "--on", "hetzner")
-    assert "linked worktree of a complete clone, detached" in findings["repository"]
+    assert "linked worktree of a plain clone, detached" in findings["repository"]
     assert "the defaults apply" in findings["configuration"]
     assert findings["build"].startswith("ok: detected: mvn ")
 
@@ -116,3 +116,17 @@ def test_an_unreachable_host_fails(jmhwhy, tiny_repo):
 
 def test_an_unknown_target_is_bad_usage(jmhwhy):
     assert "--on takes local, hetzner or ssh://" in jmhwhy("doctor", "--on", "cloud", code=2).stderr
+
+
+def test_it_checks_the_commits_that_it_is_given(jmhwhy, tiny_repo, hetzner):
+    repo = tiny_repo(["guard", "decoy"], config={"base_branch": "lost"})
+    findings = doctor(jmhwhy, "--on", "hetzner", "--base", repo.base, "--head", "HEAD~")
+    assert f"head {repo.commits[0][:10]} and base {repo.base[:10]}" in findings["commits"]
+
+
+def test_a_clone_that_lost_a_file_is_not_called_partial(jmhwhy, tiny_repo, hetzner):
+    repo = tiny_repo()
+    blob = repo.git("rev-parse", "HEAD:prebuilt.bin")
+    (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    findings = doctor(jmhwhy, "--on", "hetzner", code=2)
+    assert "lacks files" in findings["commits"] and "partial" not in findings["commits"] + findings["repository"]

@@ -5,7 +5,7 @@ import yaml
 
 from sample import repository
 
-WORKFLOWS = [f".github/workflows/jmhwhy{name}.yml" for name in ("", "-dispatch", "-reap")]
+WORKFLOWS = [f".github/workflows/jmhwhy{name}.yml" for name in ("", "-affected", "-dispatch", "-reap")]
 
 
 @pytest.fixture

@@ -98,13 +98,14 @@ def test_the_whole_job_is_one_command(jmhwhy, miniature, fake_java, github, hetz
     preloads = forks_of(fake_java, "SingleThreadICUltraSlowBenchmark.ic5_")
     assert preloads == fake_java.forks()[:2]
     assert len({call["cwd"] for call in preloads}) == 2
-    assert {(option(call, "-wi"), option(call, "-t")) for call in forks_of(fake_java, ".ic4_")} == {("2", "1")}
-    assert {(option(call, "-wi"), option(call, "-t")) for call in forks_of(fake_java, ".ic1_")} == {("1", None)}
+    assert {(option(call, "-wi"), option(call, "-t")) for call in forks_of(fake_java, ".ic4_")} == {(None, "1")}
+    assert {(option(call, "-wi"), option(call, "-t")) for call in forks_of(fake_java, ".ic1_")} == {(None, None)}
     for call in fake_java.forks():
-        assert "--add-opens=jdk.unsupported/sun.misc=ALL-UNNAMED" in " ".join(call["args"])
+        assert "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED" in " ".join(call["args"])
         assert storage.secret_key not in str(call)
     for call in preloads:
         target = Path(call["cwd"]) / "target"
+        assert option(call, "-to") == "3600s"
         assert target.parent.name == "jmh-ldbc"
         assert (target / "ldbc-dataset/sf1/dynamic/person.csv").exists()
         factors, params = (target / "ldbc-bench-db" / name for name in ("factor-tables.json", "curated-params-v3.json"))

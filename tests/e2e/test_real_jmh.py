@@ -93,3 +93,11 @@ def test_a_jfr_recording_is_read_through_the_converter(jmhwhy, shop, tmp_path):
     assert any(each["name"].startswith("Busy.main:") for each in jmhwhy.json("show", recording, "--lines")["methods"])
     jmhwhy("diff", recording, recording, "--out", tmp_path / "page")
     assert (tmp_path / "page/heat-map-head-1.html").exists()
+
+
+def test_affected_skips_the_benchmarks_that_reach_no_changed_code(jmhwhy, shop):
+    settings = shop("find-without-index", {"profile": {"forks": 1}})
+    options = ("--affected", "--bench", "CatalogBench.lookup|StoreBench.read$", "--base", "main", "--no-prove")
+    found = {each["name"].rpartition(".")[2]: each for each in jmhwhy.json("run", *options, *settings)["benchmarks"]}
+    assert found["lookup"]["verdict"] == "regression"
+    assert found["read"]["verdict"] == "not_measured" and "none of the changed code" in found["read"]["reason"]

@@ -1,4 +1,4 @@
-.PHONY: demo accuracy sample-setup
+.PHONY: demo accuracy affected sample-setup
 
 sample-setup:
 	@tests/setup.sh build java
@@ -10,3 +10,7 @@ demo: sample-setup
 # For example: make accuracy JDK=/usr/lib/jvm/jdk-25 BRANCHES=held-out ACCURACY=--again
 accuracy: sample-setup
 	@PYTHONPATH=tests $(PYTHON) -m sample.accuracy $(if $(JDK),--jdk '$(JDK)') $(ACCURACY) $(patsubst %,'%',$(BRANCHES))
+
+# Which benchmarks --affected chooses. For example: make affected BRANCHES='lock-pages crc-by-bits'
+affected: sample-setup
+	@PYTHONPATH=tests $(PYTHON) -m sample.affected build/jmhwhy $(BRANCHES)

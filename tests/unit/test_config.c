@@ -145,12 +145,11 @@ static void test_ldbc_tiers(void) {
         const char *queries, *tier;
         Timing timing;
     } TIERS[] = {
-        {"is1 is3 is4 is5 is6 ic13", "IS-ultra-fast", {{1, 5}, {3, 10}}},
-        {"is2 is7 ic8", "IS-noisy", {{1, 5}, {3, 10}}},
-        {"ic2 ic7 ic11", "IC", {{1, 10}, {3, 20}}},
-        {"ic1 ic6 ic9 ic12", "IC-slow", {{1, 30}, {3, 30}}},
-        {"ic4", "IC-slow", {{2, 30}, {3, 30}}},
-        {"ic3 ic5 ic10", "IC-ultra-slow", {{1, 60}, {3, 60}}},
+        {"is1 is3 is4 is5 is6 ic13", "IS-ultra-fast", {{0, 0}, {3, 10}}},
+        {"is2 is7 ic8", "IS-noisy", {{0, 0}, {3, 10}}},
+        {"ic2 ic7 ic11", "IC", {{0, 0}, {3, 20}}},
+        {"ic1 ic4 ic6 ic9 ic12", "IC-slow", {{0, 0}, {3, 30}}},
+        {"ic3 ic5 ic10", "IC-ultra-slow", {{0, 0}, {3, 60}}},
     };
     g_autoptr(Config) config = parse(template_text("examples/ldbc.yml"));
     for (size_t i = 0; i < G_N_ELEMENTS(TIERS); i++) {

@@ -41,7 +41,8 @@ static void check_command(const void *data) {
     ForkSpec fork = c->fork;
     fork.bench = &bench;
     fork.class_path = WORDS("/a.jar", "/b.jar");
-    g_auto(GStrv) words = command_for_fork(&fork, NULL, &(CommandPaths){"java", "/out", "/tmp", "/lib.so", "/heap"});
+    g_auto(GStrv) words =
+        command_for_fork(&fork, NULL, &(CommandPaths){"java", "/out", "/tmp", "/lib.so", NULL, "/heap"});
     g_autofree char *line = host_shell_line((const char *const *)words);
     g_test_message("%s", line);
     g_assert_nonnull(strstr(line, c->has));

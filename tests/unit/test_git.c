@@ -1,5 +1,6 @@
 // remote/git on repositories that the git program makes.
 #include "remote/error.h"
+#include "remote/git/detect.h"
 #include "remote/git/pack.h"
 
 #include <string.h>
@@ -27,36 +28,62 @@ static Repo *make_repo(const char *script) {
     return repo_open(g_get_user_data_dir(), NULL);
 }
 
-#define JMH "'<artifactId>jmh-core</artifactId> maven-shade-plugin'"
-#define MAVEN "-B -q -DskipTests *"
+#define BENCH "'package p; import org.openjdk.jmh.annotations.*; class B { @Benchmark void run() {} }'"
+#define IN(module, set) "; put " module "src/" set "/java/p/B.java " BENCH
+#define MAVEN "-B -q -DskipTests *skip"
+#define ASKS(phase, scope) phase " *:build-classpath -DincludeScope=" scope " *"
+#define GRADLE "--no-daemon -q * :jmhwhyDescribe"
+#define MAVEN_WRAPPER "; put mvnw x; put .mvn/wrapper/maven-wrapper.properties x"
 
 static const struct DetectCase {
     const char *name, *files;
     const char *command; // a glob; NULL if there is no JMH project
+    JavaNeed java;       // checked unless it is all zero
+    bool packaged;
 } DETECT_CASES[] = {
-    {"plain", "put pom.xml " JMH, "mvn " MAVEN "skip package"},
-    {"wrapper", "put pom.xml " JMH "; put mvnw x; chmod +x mvnw", "./mvnw " MAVEN " package"},
-    {"wrapper-not-executable", "put pom.xml " JMH "; put mvnw x", "sh mvnw " MAVEN " package"},
-    {"not-shaded", "put pom.xml jmh-core", "mvn " MAVEN " package dependency:copy-dependencies"},
-    {"among-tests", "put pom.xml jmh-core; put src/test/java/B.java @Benchmark",
-     "mvn " MAVEN " package jar:test-jar dependency:copy-dependencies"},
-    {"module", "put pom.xml '<module>bench</module>'; put bench/pom.xml " JMH, "mvn " MAVEN " -pl bench -am package"},
-    {"module-in-profile", "put pom.xml '<profile><id>perf</id><module>a b</module></profile>'; put 'a b/pom.xml' " JMH,
-     "mvn " MAVEN " -Pperf -pl 'a b' -am package"},
-    {"outside-the-reactor", "put pom.xml library; put bench/pom.xml " JMH,
-     "mvn " MAVEN " install && mvn -f bench " MAVEN " package"},
-    {"in-a-folder", "put java/pom.xml " JMH, "cd java && mvn " MAVEN " package"},
-    {"the-module-with-benchmarks",
-     "put pom.xml '<module>a</module><module>b</module>'; put a/pom.xml " JMH "; put b/pom.xml " JMH
-     "; put b/src/main/java/B.java @Benchmark",
-     "mvn " MAVEN " -pl b -am package"},
-    {"only-managed", "put pom.xml '<dependencyManagement>jmh-core</dependencyManagement>'", NULL},
-    {"gradle", "put build.gradle \"id 'me.champeau.jmh'\"", "gradle --no-daemon -q jmhJar"},
-    {"gradle-catalog", "put gradle/libs.versions.toml me.champeau.jmh; put gradlew x; chmod +x gradlew",
-     "./gradlew --no-daemon -q jmhJar"},
-    {"gradle-in-a-folder", "put jvm/settings.gradle.kts x; put jvm/bench/build.gradle.kts me.champeau.jmh",
-     "cd jvm && gradle --no-daemon -q jmhJar"},
-    {"nothing", "put README x", NULL},
+    {"plain", "put pom.xml x" IN("", "main"), .command = "mvn " MAVEN ASKS(" process-classes", "runtime")},
+    {"wrapper", "put pom.xml x" MAVEN_WRAPPER "; chmod +x mvnw" IN("", "main"), .command = "./mvnw *"},
+    {"wrapper-not-executable", "put pom.xml x" MAVEN_WRAPPER IN("", "main"), .command = "sh mvnw *"},
+    {"wrapper-incomplete", "put pom.xml x; put mvnw x" IN("", "main"), .command = "mvn *"},
+    {"among-tests", "put pom.xml x" IN("", "test"), .command = "mvn " MAVEN ASKS(" process-test-classes", "test")},
+    {"packaged", "put pom.xml x" IN("", "test"), "mvn " MAVEN " package jar:test-jar dependency:copy-dependencies",
+     .packaged = true},
+    {"module",
+     "put pom.xml '<module>a</module><module>b</module>'; put a/pom.xml jmh-core; put b/pom.xml x" IN("b/", "main"),
+     .command = "mvn " MAVEN " -am -pl b" ASKS(" package", "runtime")},
+    {"module-in-profile",
+     "put pom.xml '<profiles><profile><id>perf</id><module>a b</module></profile></profiles>'; put 'a b/pom.xml' x" IN(
+         "'a b'/", "main"),
+     .command = "mvn " MAVEN " -Pperf -am -pl 'a b' *"},
+    {"profile-adds-the-folder",
+     "put pom.xml 'jmh-core<profiles><profile><id>no</id></profile><profile><id>go</id>src/jmh/java exec-maven-plugin"
+     "</profile></profiles>'" IN("", "jmh"),
+     .command = "mvn " MAVEN " -Pgo -Dexec.skip process-test-classes *"},
+    {"outside-the-reactor", "put pom.xml x; put bench/pom.xml x" IN("", "test") IN("bench/", "main"),
+     .command = "mvn " MAVEN " install && mvn " MAVEN " -f bench process-classes *"},
+    {"in-a-folder", "put java/pom.xml x" IN("java/", "main"), .command = "cd java && mvn *"},
+    {"generated", "put pom.xml jmh-core", .command = "mvn *"},
+    {"only-managed", "put pom.xml '<dependencyManagement>jmh-core</dependencyManagement>'", .command = NULL},
+    {"release",
+     "put pom.xml '<v>21</v><release>${v}</release><profiles><release>25</release></profiles>'" IN("", "main"), "mvn *",
+     .java = {21, NEWEST_JAVA, 0}},
+    {"old-target", "put pom.xml '<maven.compiler.target>1.6</maven.compiler.target>'" IN("", "main"), "mvn *",
+     .java = {6, 11, 0}},
+    {"maven-toolchain", "put pom.xml '<toolchains><jdk><version>11</version></jdk></toolchains>'" IN("", "main"),
+     "mvn * -gt *", .java = {11, 11, 0}},
+    {"gradle", "put build.gradle x" IN("", "jmh"), .command = "gradle " GRADLE},
+    {"gradle-packaged", "put build.gradle me.champeau.jmh" IN("", "jmh"), "gradle --no-daemon -q jmhJar",
+     .packaged = true},
+    {"gradle-wrapper-and-toolchain",
+     "put build.gradle 'JavaLanguageVersion.of(21)'; put gradlew x; chmod +x gradlew; put "
+     "gradle/wrapper/gradle-wrapper.jar x; "
+     "put gradle/wrapper/gradle-wrapper.properties distributionUrl=gradle-7.6-bin.zip" IN("", "jmh"),
+     "./gradlew " GRADLE, .java = {0, 17, 21}},
+    {"gradle-in-a-folder", "put jvm/settings.gradle.kts x" IN("jvm/bench/", "main"),
+     .command = "cd jvm && gradle " GRADLE},
+    {"both-tools", "put pom.xml x; put build.gradle x" IN("", "jmh"), .command = "gradle *"},
+    {"another-tool", "put build.sbt x" IN("", "main"), .command = NULL},
+    {"nothing", "put README x", .command = NULL},
 };
 
 static void check_detection(const void *data) {
@@ -64,11 +91,51 @@ static void check_detection(const void *data) {
     g_autofree char *script = g_strconcat(c->files, "; save one", NULL);
     g_autoptr(Repo) repo = make_repo(script);
     g_autoptr(GError) err = NULL;
-    g_autofree char *commit = repo_resolve(repo, "HEAD", NULL), *command = repo_detect_build(repo, commit, &err);
+    g_autofree char *commit = repo_resolve(repo, "HEAD", NULL);
+    g_autoptr(Recipe) recipe = repo_detect_whole_build(repo, commit, c->packaged, &err);
     if (!c->command)
         g_assert_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR);
-    else if (!g_pattern_match_simple(c->command, command))
-        g_assert_cmpstr(command, ==, c->command);
+    else if (!g_pattern_match_simple(c->command, recipe->command))
+        g_assert_cmpstr(recipe->command, ==, c->command);
+    if (c->java.most)
+        g_assert_cmpmem(&recipe->java, sizeof(JavaNeed), &c->java, sizeof(JavaNeed));
+}
+
+// Base has a benchmark that uses a state and the measured class; head edits them as the case says.
+#define LENDING                                                                                                        \
+    "put pom.xml jmh-core; M=src/main/java/p; JMH='import org.openjdk.jmh.annotations.*;'; put $M/Lib.java 'class "    \
+    "Lib {}'; "                                                                                                        \
+    "put $M/S.java \"$JMH @State class S { Lib lib; }\"; put $M/B.java \"$JMH class B { @Benchmark void run(S s) {} "  \
+    "}\"; "                                                                                                            \
+    "save base; edit() { echo \"$2\" >>\"$1\"; }; edit $M/Lib.java '// slower'; "
+
+static const struct LendCase {
+    const char *name, *edits, *source, *lent;
+} LEND_CASES[] = {
+    {"nothing", ":", "src/main/java/p/B.java", ""},
+    {"a-state", "edit $M/S.java //", "src/main/java/p/B.java", "src/main/java/p/S.java"},
+    {"never-new-code", "edit $M/B.java '// New'; put $M/New.java x", "src/main/java/p/B.java",
+     "src/main/java/p/B.java"},
+    {"its-input", "edit $M/B.java '// in.csv'; put src/main/resources/in.csv 1; put src/main/resources/out.csv 1",
+     "src/main/java/p/B.java", "src/main/java/p/B.java src/main/resources/in.csv"},
+    {"a-module", "edit pom.xml '<module>b</module>'; put b/pom.xml x" IN("b/", "main"), "b/src/main/java/p/B.java",
+     "b/pom.xml b/src/main/java/p/B.java pom.xml"},
+    {"never-a-new-version", "put pom.xml 'v2 <module>b</module>'; put b/pom.xml x" IN("b/", "main"),
+     "b/src/main/java/p/B.java", "b/pom.xml b/src/main/java/p/B.java"},
+};
+
+static void check_lending(const void *data) {
+    const struct LendCase *c = data;
+    g_autofree char *script = g_strconcat(LENDING, c->edits, "; save head", NULL);
+    g_autoptr(Repo) repo = make_repo(script);
+    g_autofree char *base = repo_resolve(repo, "HEAD~", NULL), *head = repo_resolve(repo, "HEAD", NULL);
+    g_autoptr(Declared) declared = repo_declared(repo, head, NULL);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_ptr_array_add(sources, (char *)c->source);
+    g_autoptr(GPtrArray) lent = repo_files_to_lend(repo, base, &(BuildWish){head, .sources = sources}, declared, NULL);
+    g_ptr_array_add(lent, NULL);
+    g_autofree char *paths = g_strjoinv(" ", (char **)lent->pdata);
+    g_assert_cmpstr(paths, ==, c->lent);
 }
 
 // `project` is origin, and has the branch `colleague`, and the commit of `fork` as pull request 1. `mine` is a fork
@@ -222,6 +289,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(DETECT_CASES); i++) {
         g_autofree char *path = g_strconcat("/git/detect/", DETECT_CASES[i].name, NULL);
         g_test_add_data_func(path, &DETECT_CASES[i], check_detection);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(LEND_CASES); i++) {
+        g_autofree char *path = g_strconcat("/git/lend/", LEND_CASES[i].name, NULL);
+        g_test_add_data_func(path, &LEND_CASES[i], check_lending);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(SOURCE_CASES); i++) {
         g_autofree char *path = g_strconcat("/git/source/", SOURCE_CASES[i].name, NULL);

@@ -15,7 +15,7 @@ void checkup_clear(Checkup *checkup) {
     repo_free(checkup->repo);
     config_free(checkup->config);
     g_free(checkup->head);
-    g_free(checkup->build);
+    g_clear_pointer(&checkup->recipe, recipe_free);
     json_decref(checkup->checks);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "orchestrator/config/config.h"
-#include "remote/git/repo.h"
+#include "remote/git/detect.h"
 
 typedef enum {
     CHECK_OK,
@@ -13,13 +13,15 @@ typedef enum {
 } CheckState;
 
 typedef struct {
-    const char *config_path; // NULL: the repository's own
-    const char *target;      // NULL: as configured
+    const char *config_path;         // NULL: the repository's own
+    const char *target;              // NULL: as configured
+    const char *base_ref, *head_ref; // NULL: as for a run
 
     // What earlier checks found, for the later ones. Each stays NULL if its check failed.
     Repo *repo;
     Config *config;
-    char *head, *build;
+    char *head;
+    Recipe *recipe;
 
     json_t *checks; // [{name, state, detail, hint}]
     int failures;

@@ -2,6 +2,7 @@
 #include "orchestrator/commands/doctor/checkup.h"
 #include "orchestrator/config/committed.h"
 #include "orchestrator/config/filters.h"
+#include "orchestrator/run/wanted.h"
 #include "orchestrator/store/runs.h"
 
 #include <unistd.h>
@@ -9,7 +10,8 @@
 static void check_repository(Checkup *checkup) {
     g_autoptr(GError) error = NULL;
     checkup->repo = repo_open(".", &error);
-    checkup->head = checkup->repo ? repo_resolve(checkup->repo, "HEAD", &error) : NULL;
+    checkup->head =
+        checkup->repo ? repo_resolve(checkup->repo, checkup->head_ref ? checkup->head_ref : "HEAD", &error) : NULL;
     if (!checkup->head) {
         checkup_add_error(checkup, "repository", CHECK_FAILED, error);
         return;
@@ -41,8 +43,9 @@ static void check_configuration_of_base(Checkup *checkup, const char *source) {
 }
 
 static void check_configuration(Checkup *checkup) {
+    g_autofree char *checked_out = checkup->repo ? repo_resolve(checkup->repo, "HEAD", NULL) : NULL;
     g_autofree char *source =
-        checkup->head && !checkup->config_path ? repo_foreign_source(checkup->repo, checkup->head, NULL) : NULL;
+        checked_out && !checkup->config_path ? repo_foreign_source(checkup->repo, checked_out, NULL) : NULL;
     if (source) {
         check_configuration_of_base(checkup, source);
         return;
@@ -62,7 +65,7 @@ static void check_configuration(Checkup *checkup) {
 
 static void check_commits(Checkup *checkup) {
     Repo *repo = checkup->repo;
-    const char *configured = checkup->config->base_branch;
+    const char *configured = checkup->base_ref ? checkup->base_ref : checkup->config->base_branch;
     g_autofree char *branch = configured ? g_strdup(configured) : repo_default_branch(repo);
     g_autoptr(GError) error = NULL;
     if (!repo_check_complete(repo, checkup->head, &error)) {
@@ -70,30 +73,47 @@ static void check_commits(Checkup *checkup) {
         return;
     }
     if (!branch) {
-        checkup_add(checkup, "commits", CHECK_WARNING, "set `base_branch`, or give `run` --base",
+        checkup_add(checkup, "commits", CHECK_WARNING, "set `base_branch`, or give --base",
                     "no base branch is known here; only a pull request would name one");
         return;
     }
-    g_autofree char *tip = repo_resolve_branch(repo, branch, &error);
-    g_autofree char *base = tip ? repo_merge_base(repo, tip, checkup->head, &error) : NULL;
+    g_autofree char *tip = (checkup->base_ref ? repo_resolve : repo_resolve_branch)(repo, branch, &error);
+    bool exact = tip && checkup->base_ref && repo_ref_is_id(branch, tip);
+    g_autofree char *base = exact ? g_strdup(tip) : tip ? repo_merge_base(repo, tip, checkup->head, &error) : NULL;
     if (!base || !repo_check_complete(repo, base, &error))
         checkup_add_error(checkup, "commits", CHECK_FAILED, error);
     else if (g_str_equal(base, checkup->head))
-        checkup_add(checkup, "commits", CHECK_OK, NULL, "HEAD is part of %s; a run needs another branch, or --dirty",
+        checkup_add(checkup, "commits", CHECK_OK, NULL, "head is part of %s; a run needs another branch, or --dirty",
                     branch);
+    else if (exact)
+        checkup_add(checkup, "commits", CHECK_OK, NULL, "all files of head %.10s and base %.10s are here",
+                    checkup->head, base);
     else
         checkup_add(checkup, "commits", CHECK_OK, NULL, "head %.10s left %s at %.10s, and all files of both are here",
                     checkup->head, branch, base);
 }
 
 static void check_build(Checkup *checkup) {
-    const char *configured = checkup->config->build;
+    const Config *config = checkup->config;
     g_autoptr(GError) error = NULL;
-    checkup->build = configured ? g_strdup(configured) : repo_detect_build(checkup->repo, checkup->head, &error);
-    if (checkup->build)
-        checkup_add(checkup, "build", CHECK_OK, NULL, "%s: %s", configured ? "configured" : "detected", checkup->build);
-    else
+    if (config->build) {
+        checkup->recipe = recipe_of_command(config->build);
+        checkup_add(checkup, "build", CHECK_OK, NULL, "configured: %s", config->build);
+        return;
+    }
+    if (!repo_check_complete(checkup->repo, checkup->head, NULL)) {
+        checkup_add(checkup, "build", CHECK_SKIPPED, NULL, "it cannot be detected without head's files");
+        return;
+    }
+    if (!(checkup->recipe = repo_detect_whole_build(checkup->repo, checkup->head, config->jar->len > 0, &error))) {
         checkup_add_error(checkup, "build", CHECK_FAILED, error);
+        return;
+    }
+    g_autofree char *modules = wanted_list_paths(checkup->recipe->modules);
+    g_autofree char *others = wanted_list_paths(checkup->recipe->left_out);
+    checkup_add(checkup, "build", CHECK_OK, NULL, "detected: %s", checkup->recipe->command);
+    checkup_add(checkup, "benchmarks", CHECK_OK, NULL, "in %s%s%s", modules,
+                *others ? "; --bench can choose those of another build, in " : "", others);
 }
 
 // The folder is made by the first run, so it is the nearest existing one above it that must be writable.

@@ -49,7 +49,8 @@ static void check_hetzner(Checkup *checkup) {
 // A wrapper brings its own tool, and what else a configured command needs cannot be told.
 static void check_build_tool(Checkup *checkup, Host *host) {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!checkup->build || !g_regex_match(PATTERN("(?:^|[;&|])\\s*(mvn|gradle|sbt|ant)\\s"), checkup->build, 0, &match))
+    if (!checkup->recipe ||
+        !g_regex_match(PATTERN("(?:^|[;&|])\\s*(mvn|gradle|sbt|ant)\\s"), checkup->recipe->command, 0, &match))
         return;
     g_autofree char *tool = g_match_info_fetch(match, 1);
     const char *const argv[] = {"sh", "-c", "command -v \"$1\"", "sh", tool, NULL};
@@ -66,6 +67,21 @@ static void check_build_tool(Checkup *checkup, Host *host) {
     }
 }
 
+// The build tool has the last word: it may find or download a JDK that we do not.
+static void check_java(Checkup *checkup, const HostFacts *facts) {
+    JavaNeed need = checkup->recipe && !checkup->config->java.version ? checkup->recipe->java : ANY_JAVA;
+    if (facts->release < need.least || facts->release > need.most)
+        checkup_add(checkup, "java", CHECK_WARNING, "install that JDK there",
+                    "%s, but the build seems to need JDK %d or %s", facts->jdk,
+                    facts->release < need.least ? need.least : need.most,
+                    facts->release < need.least ? "later" : "earlier");
+    else if (need.toolchain && need.toolchain != facts->release)
+        checkup_add(checkup, "java", CHECK_OK, NULL, "%s runs the build, whose toolchain, JDK %d, measures", facts->jdk,
+                    need.toolchain);
+    else
+        checkup_add(checkup, "java", CHECK_OK, NULL, "%s", facts->jdk);
+}
+
 static void check_tools(Checkup *checkup, Workspace *workspace) {
     Host *host = workspace_host(workspace);
     g_autoptr(GError) error = NULL;
@@ -76,7 +92,7 @@ static void check_tools(Checkup *checkup, Workspace *workspace) {
     const HostFacts *facts = workspace_facts(workspace);
     checkup_add(checkup, "target", CHECK_OK, NULL, "%s: %s, %d core%s", host->name, facts->cpu, facts->cores,
                 facts->cores == 1 ? "" : "s");
-    checkup_add(checkup, "java", CHECK_OK, NULL, "%s", facts->jdk);
+    check_java(checkup, facts);
     check_build_tool(checkup, host);
     const char *library = checkup->config->profile.library;
     if (workspace_prepare_profiler(workspace, &error))
@@ -91,6 +107,7 @@ static bool visit_host(Visit *visit, Host *host, const char *logs, GError **err)
     const WorkspaceOptions options = {.run_id = id,
                                       .logs = logs,
                                       .java_version = config->java.version,
+                                      .java = visit->checkup->recipe ? visit->checkup->recipe->java : ANY_JAVA,
                                       .java_args = config->java.args,
                                       .profiler_library = config->profile.library};
     visit->deadline = g_get_monotonic_time() + TURN_SECONDS * G_TIME_SPAN_SECOND;
