@@ -13,6 +13,9 @@ inputs:
     description: Measure this tier, whatever the label or the dispatch says
   bench:
     description: Measure the benchmarks that match this regular expression
+  affected:
+    description: Measure the benchmarks that execute changed code, with no comparison comment
+    default: "false"
   flagged:
     description: With a tier or `bench`, measure only what the comparison comment flags
     default: "false"
@@ -37,7 +40,7 @@ inputs:
   hcloud-token:
     description: A read-write token of a Hetzner Cloud project
   binary:
-    description: An installed jmhwhy to use; without one, the action builds its own
+    description: An installed jmhwhy to use; without one, the action builds its own, and keeps it in the repository's cache
 
 outputs:
   status:
@@ -60,12 +63,34 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Name the cached jmhwhy
+      id: locate
+      if: inputs.binary == ''
+      shell: bash
+      run: exec "$GITHUB_ACTION_PATH/templates/action/locate.sh"
+
+    - name: Restore jmhwhy
+      if: inputs.binary == ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.locate.outputs.folder }}
+        key: ${{ steps.locate.outputs.key }}
+
     - name: Install jmhwhy
       id: install
       shell: bash
       run: exec "$GITHUB_ACTION_PATH/templates/action/install.sh"
       env:
         INPUT_BINARY: ${{ inputs.binary }}
+        FOLDER: ${{ steps.locate.outputs.folder }}
+
+    # Now, before any measured code could change it.
+    - name: Cache jmhwhy
+      if: steps.install.outputs.built
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.locate.outputs.folder }}
+        key: ${{ steps.locate.outputs.key }}
 
     - name: Fetch the pull request's commits
       id: prepare
@@ -76,6 +101,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_SHARD: ${{ inputs.shard }}
         PULL_NUMBER: ${{ github.event.pull_request.number || github.event.issue.number || github.event.inputs.pr }}
+        PULL_BASE: ${{ github.event.pull_request.base.sha }}
         PULL_HEAD: ${{ github.event.pull_request.head.sha || github.event.inputs.sha }}
 
     # A cancel signals only the step's own process, so each `exec` on the way to jmhwhy matters.
@@ -93,6 +119,7 @@ runs:
         INPUT_TARGET: ${{ inputs.target }}
         INPUT_TIER: ${{ inputs.tier }}
         INPUT_BENCH: ${{ inputs.bench }}
+        INPUT_AFFECTED: ${{ inputs.affected }}
         INPUT_FLAGGED: ${{ inputs.flagged }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_RUNS: ${{ inputs.runs }}

@@ -1,6 +1,12 @@
 #!/bin/bash
-# Outputs `binary`: the jmhwhy that the workflow names, or one built from the action's own source.
+# Outputs `binary`: the jmhwhy that the workflow names, the one in FOLDER from the cache, or one built from the action's
+# own source. In that last case it also outputs `built`.
 set -euo pipefail
+
+# The packages of the shared libraries that a program names.
+packages_of() {
+    objdump -p "$1" | awk '$1 == "NEEDED" { print "*/" $2 }' | xargs dpkg-query -S | cut -d : -f 1 | sort -u
+}
 
 if [ -n "$INPUT_BINARY" ]; then
     if ! binary=$(command -v "$INPUT_BINARY"); then
@@ -9,9 +15,14 @@ if [ -n "$INPUT_BINARY" ]; then
     fi
 else
     cd "$GITHUB_ACTION_PATH"
-    tests/setup.sh build make
-    make -s -j"$(nproc)" CFLAGS=-O1
-    binary=$PWD/build/jmhwhy
+    binary=$FOLDER/jmhwhy
+    if ! { [ -f "$FOLDER/packages" ] && xargs tests/setup.sh <"$FOLDER/packages" && "$binary" --version >/dev/null; }; then
+        tests/setup.sh build make
+        make -s -j"$(nproc)"
+        install -D -s build/jmhwhy "$binary"
+        packages_of "$binary" >"$FOLDER/packages"
+        echo built=true >>"$GITHUB_OUTPUT"
+    fi
 fi
 
 "$binary" --version

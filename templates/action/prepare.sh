@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fetches the history that a checkout lacks, and outputs the run's `id`, `folder` and `artifact`.
+# Fetches the history, submodules and LFS files that a checkout lacks, and outputs the run's `id`, `folder` and `artifact`.
 # The pull request arrives as git objects only: none of it is checked out, built or run here.
 set -euo pipefail
 
@@ -39,6 +39,15 @@ fetch "${options[@]}" origin "${wanted[@]}" || fetch "${options[@]}" origin "${w
 # After a force-push, the commit that was approved is on no ref.
 if [ -n "$head" ] && ! git cat-file -e "$head^{commit}" 2>/dev/null; then
     fetch origin "$head" || fail "The commit $head is not in the repository. Give all 40 digits of its id."
+fi
+
+# The base branch is the pull request's, or the configuration's. A dispatch learns the first from GitHub's trial merge.
+if [ -n "$head$number" ]; then
+    branches=("$PULL_BASE" HEAD)
+    [[ -n $PULL_BASE || -z $number ]] || ! fetch origin "refs/pull/$number/merge" 2>/dev/null || branches[0]=$(git rev-parse FETCH_HEAD^)
+    configured=$(git show HEAD:.jmhwhy.yml 2>/dev/null | sed -n "s/^base_branch: *['\"]\?\([^'\" #\r]*\).*/\1/p") || :
+    "${0%/*}/contents.sh" "$(git rev-parse "${head:-refs/remotes/pull/$number/head}^{commit}")" "${branches[@]}" \
+        "refs/remotes/origin/${configured:-HEAD}"
 fi
 
 id=$(date -u +%Y%m%d-%H%M%S)-$(od -An -N3 -tx1 /dev/urandom | tr -d ' ')

@@ -20,6 +20,7 @@ run)
     [ "$INPUT_SHARD" = 1/1 ] && shard= || shard=$INPUT_SHARD
     option --shard "$shard"
     [[ $INPUT_POST = true && -z $shard ]] || words+=(--no-post)
+    [ "$INPUT_AFFECTED" != true ] || words+=(--affected)
     [ "$INPUT_FLAGGED" != true ] || words+=(--flagged)
     [ "$INPUT_FAIL_ON_REGRESSION" != true ] || words+=(--exit-code)
     ;;

@@ -6,10 +6,11 @@ import signal
 from pathlib import Path
 
 import pytest
+import yaml
 
-from fakes.runner import Job, Runner
+from fakes.runner import ACTION, Job, Runner
 from fakes.web import Json, wait_until
-from sample.repository import git
+from sample.repository import commit_all, git
 
 TIERS = {"Slow": {"match": "parse"}, "Calm": {"match": "steady"}}
 
@@ -190,3 +191,50 @@ def test_a_bad_input_is_named_before_anything_is_rented(workflow, hetzner, field
     assert job.code == 2
     assert complaint in job.log
     assert not hetzner.created
+
+
+def test_the_affected_label_needs_no_comment_and_no_cloud(workflow, github, hetzner):
+    workflow.open()
+    workflow.check_out(workflow.pull["base"]["sha"])
+    job = workflow.label("jmhwhy:affected", target="local", affected="true", **{"hcloud-token": ""})
+    report = report_of(job)
+    assert (report["run"]["selection"], sorted(names(report))) == ("affected", ["parse", "steady"])
+    assert job.outputs["verdict"] == "regression" and len(github.posted()) == 1 and not hetzner.created
+
+
+def test_a_second_job_does_not_compile_jmhwhy(workflow, jmhwhy, tmp_path):
+    """This `make` only counts its calls, so the binary is the one that was built for the tests."""
+    if not (ACTION / "build/jmhwhy").exists():
+        pytest.skip("build/jmhwhy is not built")
+    make = tmp_path / "bin/make"
+    make.parent.mkdir()
+    make.write_text(f"#!/bin/sh\necho called >>{tmp_path}/calls\n")
+    make.chmod(0o755)
+    jmhwhy.env["PATH"] = f"{make.parent}:{jmhwhy.env['PATH']}"
+    for _ in range(2):
+        workflow.check_out(None)
+        job = workflow.use("schedule", {}, {"command": "reap", "binary": ""})
+        assert job.code == 0, job.log
+    assert (tmp_path / "calls").read_text() == "called\n"
+
+
+def test_submodules_and_lfs_files_are_fetched_for_both_sides(workflow, jmhwhy, tiny_repo):
+    repo, library = workflow.repo, tiny_repo()
+    repo.git("checkout", "--quiet", "main")
+    repo.git("lfs", "install", "--local", "--skip-repo")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", f"../{library.path.name}", "lib")
+    (repo.path / ".gitattributes").write_text("*.dat filter=lfs -text\n")
+    build = "grep -qx $JMHWHY_SIDE side.dat && mkdir target && cp lib/prebuilt.bin target/benchmarks.jar"
+    settings = yaml.safe_load((repo.path / ".jmhwhy.yml").read_text()) | {"build": build}
+    (repo.path / ".jmhwhy.yml").write_text(yaml.safe_dump(settings))
+    for side, commit in (("base", library.base), ("head", library.head)):
+        repo.git("checkout", "--quiet", "-B", "main" if side == "base" else "change")
+        git(repo.path / "lib", "checkout", "--quiet", commit)
+        (repo.path / "side.dat").write_text(f"{side}\n")
+        commit_all(repo.path, f"Make {side}")
+    assert "git-lfs" in repo.git("show", "HEAD:side.dat")
+    repo.git("config", "submodule.lib.ignore", "all")
+    workflow.open()
+    workflow.check_out("main")
+    job = workflow.label("jmhwhy", target="local")
+    assert [each["verdict"] for each in report_of(job)["benchmarks"]] == ["regression"]

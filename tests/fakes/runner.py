@@ -75,13 +75,24 @@ class Runner:
             condition = step.get("if", "")
             if (job.code and "always()" not in condition) or (condition and not evaluate(condition, context)):
                 continue
-            if "uses" in step:
+            if step.get("uses", "").startswith("actions/cache/"):
+                self._cache(step, context)
+            elif "uses" in step:
                 self._upload(step, context)
             else:
                 self._run(step, event_name, context, job)
         job.summary = (self.temp / "summary.md").read_text()
         job.outputs = {name: expand(each["value"], context) for name, each in action["outputs"].items()}
         return job
+
+    def _cache(self, step: Json, context: Json) -> None:
+        """The jobs of one test share it."""
+        key, path = (expand(step["with"][name], context) for name in ("key", "path"))
+        kept = self.folder.parent / "actions-cache" / key
+        if "/save@" in step["uses"]:
+            shutil.copytree(path, kept)
+        elif kept.exists():
+            shutil.copytree(kept, path)
 
     def _upload(self, step: Json, context: Json) -> None:
         assert step["uses"].startswith("actions/upload-artifact@")
