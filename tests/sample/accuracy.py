@@ -3,7 +3,6 @@
 import argparse
 import json
 import shutil
-import subprocess
 import sys
 import time
 from fnmatch import fnmatchcase
@@ -55,23 +54,11 @@ class Trial:
         settings = self.folder / "settings.yml"
         settings.write_text(json.dumps(job.QUICK_SETTINGS))
         selection = ["--bench", self.branch.pattern, "--base", "main"]
-        self.ask("run", *selection, "--config", settings, "--out", self.run, "--no-post")
+        arguments = ["run", *selection, "--config", settings, "--out", self.run, "--no-post"]
+        job.keep_result(self.binary, self.folder, arguments, self.jdk)
 
     def rescore(self) -> None:
-        self.ask("report", self.run)
-
-    def ask(self, *args: str | Path) -> None:
-        """Keeps the command's report as the result. One that ends without a report has failed, and that is kept too."""
-        with job.environment(self.folder / "state", self.jdk) as env, (self.folder / "log.txt").open("a") as log:
-            command = [self.binary, *args, "--json"]
-            done = subprocess.run(command, cwd=self.repo, env=env, stdout=subprocess.PIPE, stderr=log, text=True)
-        try:
-            report = json.loads(done.stdout)
-        except json.JSONDecodeError:
-            report = {}
-        if report.get("status") == "interrupted":
-            raise KeyboardInterrupt
-        self.result.write_text(json.dumps({"status": f"exit {done.returncode}", "benchmarks": []} | report, indent=1))
+        job.keep_result(self.binary, self.folder, ["report", self.run], self.jdk)
 
     def marks(self) -> score.Marks:
         ids = repository.git(self.repo, "rev-list", "--reverse", f"main..{self.branch.name}").split()

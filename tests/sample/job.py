@@ -1,9 +1,11 @@
 """Runs jmhwhy on the sample, on this machine, with no account and nothing of the user's state."""
 
 import contextlib
+import json
 import os
 import shlex
 import socket
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,3 +35,18 @@ def environment(state: Path, jdk: Path | None = None) -> Iterator[dict[str, str]
             variables |= {"JAVA_HOME": str(jdk), "PATH": f"{jdk / 'bin'}{os.pathsep}{variables['PATH']}"}
             variables["XDG_CACHE_HOME"] = str(CACHE / jdk.name)  # another javac makes other builds
         yield variables
+
+
+def keep_result(binary: Path, folder: Path, arguments: list[str | Path], jdk: Path | None = None) -> None:
+    """Runs jmhwhy in the folder's `repo/`, and writes `log.txt` and `result.json` there. A failure is a result too."""
+    with environment(folder / "state", jdk) as env, (folder / "log.txt").open("a") as log:
+        command = [binary, *arguments, "--json"]
+        done = subprocess.run(command, cwd=folder / "repo", env=env, stdout=subprocess.PIPE, stderr=log, text=True)
+    try:
+        report = json.loads(done.stdout)
+    except json.JSONDecodeError:
+        report = {}
+    if report.get("status") == "interrupted":
+        raise KeyboardInterrupt
+    result = {"status": f"exit {done.returncode}", "benchmarks": []} | report
+    (folder / "result.json").write_text(json.dumps(result, indent=1))

@@ -1,0 +1,30 @@
+// artifact: com.fasterxml.jackson.dataformat:jackson-dataformat-xml
+// releases: 2.4.5 2.5.0
+// form: bump
+// source: FasterXML/jackson-dataformat-xml#133
+// cause: The serializer looks up a CDATA setting twice for each property.
+// guilty: XmlBeanSerializerBase.java isCData
+// set: development
+package demo;
+
+import com.fasterxml.jackson.dataformat.xml.XmlMapper;
+import org.openjdk.jmh.annotations.Benchmark;
+
+public class Bench extends Timed {
+    public static class Item {
+        public int id = 7, width = 640, height = 480;
+        public String title = "A title", format = "png";
+    }
+
+    public static class Page {
+        public Item first = new Item(), second = new Item(), third = new Item();
+    }
+
+    final XmlMapper mapper = new XmlMapper();
+    final Page page = new Page();
+
+    @Benchmark
+    public Object write() throws Exception {
+        return mapper.writeValueAsBytes(page);
+    }
+}

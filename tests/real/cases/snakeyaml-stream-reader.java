@@ -1,0 +1,23 @@
+// artifact: org.yaml:snakeyaml
+// releases: 1.20 1.19
+// form: sources
+// source: Release 1.20, reversed
+// cause: The reader walks a string by code points for every look ahead.
+// guilty: StreamReader.java dataWindow
+// set: development
+package demo;
+
+import java.io.StringReader;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.yaml.snakeyaml.Yaml;
+
+public class Bench extends Timed {
+    final String text = lines(100, i -> "- {id: " + i + ", note: left the north harbour on Tuesday and should arrive by noon}");
+
+    @Benchmark
+    public Object scan() {
+        Object last = null;
+        for (Object event : new Yaml().parse(new StringReader(text))) last = event;
+        return last;
+    }
+}
