@@ -33,9 +33,11 @@ const char *advice_on_path(const HotPath *path) {
     return NULL;
 }
 
-const char *advice_on_dependency(Pool *pool, const CodeDependency *dependency) {
+const char *advice_on_dependency(Pool *pool, const CodeDependency *dependency, const CodePlace *proved) {
     if (!dependency->base || !dependency->head)
         return NULL;
-    return phrase(pool, "Stay on version %s of %s, and report the slowdown in %s to its maintainers.", dependency->base,
-                  phrase_name(pool, dependency->name), dependency->head);
+    const char *what =
+        proved && proved->line ? phrase(pool, "the change at `%s:%u`", proved->file, proved->line) : "the slowdown";
+    return phrase(pool, "Stay on version %s of %s, and report %s in %s to its maintainers.", dependency->base,
+                  phrase_name(pool, dependency->name), what, dependency->head);
 }

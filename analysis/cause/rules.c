@@ -82,7 +82,7 @@ static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
                                say_method(c, candidate->edit), method->base.size, method->head.size);
     if (method->dependency) {
         candidate->what = phrase(pool, "%s, since %s", candidate->what, say_upgrade(c, method->dependency));
-        candidate->fix = advice_on_dependency(pool, method->dependency);
+        candidate->fix = advice_on_dependency(pool, method->dependency, NULL);
     }
 }
 

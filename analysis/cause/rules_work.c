@@ -163,8 +163,8 @@ static void describe_allocation(Comparison *c, const Symbol *owner, double bytes
     const Symbol *class = selection_top(profiled, BY_WORK);
     const CodeMethod *method = owner->change;
     // What it allocates beyond the benchmark's growth, other code has stopped allocating.
-    const char *amount = phrase_number(c->pool, round(fmin(bytes, c->bytes.amount)));
-    candidate->what = phrase(c->pool, "allocates %s more bytes an operation", amount);
+    const char *amount = phrase_amount(c->pool, round(fmin(bytes, c->bytes.amount)), "B/op");
+    candidate->what = phrase(c->pool, "allocates %s more", amount);
     if (!method)
         candidate->what =
             phrase(c->pool, "%s %s%s", say_method(c, owner), c->code ? "was not edited, but " : "", candidate->what);

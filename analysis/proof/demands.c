@@ -154,15 +154,18 @@ static bool add_for_line(const Demand *demand, char *mask) {
     return added;
 }
 
-// One error causes many, so those that point at a hunk are answered before any is guessed at.
 static void meet_surely(const Demand *demand, char *mask) {
     int around = nearest(demand, NULL, 0);
     if (around >= 0 && distance_to(demand, piece_at(demand->pieces, around)) == 0) {
         add_piece(around, mask); // head's own new code needs what was undone
         return;
     }
+    // A variable that lacks a member had another type.
+    g_autofree char *variable = pattern_group(PATTERN("location: variable ([\\w$]+)"), demand->error->message->str);
+    if (variable && add_piece(nearest(demand, variable, NAME_DECLARED), mask))
+        return;
     g_autofree char *name = name_in_message(demand->error->message->str);
-    if (name && !add_piece(nearest(demand, name, NAME_DECLARED), mask))
+    if (name && (variable || !add_piece(nearest(demand, name, NAME_DECLARED), mask)))
         add_elsewhere(demand, name, true, mask);
 }
 
@@ -194,9 +197,10 @@ static bool answer_each(const Pieces *pieces, const char *log, void (*answer)(co
 }
 
 bool demands_meet(const Pieces *pieces, const char *log, char *mask) {
-    return answer_each(pieces, log, meet_surely, mask) || answer_each(pieces, log, meet_by_guess, mask);
+    return answer_each(pieces, log, meet_surely, mask);
 }
 
-bool demands_meet_coarsely(const Pieces *pieces, const char *log, char *mask) {
-    return answer_each(pieces, log, add_whole_file, mask) || demands_meet(pieces, log, mask);
+bool demands_guess(const Pieces *pieces, const char *log, bool whole_files, char *mask) {
+    return (whole_files && answer_each(pieces, log, add_whole_file, mask)) ||
+           answer_each(pieces, log, meet_by_guess, mask);
 }

@@ -4,8 +4,9 @@
 #include "analysis/proof/pieces.h"
 
 // `log` is from javac, Maven, Gradle or kotlinc, on head's source with the hunks of `mask` undone. Adds the hunks that
-// its errors ask for, and returns false if it knows of none.
+// its errors point at, and returns false if there are none.
 bool demands_meet(const Pieces *pieces, const char *log, char *mask);
 
-// The same, by adding every hunk of the files that have errors, for when the finer answers do not come to an end.
-bool demands_meet_coarsely(const Pieces *pieces, const char *log, char *mask);
+// The same for errors that point at no hunk, so some of what it adds may not be needed. One error causes many others,
+// so this is for when demands_meet has nothing to add. With `whole_files`, it takes all hunks of the errors' files.
+bool demands_guess(const Pieces *pieces, const char *log, bool whole_files, char *mask);

@@ -1,6 +1,7 @@
 #include "analysis/proof/finding.h"
 
 #include "analysis/bytecode/lines.h"
+#include "analysis/cause/advice.h"
 #include "analysis/proof/claims.h"
 #include "analysis/proof/search.h"
 #include "analysis/text/phrase.h"
@@ -156,17 +157,6 @@ static const Hunk *hunk_of(const Finding *finding, const Cause *cause) {
     return hunks->len ? &g_array_index(hunks, Hunk, 0) : NULL;
 }
 
-static void advise_on_dependency(Diagnosis *diagnosis, Cause *cause) {
-    const CodeDependency *dependency = cause->dependency;
-    Pool *pool = diagnosis->pool;
-    if (dependency->base && dependency->head)
-        cause->fix = phrase(pool, "Stay on version %s of %s, and report %s to its maintainers.", dependency->base,
-                            phrase_name(pool, dependency->name),
-                            cause->place.line ? phrase(pool, "the change at `%s:%u` in %s", cause->place.file,
-                                                       cause->place.line, dependency->head)
-                                              : phrase(pool, "the slowdown in %s", dependency->head));
-}
-
 void finding_confirm(const Finding *finding, Diagnosis *diagnosis, Cause *cause) {
     const Experiment *experiment = finding->experiment;
     const Hunk *hunk = hunk_of(finding, cause);
@@ -182,6 +172,6 @@ void finding_confirm(const Finding *finding, Diagnosis *diagnosis, Cause *cause)
         cause->narrowed =
             sole && g_str_equal(sole->name, cause->method) ? NARROWED_BY_EXPERIMENT : NARROWED_BY_EVIDENCE;
     if (cause->dependency)
-        advise_on_dependency(diagnosis, cause);
+        cause->fix = advice_on_dependency(diagnosis->pool, cause->dependency, &cause->place);
     cause_set_share(cause, fmin(finding->share, 1), diagnosis->pool);
 }

@@ -43,7 +43,8 @@ static GPtrArray *methods_to_list(const Writer *w, const Finding *finding) {
     json_array_foreach(json_object_get(finding->benchmark, "methods"), i, method)
         g_ptr_array_add(is_blamed(finding, method) ? listed : others, method);
     g_ptr_array_sort_with_data(others, by_movement, (void *)w->outline);
-    for (i = 0; i < others->len; i++)
+    size_t most = w->detail->brief ? 2 * w->detail->methods : G_MAXSIZE; // a watched class may have many
+    for (i = 0; i < others->len && listed->len < most; i++)
         if (listed->len < w->detail->methods || json_get_flag(others->pdata[i], "watched"))
             g_ptr_array_add(listed, others->pdata[i]);
     return listed;

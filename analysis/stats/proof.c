@@ -42,21 +42,23 @@ Proof proof_judge(const Rounds *rounds) {
             p = moments_of_logs(rounds->patched, n);
     double error = fmax(sqrt((b.variance + h.variance + p.variance) / 3), LEAST_DEVIATION) / sqrt((double)n);
     double freedom = 3.0 * (double)(n - 1), t95 = student_quantile(0.95, freedom),
-           t99 = student_quantile(0.99, freedom);
+           t99 = student_quantile(0.99, freedom), t999 = student_quantile(0.999, freedom);
     double k = rounds->share / 2, pair = error * M_SQRT2;
 
     bool reproduced = (h.mean - b.mean) / pair > t95;
-    bool gained = (h.mean - p.mean) / pair > student_quantile(0.999, freedom);
+    bool gained = (h.mean - p.mean) / pair > t999;
     double half = ((1 - k) * h.mean + k * b.mean - p.mean) / (error * sqrt((1 - k) * (1 - k) + k * k + 1));
     if (reproduced)
         estimate_recovery(&proof, b.mean, h.mean, p.mean, student_quantile(0.975, freedom) * error);
     proof.partial = reproduced && gained && proof.recovered >= PROOF_LEAST_SHARE;
-    proof.suspect = b.mean - p.mean - t95 * pair > SUSPECT_SPEEDUP;
+    // A hint of skipped work bars a confirmation. It takes more to end the experiment, since noise gives such hints.
+    bool too_fast = b.mean - p.mean - t95 * pair > SUSPECT_SPEEDUP;
+    proof.suspect = too_fast && (n >= rounds->max_rounds || b.mean - p.mean - t999 * pair > SUSPECT_SPEEDUP);
 
     if (proof.suspect)
         return conclude(proof, PROOF_INCONCLUSIVE,
                         "the patched build is clearly faster than base, so it may skip work");
-    if (reproduced && gained && half > t95)
+    if (reproduced && gained && half > t95 && !too_fast)
         return conclude(proof, PROOF_CONFIRMED, NULL);
     if (reproduced && half < -t99)
         return conclude(proof, PROOF_REFUTED, NULL);

@@ -4,7 +4,7 @@
 #include "orchestrator/run/progress.h"
 #include "remote/error.h"
 
-enum { FINE_COMPILATIONS = 12, MOST_COMPILATIONS = 16 }; // for one set of pieces
+enum { FINE_COMPILATIONS = 12, MOST_COMPILATIONS = 16, MOST_GUESSES_CHECKED = 8 }; // for one set of pieces
 
 static void undoing_free(void *undoing) {
     undoing_clear(undoing);
@@ -81,15 +81,52 @@ const Recompiled *undoer_build(Undoer *undoer, const Undoing *undoing, GError **
     return built;
 }
 
+// Notes what a guess added to `before`, as one mask for each file.
+static void note_guess(const Pieces *pieces, const char *before, const char *after, GPtrArray *guesses) {
+    const SourceFile *file = NULL;
+    for (guint i = 0; after[i]; i++) {
+        if (after[i] == before[i])
+            continue;
+        if (piece_at(pieces, i)->file != file || !file)
+            g_ptr_array_add(guesses, pieces_mask(pieces));
+        file = piece_at(pieces, i)->file;
+        ((char *)guesses->pdata[guesses->len - 1])[i] = '1';
+    }
+}
+
+static bool answer(const Pieces *pieces, const char *errors, int round, Undoing *undoing, GPtrArray *guesses) {
+    g_autofree char *before = g_strdup(undoing->all);
+    if (round < FINE_COMPILATIONS && demands_meet(pieces, errors, undoing->all))
+        return true;
+    bool guessed = demands_guess(pieces, errors, round >= FINE_COMPILATIONS, undoing->all);
+    note_guess(pieces, before, undoing->all, guesses);
+    return guessed || demands_meet(pieces, errors, undoing->all);
+}
+
+// A wrong guess would put an innocent hunk into every patch. So each is taken back if the source compiles without it.
+static void drop_needless(Undoer *undoer, Undoing *undoing, const GPtrArray *guesses) {
+    for (guint n = 0; n < MIN(guesses->len, MOST_GUESSES_CHECKED) && !undoer->error; n++) {
+        g_auto(Undoing) fewer = {g_strdup(undoing->all), g_strdup(undoing->swapped)};
+        for (size_t i = 0; fewer.all[i]; i++)
+            fewer.all[i] = ((const char *)guesses->pdata[n])[i] == '1' ? fewer.swapped[i] : fewer.all[i];
+        undoing_close(&fewer, undoer->pieces);
+        const Recompiled *built = undoer_build(undoer, &fewer, &undoer->error);
+        if (built && built->entries)
+            memcpy(undoing->all, fewer.all, strlen(fewer.all));
+    }
+}
+
 static void complete(Undoer *undoer, Undoing *undoing) {
+    g_autoptr(GPtrArray) guesses = g_ptr_array_new_with_free_func(g_free);
     for (int round = 1;; round++) {
         undoing_close(undoing, undoer->pieces);
         const Recompiled *built = undoer_build(undoer, undoing, &undoer->error);
+        if (built && built->entries)
+            drop_needless(undoer, undoing, guesses);
         if (!built || built->entries)
             return;
         if (!built->errors || round >= MOST_COMPILATIONS ||
-            !(round < FINE_COMPILATIONS ? demands_meet : demands_meet_coarsely)(undoer->pieces, built->errors,
-                                                                                undoing->all))
+            !answer(undoer->pieces, built->errors, round, undoing, guesses))
             memcpy(undoing->swapped, undoing->all, strlen(undoing->all));
     }
 }

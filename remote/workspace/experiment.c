@@ -133,8 +133,8 @@ bool workspace_reload(Workspace *workspace, const Tree *head, const char *const 
     g_ptr_array_add(workspace->synced, state);
     return run_job(workspace, WORDS("unload_tree", ((const TreeState *)head)->slot, state->slot),
                    "removing head's data from the copy of its tree", err) &&
-           workspace_place_data(workspace, err) && preload_with(workspace, state, class_path, bench, seconds, err) &&
-           workspace_save(workspace, err);
+           data_start(workspace, err) && workspace_place_data(workspace, err) &&
+           preload_with(workspace, state, class_path, bench, seconds, err) && workspace_save(workspace, err);
 }
 
 char *workspace_preload_logs(const Tree *tree) {

@@ -198,12 +198,12 @@ ROWS = {
     "not double work: more rounds are a quarter of the slowdown": grows(
         "Rounds", {"Rounds.run;Lib.parse": 80}, {"Rounds.run;Lib.parse": 105, "Lib.rest": 175}, UNEXPLAINED
     ),
-    "allocation: a new array": on_head(parses("Array", {"": 120}, "allocation Array.run: 400 more bytes"), bytes=400),
+    "allocation: a new array": on_head(parses("Array", {"": 120}, "allocation Array.run: 400 B/op more"), bytes=400),
     "allocation: its cost is spread, and the profile finds it": Row(
         "Array",
         Side(REST | {"Array.run": 20}, alloc={"Lib.rest;byte[]": 24}, bytes=24),
         Side({"Lib.rest": 200, "Array.run": 20}, alloc={"Lib.rest;byte[]": 24, "Array.run;long[]": 400}, bytes=424),
-        ["allocation Array.run: 400 more bytes"],
+        ["allocation Array.run: 400 B/op more"],
         first={"share": None, "fix": "the new `long[]`"},
     ),
     "not allocation: too few bytes for the time": on_head(
@@ -388,7 +388,7 @@ ROWS = {
         "Array",
         Side(REST | {"Array.run": 20}, alloc={"Lib.rest;byte[]": 224}, bytes=224),
         Side(REST | {"Array.run": 120}, alloc={"Lib.rest;byte[]": 24, "Array.run;long[]": 400}, bytes=424),
-        ["allocation Array.run: 200 more bytes"],
+        ["allocation Array.run: 200 B/op more"],
     ),
     "lines: without them, the first edit": says(
         grows("Lines", {"Lines.run": 50}, {"Lines.run": 150}, "guard_overhead Lines.run: gained a loop"), line=4

@@ -153,6 +153,19 @@ def test_the_compiler_asks_for_an_import_a_field_and_a_signature_and_no_more(pro
     assert (cause["method"], cause["proof"]["outcome"]) == ("org.example.Codec.encode", "confirmed")
 
 
+def test_a_wrong_guess_at_what_the_compiler_wants_stays_out_of_the_patch(project):
+    def with_spare(text, declaration):
+        return text.replace("    static int count", f"    {declaration}\n\n    static int count")
+
+    base = FILES[CODEC].replace("value += 1;", "value += spare().get();")
+    getter = FILES[TABLE].replace("    static String name", "    int get() { return 1; }\n\n    static String name")
+    codec = project({CODEC: with_spare(base, "ThreadLocal<Integer> spare() { return null; }"), TABLE: getter})
+    codec.commit({CODEC: with_spare(FILES[CODEC], "Object spare() { return null; }"), TABLE: FILES[TABLE]})
+    codec.commit({CODEC: GUILTY})
+    [cause] = codec.prove()
+    assert "+    ThreadLocal<Integer> spare()" in cause["patch"] and "Table.java" not in cause["patch"]
+
+
 def test_a_new_file_goes_with_its_callers_and_a_deleted_one_comes_back(project):
     fast, slow = source_path("org.example.Fast"), source_path("org.example.Slow")
     helper = "package org.example;\n\nclass {} {{\n    static int step(int value) {{\n        {}\n    }}\n}}\n"
@@ -281,6 +294,15 @@ def test_a_build_that_writes_a_slower_layout_gets_data_of_its_own(project, confi
     codec.commit({TABLE: {" 50;": " 350;"}, CODEC: {"names.size()": "names.size() + 1"}})
     cause = codec.prove()[0]
     assert (cause["method"], cause["proof"]["outcome"]) == ("org.example.Table.name", "confirmed")
+
+
+def test_a_build_gets_data_of_its_own_also_when_the_others_are_reused(project, jmhwhy, tmp_path):
+    (tmp_path / "rows.csv").write_text("1,2\n")
+    stored = FILES[TABLE].replace('"table"', f'"stored: {ENCODE};org/example/Table.lookUp 50;"')
+    codec = project({TABLE: stored}, preload={"match": "parse"}, data=[{"from": str(tmp_path / "rows.csv")}])
+    codec.commit({TABLE: {" 50;": " 350;"}})
+    jmhwhy("run", "--bench", "parse", "--no-prove")
+    assert codec.prove()[0]["proof"]["outcome"] == "confirmed" and "reused" in codec.report["notes"][0]
 
 
 def test_the_same_crash_twice_ends_the_proof_and_is_quoted(project, fake_java):
