@@ -14,7 +14,7 @@ static const char *const LAYOUT_NAMES[] = {
     [LAYOUT_BENCHER] = "bencher", [LAYOUT_CODSPEED] = "codspeed", [LAYOUT_PASTED] = "jmh-text",
 };
 
-static void row_free(void *data) {
+static void comment_row_free(void *data) {
     CommentRow *row = data;
     benchmark_free(row->benchmark);
     g_free(row->full_name);
@@ -106,7 +106,7 @@ Comment *comment_parse(const void *data, size_t size, const CommentOptions *opti
     if (!page)
         return NULL;
     g_autoptr(Comment) comment = g_new0(Comment, 1);
-    comment->rows = g_ptr_array_new_with_free_func(row_free);
+    comment->rows = g_ptr_array_new_with_free_func(comment_row_free);
     comment->warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(entries, (GDestroyNotify)entry_clear);

@@ -1,7 +1,7 @@
 // What a comment compares, and the settings that help to read it.
 #pragma once
 
-#include "analysis/model/benchmark.h"
+#include "analysis/model/row.h"
 
 typedef enum { DIRECTION_UNKNOWN, DIRECTION_HIGHER_IS_BETTER, DIRECTION_LOWER_IS_BETTER } Direction;
 
@@ -20,6 +20,7 @@ typedef struct {
     bool flagged;
     const char *why; // static; why a row is not flagged: "faster", "error bars overlap"...
     bool set_aside;  // not flagged, yet the report must account for it: the bot marked it, or head has no figure
+    RowKind kind;    // of a row that is set aside
 } CommentRow;
 
 typedef struct {

@@ -271,8 +271,20 @@ static bool speaks_of_benchmarks(const Grid *grid) {
            options->base_column || options->head_column;
 }
 
+// In the LDBC layout these sections restate the rows, or time something else.
+static RowKind kind_of_rows(const Reading *reading, const Table *table) {
+    if (reading->layout != LAYOUT_LDBC)
+        return ROW_BENCHMARK;
+    if (pattern_matches(PATTERN("Scalability"), table->heading))
+        return ROW_SCALING;
+    return pattern_matches(PATTERN("Load Time"), table->heading) ? ROW_LOAD_TIME : ROW_BENCHMARK;
+}
+
 // A row that the bot marked is kept, if only to say why it is not measured. A legend's rows hold no digit.
-static void set_aside(Grid *grid, guint row, const char *reason) {
+static void set_aside(Grid *grid, guint row, RowKind kind) {
+    static const char *const REASONS[] = {[ROW_BENCHMARK] = "it gives no benchmark's time or rate on both sides",
+                                          [ROW_SCALING] = "it is the ratio of two other rows",
+                                          [ROW_LOAD_TIME] = "loading the data is no JMH benchmark"};
     Figure figure = row_figure(grid, row);
     bool figures = false;
     for (int i = 1; i < grid->columns.width; i++)
@@ -286,17 +298,9 @@ static void set_aside(Grid *grid, guint row, const char *reason) {
     Entry entry = {.benchmark = benchmark ? benchmark
                                           : benchmark_new(*name ? name : "a row with no name", JMH_MODE_UNKNOWN, NULL),
                    .figures = {figure, figure},
-                   .aside = reason};
+                   .aside = REASONS[kind],
+                   .kind = kind};
     g_array_append_val(grid->reading->entries, entry);
-}
-
-// In the LDBC layout these sections restate the rows, or time something else.
-static const char *why_no_benchmarks(const Reading *reading, const Table *table) {
-    if (reading->layout != LAYOUT_LDBC)
-        return NULL;
-    if (pattern_matches(PATTERN("Scalability"), table->heading))
-        return "it is the ratio of two other rows, each of which is measured if it is flagged";
-    return pattern_matches(PATTERN("Load Time"), table->heading) ? "loading the data is no JMH benchmark" : NULL;
 }
 
 static void learn_commits(const Grid *grid) {
@@ -323,7 +327,7 @@ static void read_title(Grid *grid, const char *title, const Figure *whole) {
 
 static void read_grid(Grid *grid) {
     const Columns *columns = &grid->columns;
-    const char *reason = why_no_benchmarks(grid->reading, grid->table);
+    RowKind kind = kind_of_rows(grid->reading, grid->table);
     int names = columns_find(columns, COLUMN_NAME);
     Direction headed = names >= 0 ? direction_of_label(columns->headings[names]) : DIRECTION_UNKNOWN;
     g_autofree char *headings = g_strjoinv("|", columns->headings);
@@ -339,8 +343,8 @@ static void read_grid(Grid *grid) {
     for (guint row = columns->first_row; row < grid->table->rows->len; row++) {
         if (columns_is_title(grid->table, row, columns->width))
             read_title(grid, table_cell(grid->table, row, 0).text, &whole);
-        if (reason || !read_row(grid, row))
-            set_aside(grid, row, reason ? reason : "it gives no benchmark's time or rate on both sides");
+        if (kind != ROW_BENCHMARK || !read_row(grid, row))
+            set_aside(grid, row, kind);
     }
     learn_commits(grid);
 }

@@ -146,6 +146,7 @@ bool reading_judge(Reading *reading) {
         row->slowdown = slowdown_of(entry);
         row->flagged = !why;
         row->why = why;
+        row->kind = entry->kind;
         row->set_aside = why && is_set_aside(entry);
         if (row->flagged)
             warn_of_doubt(reading, entry);

@@ -27,6 +27,7 @@ typedef struct {
     bool unsided;      // either figure may be base's
     bool lone;         // its only figure has a table to itself, so the other was perhaps just not pasted
     const char *aside; // static; why a marked row is no comparison of speeds
+    RowKind kind;      // of such a row
 } Entry;
 
 typedef struct {

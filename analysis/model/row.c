@@ -1,6 +1,7 @@
 #include "analysis/model/row.h"
 
 static const char *const STATES[] = {"unknown", "remains", "gone"};
+static const char *const KINDS[] = {"benchmark", "scaling", "load_time"}, *const PARTS[] = {"single", "multi"};
 
 Row *row_new(const Benchmark *benchmark, const char *suite, double flagged_slowdown) {
     Row *row = g_new(Row, 1);
@@ -14,6 +15,8 @@ bool row_is_unaffected(const Row *row) {
 
 void row_free(Row *row) {
     benchmark_free(row->benchmark);
+    for (int part = 0; part < PART_COUNT; part++)
+        g_clear_pointer(&row->parts[part], benchmark_free);
     g_free(row->suite);
     g_free(row->tier);
     g_free(row->folder);
@@ -34,6 +37,10 @@ json_t *row_to_json(const Row *row) {
                                      "reason", json_text(row->reason)));
     if (row->earlier)
         json_object_set_new(object, "earlier", json_true());
+    if (row->kind != ROW_BENCHMARK)
+        json_object_set_new(object, "kind", json_string(KINDS[row->kind]));
+    for (int part = 0; part < PART_COUNT && row->parts[part]; part++)
+        json_object_set_new(object, PARTS[part], benchmark_to_json(row->parts[part]));
     return object;
 }
 
@@ -47,6 +54,10 @@ Row *row_from_json(const json_t *object) {
     row->earlier = json_get_flag(object, "earlier");
     row->folder = g_strdup(json_get_text(object, "folder"));
     row->reason = g_strdup(json_get_text(object, "reason"));
+    for (RowKind kind = 0; kind < G_N_ELEMENTS(KINDS); kind++)
+        row->kind = json_has_text(object, "kind", KINDS[kind]) ? kind : row->kind;
+    for (int part = 0; part < PART_COUNT; part++)
+        row->parts[part] = benchmark_from_json(json_object_get(object, PARTS[part]));
     return row;
 }
 

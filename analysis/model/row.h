@@ -3,6 +3,11 @@
 
 #include "analysis/model/benchmark.h"
 
+// A scaling ratio is a benchmark's throughput on several threads over that on one. A load time is the pre-load's.
+typedef enum { ROW_BENCHMARK, ROW_SCALING, ROW_LOAD_TIME } RowKind;
+
+enum { PART_SINGLE, PART_MULTI, PART_COUNT };
+
 // A benchmark as a comparison flags it, or as it is chosen from the built jar. It owns all that it points to.
 typedef struct {
     Benchmark *benchmark;
@@ -13,6 +18,9 @@ typedef struct {
     // Once it is chosen, it has one of these. A row that is only to be accounted for has its reason from the start.
     char *folder; // from the top of the run folder
     char *reason; // why it cannot be measured
+
+    RowKind kind;                 // for any but the first, `benchmark` is only the comparison's name for it
+    Benchmark *parts[PART_COUNT]; // of a scaling ratio, once it is chosen
 } Row;
 
 // The reason of a row that --affected leaves out.

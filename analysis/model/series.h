@@ -8,6 +8,7 @@
 // Shares of all the host's CPU time during a fork, past which its score is in doubt.
 #define DISTURBING_STEAL 0.02
 #define DISTURBING_OTHERS 0.2
+#define HOST_CLOCK_TICK 0.01 // seconds; no fork counts as shorter
 
 // What the host recorded of a fork.
 typedef struct {

@@ -5,6 +5,7 @@
 #include "analysis/text/phrase.h"
 #include "orchestrator/error.h"
 #include "orchestrator/report/advice.h"
+#include "orchestrator/report/derived.h"
 #include "orchestrator/status.h"
 #include "orchestrator/store/course.h"
 #include "orchestrator/store/experiments.h"
@@ -90,15 +91,23 @@ static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row 
     return benchmark;
 }
 
-static void add_row(Report *report, RunStore *store, const Row *row, Advisor *advisor) {
+static BenchmarkReport *add_benchmark(Report *report, RunStore *store, const Row *row, Advisor *advisor) {
+    if (!runs_place_is_inside(row->folder))
+        return add_not_measured(report, row, row->reason);
+    if (row->kind != ROW_BENCHMARK) {
+        Diagnosis *diagnosis = derived_diagnosis(store, row);
+        return diagnosis ? report_add_benchmark(report, diagnosis) : add_not_measured(report, row, NULL);
+    }
     g_autoptr(GError) problem = NULL;
-    g_autoptr(Analysis) analysis =
-        runs_place_is_inside(row->folder) ? store_analyse(store, row->folder, &problem) : NULL;
+    g_autoptr(Analysis) analysis = store_analyse(store, row->folder, &problem);
+    if (analysis && analysis->benchmarks->len > 0)
+        return add_measured(report, store, row, analysis, advisor);
     // Its folders are not there before its first fork.
-    const char *reason = problem && problem->domain != RUN_ERROR ? problem->message : row->reason;
-    BenchmarkReport *benchmark = analysis && analysis->benchmarks->len > 0
-                                     ? add_measured(report, store, row, analysis, advisor)
-                                     : add_not_measured(report, row, reason);
+    return add_not_measured(report, row, problem && problem->domain != RUN_ERROR ? problem->message : row->reason);
+}
+
+static void add_row(Report *report, RunStore *store, const Row *row, Advisor *advisor) {
+    BenchmarkReport *benchmark = add_benchmark(report, store, row, advisor);
     benchmark->row = row;
     const char *failure = row->folder ? store_failure(store, row->folder) : NULL;
     if (failure)

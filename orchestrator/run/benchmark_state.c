@@ -49,7 +49,7 @@ BenchmarkState *state_open(Testbed *testbed, RunStore *store, const Row *row, GE
                               .course = store_course(store, row->folder),
                               .diagnosed = store_is_diagnosed(store, row->folder)};
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
-        state->cases[side] = benchlist_find(testbed->builds[side].cases, row->benchmark);
+        state->cases[side] = benchlist_find(testbed->builds[side].cases, row->parts[PART_MULTI] ?: row->benchmark);
         state->triage[side] = store_series(store, row->folder, side, "triage");
         state->recheck[side] = store_recheck_series(store, row->folder, side);
         for (Event event = 0; event < EVENT_NONE; event++)
@@ -73,7 +73,7 @@ void state_free(BenchmarkState *state) {
 }
 
 bool state_describe_jvms(const BenchmarkState *state, GError **err) {
-    for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
+    for (Arm side = ARM_BASE; side <= ARM_HEAD && state->row->kind == ROW_BENCHMARK; side++) {
         if (store_has_jvm(state->store, state->row->folder, side))
             continue;
         g_autoptr(json_t) jvm = workspace_describe_jvm(state->testbed->workspace, state->cases[side], err);
@@ -97,6 +97,7 @@ Standing state_standing(const BenchmarkState *state) {
         .pair_seconds = series_pair_seconds(state->triage),
         .flagged = state->row->flagged_slowdown,
         .improved_elsewhere = state->row->improved_elsewhere,
+        .verdict_only = state->row->kind != ROW_BENCHMARK,
         .failed = state->failed,
         .diagnosed = state->diagnosed,
         .proved = state->proved,
@@ -104,7 +105,7 @@ Standing state_standing(const BenchmarkState *state) {
 }
 
 double state_fork_seconds(const BenchmarkState *state, bool profiled) {
-    if (state->last_seconds[profiled] > 0)
+    if (state->last_seconds[profiled] > 0 || state->row->kind == ROW_LOAD_TIME)
         return state->last_seconds[profiled];
     ForkPhase warmup = state_warmup(state);
     double added = warmup.count * warmup.seconds * (1 - ldexp(1, -state->course.doublings));
@@ -113,6 +114,8 @@ double state_fork_seconds(const BenchmarkState *state, bool profiled) {
 }
 
 ForkPhase state_warmup(const BenchmarkState *state) {
+    if (state->row->kind == ROW_LOAD_TIME)
+        return (ForkPhase){0};
     Iterations tier = config_timing_of(state->store->config, state->row->benchmark->name).warmup;
     JmhPhase annotated = state->cases[ARM_HEAD]->warmup;
     ForkPhase own =

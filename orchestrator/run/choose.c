@@ -2,6 +2,7 @@
 
 #include "analysis/error.h"
 #include "analysis/jmh/resolve.h"
+#include "orchestrator/run/scaling.h"
 #include "orchestrator/run/timing.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct {
     Control *control;
     const GPtrArray *base, *head;
     Catalogue *on_base, *on_head, *selected; // NULL where those are; the last has what --tier and --bench leave of head
+    bool derived;                            // some scaling ratio or load time can be measured
     bool removed;                            // some row names a benchmark that only base has
     GHashTable *seen;                        // Benchmark
     GPtrArray *chosen;
@@ -86,7 +88,41 @@ static void add_all(Choice *choice, const GPtrArray *found, const Row *row, cons
             add(choice, found->pdata[i], row, reason);
 }
 
+// Returns why it cannot be measured, or NULL.
+static char *find_parts(const Choice *choice, Row *ratio) {
+    for (int part = 0; part < PART_COUNT; part++) {
+        g_autoptr(GError) problem = NULL;
+        ratio->parts[part] = scaling_find_part(choice->request->config, choice->head, ratio->benchmark, part, &problem);
+        if (problem)
+            return g_strdup_printf("The ratio needs its benchmark %s.", problem->message);
+        if (obstacle(choice, ratio->parts[part]))
+            return g_strdup(obstacle(choice, ratio->parts[part]));
+    }
+    return NULL;
+}
+
+static void add_derived(Choice *choice, const Row *row) {
+    Row *chosen = row_new(row->benchmark, row->suite, row->flagged_slowdown);
+    chosen->kind = row->kind;
+    chosen->reason = row->kind == ROW_SCALING && choice->head ? find_parts(choice, chosen) : NULL;
+    const Benchmark *selectable = chosen->parts[PART_MULTI] ? chosen->parts[PART_MULTI] : row->benchmark;
+    if (!(chosen->parts[PART_MULTI] ? is_selected : may_be_selected)(choice->request, selectable->name)) {
+        row_free(chosen);
+        return;
+    }
+    if (row->kind == ROW_LOAD_TIME && choice->request->options->tier)
+        chosen->reason = g_strdup("A load time is in no tier; run without --tier to measure it.");
+    g_autofree char *folder = store_benchmark_folder(row->benchmark);
+    chosen->folder = chosen->reason ? NULL : g_strconcat(folder, row->kind == ROW_SCALING ? "-ratio" : "", NULL);
+    choice->derived |= !chosen->reason;
+    g_ptr_array_add(choice->chosen, chosen);
+}
+
 static void add_row(Choice *choice, const Row *row) {
+    if (row->kind != ROW_BENCHMARK && !row->reason) {
+        add_derived(choice, row);
+        return;
+    }
     const Suite *suite = row->suite ? config_suite_of_section(choice->request->config, row->suite) : NULL;
     ResolveHints hints = suite ? (ResolveHints){suite->match, suite->params, suite->labels} : (ResolveHints){0};
     const Benchmark *wanted = row->benchmark;
@@ -151,7 +187,7 @@ char *choose_list_names(const GPtrArray *cases, bool (*keep)(const Config *, con
 }
 
 static bool check_found(const Choice *choice, GError **err) {
-    if (!choice->head || g_hash_table_size(choice->seen) > 0 || choice->removed)
+    if (!choice->head || g_hash_table_size(choice->seen) > 0 || choice->removed || choice->derived)
         return true;
     if (choice->unresolved) {
         g_set_error(err, RUN_ERROR, RUN_ERROR_NO_BENCHMARK, "no flagged row names a benchmark of the jar: %s",

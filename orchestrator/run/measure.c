@@ -5,6 +5,7 @@
 #include "orchestrator/run/affected.h"
 #include "orchestrator/run/choose.h"
 #include "orchestrator/run/coverage.h"
+#include "orchestrator/run/derived.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/prove.h"
 #include "orchestrator/run/steady.h"
@@ -106,7 +107,8 @@ static double least_seconds_left(const GPtrArray *states) {
             standing.triage.final ? 0 : MAX(timing_least_forks(request->config).scoring - triaged, 2 - triaged % 2);
         if (explains && request_proves(request) && !state->proved && standing.triage.verdict == VERDICT_REGRESSION)
             scoring += 3 * PROOF_MIN_ROUNDS;
-        int profiles = MAX(2 * (explains ? request->config->profile.forks : 1) - profiled, 0);
+        int profiles =
+            standing.verdict_only ? 0 : MAX(2 * (explains ? request->config->profile.forks : 1) - profiled, 0);
         if (!state->failed)
             seconds += scoring * state_fork_seconds(state, false) + profiles * state_fork_seconds(state, true);
     }
@@ -129,7 +131,7 @@ static bool take_fork(BenchmarkState *state, Series *sides, Arm side, Event even
                     event == EVENT_NONE ? "" : " profile", state->label, arm_name(side), series_count(series) + 1,
                     estimate, left);
     SampleSpec spec = state_plain_spec(state, side, event);
-    if (state_fork(state, &spec, series, err))
+    if (state->row->kind == ROW_BENCHMARK ? state_fork(state, &spec, series, err) : derived_sample(state, side, err))
         return true;
     if (!strstr((*err)->message, state->label))
         g_prefix_error(err, "%s on %s: ", state->label, arm_name(side));
@@ -263,20 +265,33 @@ static ScheduleRule rule_for(const GPtrArray *states, const Testbed *testbed, co
     };
 }
 
-bool measure_all(Measurement *measurement, const Testbed *testbed, const RunStore *store, GError **err) {
-    const GPtrArray *states = measurement->states;
-    ScheduleRule rule = rule_for(states, testbed, store);
+static bool measure_some(Measurement *measurement, const GPtrArray *states, ScheduleRule rule, const Control *control,
+                         GError **err) {
     for (Turn turn; (turn = next_turn(&rule, states)).job.kind != JOB_NONE;) {
         g_autoptr(GError) problem = NULL;
         if (do_job(states, turn, &problem))
             continue;
-        if (!control_has_time(testbed->control, 0, err)) // a signal also ends the fork, which is then not to blame
+        if (!control_has_time(control, 0, err)) // a signal also ends the fork, which is then not to blame
             return false;
         if (!error_is_the_benchmarks(problem)) {
             g_propagate_error(err, g_steal_pointer(&problem));
             return false;
         }
         if (!give_up_on(measurement, states->pdata[turn.job.benchmark], problem, err))
+            return false;
+    }
+    return true;
+}
+
+// One load can take as long as a benchmark's whole triage, so load times come last, with a budget of their own.
+bool measure_all(Measurement *measurement, const Testbed *testbed, const RunStore *store, GError **err) {
+    for (int loads = 0; loads < 2; loads++) {
+        g_autoptr(GPtrArray) states = g_ptr_array_new();
+        for (guint i = 0; i < measurement->states->len; i++)
+            if ((((BenchmarkState *)measurement->states->pdata[i])->row->kind == ROW_LOAD_TIME) == loads)
+                g_ptr_array_add(states, measurement->states->pdata[i]);
+        if (states->len > 0 &&
+            !measure_some(measurement, states, rule_for(states, testbed, store), testbed->control, err))
             return false;
     }
     if (measurement->failure)

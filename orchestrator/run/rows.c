@@ -100,7 +100,13 @@ static bool improved_in_another_suite(GHashTable *improved, const CommentRow *ro
     return false;
 }
 
-static char *why_set_aside(const CommentRow *row) {
+// NULL if it can be measured all the same.
+static char *why_set_aside(const Config *config, const CommentRow *row) {
+    if (row->kind == ROW_SCALING || (row->kind == ROW_LOAD_TIME && config->preload.match))
+        return NULL;
+    if (row->kind == ROW_LOAD_TIME)
+        return g_strdup("Loading the data is no JMH benchmark. To have it timed, set `preload.match` to a benchmark "
+                        "whose first fork loads it.");
     if (g_str_equal(row->why, "removed"))
         return g_strdup("The comment has no figure of head's for it, as for a benchmark that head removed.");
     if (g_str_equal(row->why, "faster"))
@@ -129,7 +135,8 @@ static void take_comment(Request *request, Control *control, const Comment *comm
             continue;
         Row *taken = row_new(target, row->suite, row->slowdown);
         taken->improved_elsewhere = row->flagged && improved_in_another_suite(improved, row);
-        taken->reason = row->flagged ? NULL : why_set_aside(row);
+        taken->reason = row->flagged ? NULL : why_set_aside(request->config, row);
+        taken->kind = row->kind;
         g_ptr_array_add(request->rows, taken);
     }
 }

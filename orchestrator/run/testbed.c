@@ -233,7 +233,7 @@ bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
     return fetch_code(testbed, store, err);
 }
 
-static const BenchCase *find_preload(const Testbed *testbed, const Build *build, GError **err) {
+const BenchCase *testbed_find_preload(const Testbed *testbed, const Build *build, GError **err) {
     const GRegex *pattern = testbed->request->config->preload.match;
     for (guint i = 0; i < build->cases->len; i++) {
         const BenchCase *bench = build->cases->pdata[i];
@@ -255,7 +255,7 @@ static bool load(Testbed *testbed, const Build *builds, size_t count, GError **e
         return workspace_save(testbed->workspace, err);
     for (size_t i = 0; i < count; i++) {
         trees[i] = builds[i].tree;
-        if (!(benches[i] = find_preload(testbed, &builds[i], err)))
+        if (!(benches[i] = testbed_find_preload(testbed, &builds[i], err)))
             return false;
     }
     return workspace_preload(testbed->workspace, trees, benches, count, request->config->preload.parallel,
@@ -324,6 +324,6 @@ bool testbed_copy_head(Testbed *testbed, const char *const *class_path, const GP
     if (!log || !check_may_have_used(log, replaced))
         return log;
     progress_status("proof: loading the patched build's own data");
-    const BenchCase *bench = find_preload(testbed, head, err);
+    const BenchCase *bench = testbed_find_preload(testbed, head, err);
     return bench && workspace_reload(testbed->workspace, head->tree, class_path, bench, config->preload.timeout, err);
 }

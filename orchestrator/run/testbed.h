@@ -51,6 +51,9 @@ bool testbed_build(Testbed *testbed, RunStore *store, GError **err);
 // Places the data and pre-loads it.
 bool testbed_load(Testbed *testbed, GError **err);
 
+// The case that `preload.match` names. Fails with RUN_ERROR_CONFIG.
+const BenchCase *testbed_find_preload(const Testbed *testbed, const Build *build, GError **err);
+
 // All of that for one more commit. Sets the tree and the cases, which the caller frees.
 bool testbed_add_commit(Testbed *testbed, const char *commit, Build *build, GError **err);
 

@@ -28,16 +28,19 @@ static json_t *read_record(const Series *series, size_t index) {
     return file_read_json(path, NULL);
 }
 
-static void append(Series *series, double time) {
-    const double tick = 0.01; // of the host's clock; no fork is free
-    g_autoptr(json_t) record = read_record(series, series_count(series));
-    HostReading reading = {fmax(json_get_figure(record, "seconds"), tick), json_get_figure(record, "steal"),
+static void append(Series *series, double time, const json_t *record) {
+    HostReading reading = {fmax(json_get_figure(record, "seconds"), HOST_CLOCK_TICK), json_get_figure(record, "steal"),
                            json_get_figure(record, "others"), json_get_flag(record, "disturbed")};
     g_array_append_val(series->readings, reading);
     g_array_append_val(series->times, time);
 }
 
 bool series_extend(Series *series, GError **err) {
+    g_autoptr(json_t) record = read_record(series, series_count(series));
+    if (json_get_figure(record, "sample") > 0) {
+        append(series, json_get_figure(record, "sample"), record);
+        return true;
+    }
     g_autofree char *fork = series_fork(series, series_count(series));
     g_autofree char *path = g_build_filename(fork, "result.json", NULL);
     g_autoptr(GPtrArray) results = input_load_results(path, err);
@@ -52,13 +55,30 @@ bool series_extend(Series *series, GError **err) {
     }
     if (series_count(series) == 0)
         series->error = result->error / result->score;
-    append(series, time);
+    append(series, time, record);
     return true;
+}
+
+static const char *const PARTS[] = {[PART_SINGLE] = "single", [PART_MULTI] = "multi"};
+
+Series series_part(const Series *series, int part) {
+    return series_load(series_fork(series, series_count(series)), PARTS[part]);
+}
+
+bool series_add_sample(Series *series, double value, HostReading reading, const char *host, GError **err) {
+    g_autofree char *fork = series_fork(series, series_count(series));
+    g_autofree char *path = g_build_filename(fork, "fork.json", NULL);
+    g_autoptr(json_t) record =
+        json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:b}", "version", 1, "sample", json_figure(value), "seconds",
+                  json_figure(reading.seconds), "host", json_text(host), "steal", json_figure(reading.steal), "others",
+                  json_figure(reading.others), "disturbed", reading.disturbed);
+    return file_write_json(path, record, err) && series_extend(series, err);
 }
 
 GPtrArray *series_read_log(const Series *series, size_t index) {
     g_autofree char *fork = series_fork(series, index);
-    g_autofree char *path = g_build_filename(fork, "fork.log.zst", NULL);
+    g_autofree char *part = series_fork(&(Series){fork, .kind = PARTS[PART_MULTI]}, 0);
+    g_autofree char *path = g_build_filename(g_file_test(part, G_FILE_TEST_IS_DIR) ? part : fork, "fork.log.zst", NULL);
     return input_load_results(path, NULL);
 }
 

@@ -125,16 +125,31 @@ const Tree *workspace_patched_tree(Workspace *workspace, const Tree *head, GErro
                : NULL;
 }
 
+static bool place_afresh(Workspace *workspace, TreeState *copy, const Tree *original, GError **err) {
+    copy->saved = false;
+    g_ptr_array_set_size(workspace->synced, 0);
+    g_ptr_array_add(workspace->synced, copy);
+    return run_job(workspace, WORDS("unload_tree", ((const TreeState *)original)->slot, copy->slot),
+                   "removing the loaded data from the copy of a tree", err) &&
+           data_start(workspace, err) && workspace_place_data(workspace, err);
+}
+
 bool workspace_reload(Workspace *workspace, const Tree *head, const char *const *class_path, const BenchCase *bench,
                       double seconds, GError **err) {
     TreeState *state = copy_named(workspace, PATCHED, head);
-    state->saved = false;
-    g_ptr_array_set_size(workspace->synced, 0);
-    g_ptr_array_add(workspace->synced, state);
-    return run_job(workspace, WORDS("unload_tree", ((const TreeState *)head)->slot, state->slot),
-                   "removing head's data from the copy of its tree", err) &&
-           data_start(workspace, err) && workspace_place_data(workspace, err) &&
+    return place_afresh(workspace, state, head, err) &&
            preload_with(workspace, state, class_path, bench, seconds, err) && workspace_save(workspace, err);
+}
+
+bool workspace_time_load(Workspace *workspace, const Tree *tree, const BenchCase *bench, double seconds,
+                         HostReading *reading, GError **err) {
+    g_autofree char *name = g_strconcat(tree->name, "-reloaded", NULL);
+    TreeState *state = copy_named(workspace, name, tree);
+    if (!copy_head(workspace, state, tree, err) || !place_afresh(workspace, state, tree, err) ||
+        !workspace_settle(workspace, err) || !preload_with(workspace, state, NULL, bench, seconds, err))
+        return false;
+    *reading = state->load;
+    return run_job(workspace, WORDS("remove_trees", state->slot), "removing the copy of a tree", err);
 }
 
 char *workspace_preload_logs(const Tree *tree) {

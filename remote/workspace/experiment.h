@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/bytecode/recompiled.h"
+#include "analysis/model/series.h"
 #include "remote/workspace/fork.h"
 
 // What a compiler or a build made of some source files.
@@ -33,6 +34,10 @@ const Tree *workspace_patched_tree(Workspace *workspace, const Tree *head, GErro
 // workspace_preload does.
 bool workspace_reload(Workspace *workspace, const Tree *head, const char *const *class_path, const BenchCase *bench,
                       double seconds, GError **err);
+
+// Pre-loads fresh data in a copy of either side's tree, which is then removed. Fails as the two calls above do.
+bool workspace_time_load(Workspace *workspace, const Tree *tree, const BenchCase *bench, double seconds,
+                         HostReading *reading, GError **err);
 
 // Where the JVM logged the classes that a tree's pre-load used, as remote/classes/check.h takes it. The caller frees
 // it.

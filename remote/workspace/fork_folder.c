@@ -1,6 +1,5 @@
 #include "remote/workspace/fork_folder.h"
 
-#include "analysis/model/series.h"
 #include "remote/secrets.h"
 #include "remote/workspace/command.h"
 
@@ -14,7 +13,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { FEWEST_TICKS = 100, HEAP_DUMP_SECONDS = 3600 };
+enum { HEAP_DUMP_SECONDS = 3600 };
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info, G_GNUC_UNUSED int type,
                         G_GNUC_UNUSED struct FTW *walk) {
@@ -57,15 +56,12 @@ static json_t *describe_reading(const Reading *reading) {
 
 static json_t *describe_fork(const Workspace *workspace, const ForkOutcome *fork) {
     const Reading *before = &fork->end.before, *after = &fork->end.after;
-    double ticks = fmax(after->ticks - before->ticks, 1);
-    double steal = (after->stolen_ticks - before->stolen_ticks) / ticks;
-    double others = (after->busy_ticks - before->busy_ticks - (after->own_ticks - before->own_ticks)) / ticks;
-    bool disturbed = ticks >= FEWEST_TICKS && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS);
+    HostReading reading = job_host_reading(&fork->end);
     return json_pack("{si so so so ss so so so so sb}", "version", 1, "command", json_text(fork->command), "started",
-                     json_figure(fork->started), "seconds",
-                     json_figure(round(100 * (after->uptime - before->uptime)) / 100), "host",
+                     json_figure(fork->started), "seconds", json_figure(reading.seconds), "host",
                      workspace->facts.identity, "before", describe_reading(before), "after", describe_reading(after),
-                     "steal", json_figure(steal), "others", json_figure(fmax(others, 0)), "disturbed", disturbed);
+                     "steal", json_figure(reading.steal), "others", json_figure(reading.others), "disturbed",
+                     reading.disturbed);
 }
 
 static bool write_profile(const char *folder, const ForkOutcome *fork, GError **err) {

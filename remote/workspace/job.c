@@ -92,6 +92,16 @@ bool job_watch(Workspace *workspace, const char *name, const char *what, GError 
     }
 }
 
+HostReading job_host_reading(const JobEnd *end) {
+    const double fewest_ticks = 100;
+    const Reading *before = &end->before, *after = &end->after;
+    double ticks = fmax(after->ticks - before->ticks, 1);
+    double steal = (after->stolen_ticks - before->stolen_ticks) / ticks;
+    double others = (after->busy_ticks - before->busy_ticks - (after->own_ticks - before->own_ticks)) / ticks;
+    return (HostReading){round(100 * (after->uptime - before->uptime)) / 100, steal, fmax(others, 0),
+                         ticks >= fewest_ticks && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS)};
+}
+
 char *job_transcript(const char *command, const JobEnd *end) {
     g_autofree char *line = secrets_hide(command), *log = secrets_hide(end->log);
     return g_strdup_printf("$ %s\n%s", line, log);

@@ -40,6 +40,9 @@ double job_patience(double seconds);
 // Fills in all but the log from the job's record.
 void job_read_record(const char *record, double seconds, JobEnd *end);
 
+// How long the job took, and how busy the host was with other work meanwhile.
+HostReading job_host_reading(const JobEnd *end);
+
 // The command and its log, as a shell would show them.
 char *job_transcript(const char *command, const JobEnd *end);
 

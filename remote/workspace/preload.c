@@ -57,6 +57,7 @@ static bool finish_preload(Workspace *workspace, const Preload *preload, double 
     if (!job_watch(workspace, preload->job, what, err) || !job_await(workspace, preload->job, seconds, &end, err))
         return false;
     job_save_log(workspace, "preload", preload->state->tree.name, preload->command, &end);
+    preload->state->load = job_host_reading(&end);
     return preload->state->loaded = job_succeeded(&end, REMOTE_ERROR_FORK, what, err);
 }
 

@@ -1,6 +1,7 @@
 // What the files of this folder share: the inside of a Workspace, and the way to the functions of templates/host/.
 #pragma once
 
+#include "analysis/model/series.h"
 #include "remote/error.h"
 #include "remote/workspace/workspace.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     GHashTable *lent, *own; // head's files that it is to be built with, and its own in their place; or NULL
     bool placed, loaded;
     bool saved, unsaved; // for workspace_restore; neither until that was tried
+    HostReading load;    // of its pre-load, if this attempt ran one
 } TreeState;
 
 typedef struct {

@@ -1,5 +1,9 @@
 """Every flagged or selected row is in the report, measured or with the reason."""
 
+import pytest
+
+from e2e.test_report import check_schema
+from e2e.test_verdicts import mark_head, on_head
 from fakes.jmh.program import Benchmark
 from sample.comment import Row
 
@@ -43,9 +47,35 @@ def test_red_rows_that_are_no_benchmarks(jmhwhy, tiny_repo, tmp_path):
 
 
 def test_they_alone_start_nothing(jmhwhy, fake_java, tiny_repo, tmp_path):
-    found = run_on(jmhwhy, tmp_path, tiny_repo().comment(Row("parse", head=990)) + OTHER_SECTIONS)
-    assert found.keys() == {"Database Load Time", "parse"} and not fake_java.calls()
+    load_time = OTHER_SECTIONS.partition("### Scal")[0]
+    found = run_on(jmhwhy, tmp_path, tiny_repo().comment(Row("parse", head=990)) + load_time)
+    assert "preload.match" in found.pop("Database Load Time") and not found and not fake_java.calls()
     assert "Database Load Time" in jmhwhy("plan", "--comment", tmp_path / "comment.md").stdout
+
+
+def test_scaling_ratios_and_load_times_are_measured(jmhwhy, fake_java, tiny_repo, tmp_path):
+    benchmarks = [
+        Benchmark(f"org.example.{owner}.{method}", threads=threads)
+        for owner, threads in (("One", 1), ("Many", 4))
+        for method in ("parse", "steady")
+    ]
+    repo = tiny_repo([], benchmarks=benchmarks, config={"preload": {"match": "One.parse"}, "triage": {"max_pairs": 3}})
+    mark_head(repo, fake_java)
+    java = fake_java.bin / "java"
+    load = 'case "$*" in *jmh.Main*) test -e db || { echo "$PWD" >>%s; touch db; } ;; esac\nexec' % (tmp_path / "loads")
+    java.write_text(java.read_text().replace("exec", load))
+    fake_java.on("scale", 2, match=on_head(r"Many\\\.parse"))
+    fake_java.on("sleep", 0.3, match=on_head("-wi 0"))
+    sections = OTHER_SECTIONS.replace("+0.0%", "-9.0% :red_circle:")
+    (tmp_path / "comment.md").write_text(repo.comment(Row("parse", head=990)) + sections)
+    report = jmhwhy.json("run", "--comment", tmp_path / "comment.md", "--out", tmp_path / "run")
+    check_schema(report)
+    load_time, parse, steady = report["benchmarks"]
+    assert (parse["verdict"], steady["verdict"]) == ("regression", "no_regression")
+    assert parse["score"] == pytest.approx({"base": 4, "head": 2}, rel=0.02)
+    assert (load_time["pairs"], load_time["unit"]) == (3, "s") and load_time["score"]["head"] >= 0.29
+    assert len((tmp_path / "loads").read_text().splitlines()) >= 2 + 6  # each sample found no data there
+    assert jmhwhy.json("report", tmp_path / "run") == report
 
 
 def test_marked_rows_of_any_table(jmhwhy, tiny_repo, tmp_path):

@@ -13,16 +13,20 @@ HEAD = r"-Dhead"
 WARM = {"tiers": {"All": {"warmup": "2x1s", "measure": "3x1s"}}}
 
 
+def mark_head(repo, fake_java):
+    """Lets the stand-in's rules tell head's forks from base's."""
+    repo.files["mark"] = "head\n"
+    repo.commit("")
+    java = fake_java.bin / "java"
+    java.write_text(java.read_text().replace('"$@"', f'"$@" $(test ! -e mark || echo {HEAD})'))
+
+
 @pytest.fixture
 def measure(jmhwhy, fake_java, tiny_repo, tmp_path):
     """Makes a repository in which rules can match head's forks. Returns what runs its `parse`, and gives its entry."""
 
     def make(commits=("decoy",), **options):
-        repo = tiny_repo(commits, **options)
-        repo.files["mark"] = "head\n"
-        repo.commit("")
-        java = fake_java.bin / "java"
-        java.write_text(java.read_text().replace('"$@"', '"$@" $(test ! -e mark || echo -Dhead)'))
+        mark_head(tiny_repo(commits, **options), fake_java)
         return run
 
     def run(*options, code=0):
