@@ -124,7 +124,7 @@ void course_add_notes(const Course *course, Pool *pool, GPtrArray *notes) {
                                   phrase_join(pool, "the host was busy", ": ", say_readings(course->worst, pool)))
                          : NULL,
         course->disturbed
-            ? phrase(pool, "The host was busy during %s that %s kept, for want of quiet or of time.",
+            ? phrase(pool, "The host was busy during %s that %s kept all the same.",
                      phrase_count(pool, course->disturbed, "pair"), course->disturbed == 1 ? "was" : "were")
             : NULL,
     };
