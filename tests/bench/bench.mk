@@ -1,6 +1,6 @@
 # Each row runs beside its baseline and prints ratios. Run nothing else meanwhile. docs/performance.md has the method.
 BENCH_ROWS := profiles pprof sync jars growth overhead
-.PHONY: bench bench-triage $(addprefix bench-,$(BENCH_ROWS))
+.PHONY: bench bench-triage bench-verdicts $(addprefix bench-,$(BENCH_ROWS))
 
 bench:
 	@for row in $(BENCH_ROWS) triage; do $(MAKE) --no-print-directory -s bench-$$row && echo || exit; done
@@ -15,3 +15,8 @@ build/replay: $(addprefix build/obj/,tests/bench/replay.o $(addprefix analysis/s
 
 bench-triage: build/replay
 	@$(if $(FORKS),build/replay "$(FORKS)",echo "Triage: skipped; give FORKS=FILE, a table of recorded forks")
+
+# It takes hours, so `make bench` leaves it out. For example: make bench-verdicts RUNS=1 TRIALS=planted TRIAGE_TIME=5m
+bench-verdicts: sample-setup
+	@cd tests && $(PYTHON) -m bench.verdicts $(if $(RUNS),--runs $(RUNS)) $(if $(TRIALS),--trials $(TRIALS)) \
+	    $(if $(TRIAGE_TIME),--triage-time $(TRIAGE_TIME))
