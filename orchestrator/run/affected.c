@@ -85,7 +85,9 @@ static bool probe_all(Testbed *testbed, const RunStore *store, const GPtrArray *
         g_autoptr(Benchmark) key = benchmark_new(row->benchmark->name, JMH_MODE_UNKNOWN, row->benchmark->params);
         g_autofree char *label = benchmark_label(row->benchmark);
         Reached reached = GPOINTER_TO_INT(g_hash_table_lookup(probed, key));
-        if (row->folder && !g_hash_table_contains(probed, key)) {
+        if (row->kind != ROW_BENCHMARK) {
+            reached = REACH_POSSIBLE;
+        } else if (row->folder && !g_hash_table_contains(probed, key)) {
             progress_status("learning what %s executes (%u of %u)", label, i + 1, rows->len);
             if (!probe(testbed, reach, row, &reached, err))
                 return false;

@@ -106,7 +106,7 @@ static void add_derived(Choice *choice, const Row *row) {
     chosen->kind = row->kind;
     chosen->reason = row->kind == ROW_SCALING && choice->head ? find_parts(choice, chosen) : NULL;
     const Benchmark *selectable = chosen->parts[PART_MULTI] ? chosen->parts[PART_MULTI] : row->benchmark;
-    if (!(chosen->parts[PART_MULTI] ? is_selected : may_be_selected)(choice->request, selectable->name)) {
+    if (!(chosen->parts[PART_MULTI] ? choose_is_selected : may_be_selected)(choice->request, selectable->name)) {
         row_free(chosen);
         return;
     }

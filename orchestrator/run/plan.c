@@ -78,11 +78,33 @@ typedef struct {
     int slower; // the benchmarks that are taken to be
 } Sum;
 
+// It gets a verdict alone. A load takes anything up to its timeout.
+static Span time_derived(const Config *config, const Row *row, const GPtrArray *cases) {
+    Span sample = {0, 0, row->kind == ROW_LOAD_TIME ? config->preload.timeout : 0};
+    for (int part = 0; part < PART_COUNT && row->kind == ROW_SCALING; part++) {
+        const Benchmark *benchmark = row->parts[part] ? row->parts[part] : row->benchmark;
+        const BenchCase *bench = cases ? benchlist_find(cases, benchmark) : NULL;
+        ForkSeconds each = {timing_of(config, benchmark->name, bench, true).seconds, 0};
+        sample = add(sample, (Span){isnan(each.scoring) ? 0 : each.scoring,
+                                    forks_time((ForkCount){.scoring = 1}, each, STARTING_A_FORK.expected),
+                                    forks_time((ForkCount){.scoring = 1}, each, STARTING_A_FORK.most)});
+    }
+    int least = timing_least_forks(config).scoring, most = timing_most_forks(config, false).scoring;
+    return (Span){least * sample.least, least * sample.expected, most * sample.most};
+}
+
 // A flagged row is taken to be slower if the bot saw twice the threshold, and of all others one is.
 static void time_row(const Request *request, const Row *row, json_t *entry, const GPtrArray *cases, Sum *sum) {
     if (row->reason)
         return;
     const Config *config = request->config;
+    if (row->kind != ROW_BENCHMARK) {
+        Span span = time_derived(config, row, cases);
+        sum->total = add(sum->total, span);
+        json_object_del(entry, "folder");
+        json_object_update_new(entry, json_pack("{s:n, s:o}", "fork_seconds", "seconds", span_to_json(span)));
+        return;
+    }
     const Benchmark *benchmark = row->benchmark;
     const BenchCase *bench = cases ? benchlist_find(cases, benchmark) : NULL;
     ForkSeconds each = {timing_of(config, benchmark->name, bench, true).seconds,

@@ -67,9 +67,17 @@ static GHashTable *names_of_rows(const Request *request, const GPtrArray *cases)
         return NULL;
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(Catalogue) catalogue = catalogue_new(cases);
-    for (guint i = 0; i < request->rows->len; i++)
-        if (!((const Row *)request->rows->pdata[i])->reason)
-            add_names_of_row(request, request->rows->pdata[i], catalogue, names);
+    const GRegex *preload = request->config->preload.match;
+    for (guint i = 0; i < request->rows->len; i++) {
+        const Row *row = request->rows->pdata[i];
+        if (!row->reason)
+            add_names_of_row(request, row, catalogue, names);
+        for (guint n = 0; row->kind == ROW_LOAD_TIME && preload && n < cases->len; n++) {
+            const char *name = ((const BenchCase *)cases->pdata[n])->benchmark->name;
+            if (g_regex_match(preload, name, 0, NULL))
+                g_hash_table_add(names, g_strdup(name));
+        }
+    }
     return names;
 }
 

@@ -76,6 +76,8 @@ def test_scaling_ratios_and_load_times_are_measured(jmhwhy, fake_java, tiny_repo
     assert (load_time["pairs"], load_time["unit"]) == (3, "s") and load_time["score"]["head"] >= 0.29
     assert len((tmp_path / "loads").read_text().splitlines()) >= 2 + 6  # each sample found no data there
     assert jmhwhy.json("report", tmp_path / "run") == report
+    plan = jmhwhy.json("plan", "--comment", tmp_path / "comment.md")["benchmarks"]
+    assert plan[0]["seconds"]["most"] == 6 * 7200 and plan[1]["seconds"]["least"] == 6 * 2 * 2
 
 
 def test_marked_rows_of_any_table(jmhwhy, tiny_repo, tmp_path):
