@@ -1,6 +1,7 @@
 #include "analysis/report/outline.h"
 
 #include "analysis/jmh/result.h"
+#include "analysis/model/row.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,8 +99,13 @@ Outline *outline_new(const json_t *report) {
     size_t i;
     json_array_foreach(benchmarks, i, benchmark) {
         FindingKind kind = kind_of(benchmark);
-        outline->findings[i] =
-            (Finding){benchmark, i, kind, label_of(outline->pool, benchmark, LABEL_SHORT), best_cause(benchmark)};
+        outline->findings[i] = (Finding){benchmark,
+                                         i,
+                                         kind,
+                                         label_of(outline->pool, benchmark, LABEL_SHORT),
+                                         best_cause(benchmark),
+                                         json_has_text(benchmark, "reason", ROW_UNAFFECTED)};
+        outline->skipped += outline->findings[i].skipped;
         outline->of_kind[kind]++;
     }
     tell_apart(outline, LABEL_WITH_MODE);
@@ -148,21 +154,25 @@ static const char *headline_of_one(const Outline *outline) {
                                                        "was not measured", "is not real"};
     static const char *const CHOSEN[FINDING_KINDS] = {"The benchmark is slower", "The comparison is inconclusive",
                                                       "The benchmark was not measured", "No regression"};
-    FindingKind kind = outline->findings->kind;
+    const Finding *only = outline->findings;
+    while (only->skipped)
+        only++;
+    FindingKind kind = only->kind;
     return all_flagged(outline) ? phrase(outline->pool, "The flagged regression %s", FLAGGED[kind]) : CHOSEN[kind];
 }
 
 static const char *headline_of_many(const Outline *outline) {
     Pool *pool = outline->pool;
-    size_t real = outline->of_kind[FINDING_REGRESSION];
-    bool flagged = all_flagged(outline), settled = outline->of_kind[FINDING_CLEAR] == outline->count;
-    const char *subject = phrase_count(pool, outline->count, flagged ? "flagged regression" : "benchmark");
+    size_t real = outline->of_kind[FINDING_REGRESSION], count = outline->count - outline->skipped;
+    bool flagged = all_flagged(outline), settled = outline->of_kind[FINDING_CLEAR] == count;
+    const char *subject = phrase_count(pool, count, flagged ? "flagged regression" : "benchmark");
     const char *quality = flagged ? "real" : "slower";
     const char *text = real ? phrase(pool, "%zu of %s %s %s", real, subject, real == 1 ? "is" : "are", quality)
                             : phrase(pool, "None of %s is %s%s", subject, settled ? "" : "shown to be ", quality);
-    for (FindingKind open = FINDING_INCONCLUSIVE; open <= FINDING_NOT_MEASURED; open++)
-        if (outline->of_kind[open])
-            text = phrase(pool, "%s, %zu %s", text, outline->of_kind[open], finding_verdict(open));
+    for (FindingKind open = FINDING_INCONCLUSIVE; open <= FINDING_NOT_MEASURED; open++) {
+        size_t many = outline->of_kind[open] - (open == FINDING_NOT_MEASURED ? outline->skipped : 0);
+        text = many ? phrase(pool, "%s, %zu %s", text, many, finding_verdict(open)) : text;
+    }
     return text;
 }
 
@@ -171,10 +181,12 @@ const char *outline_headline(const Outline *outline) {
         return headline_of_nothing(outline);
     if (outline->profiles_only)
         return "Where the samples moved between two profiles";
+    if (outline->skipped == outline->count)
+        return "No benchmark reaches the changed code";
     if (outline->count > 1 && outline->of_kind[FINDING_NOT_MEASURED] == outline->count)
         return is_stopped(outline) ? headline_of_nothing(outline)
                                    : phrase(outline->pool, "None of the %zu benchmarks was measured", outline->count);
-    const char *text = outline->count == 1 ? headline_of_one(outline) : headline_of_many(outline);
+    const char *text = outline->count - outline->skipped == 1 ? headline_of_one(outline) : headline_of_many(outline);
     return is_stopped(outline) ? phrase(outline->pool, "%s (incomplete run)", text) : text;
 }
 
@@ -201,6 +213,13 @@ const char *outline_missing_shards(const Outline *outline) {
     bool one = json_array_size(missing) == 1;
     return phrase(outline->pool, "%s %s left no results, so %s benchmarks have no verdict.", one ? "Shard" : "Shards",
                   list, one ? "its" : "their");
+}
+
+const char *outline_skipped(const Outline *outline) {
+    if (outline->skipped < 2)
+        return outline->skipped ? "1 benchmark was skipped, since it reaches none of the changed code." : "";
+    return phrase(outline->pool, "%s were skipped, since they reach none of the changed code.",
+                  phrase_count(outline->pool, outline->skipped, "benchmark"));
 }
 
 const char *outline_spent(const Outline *outline) {

@@ -19,13 +19,14 @@ typedef struct {
     FindingKind kind;
     const char *label;   // as short as tells it from the others; no backticks
     const json_t *cause; // the best one that no experiment refuted, or NULL
+    bool skipped;        // by --affected; it is among those not measured
 } Finding;
 
 typedef struct {
     Pool *pool;
     const json_t *report, *run;
     Finding *findings;
-    size_t count, of_kind[FINDING_KINDS];
+    size_t count, of_kind[FINDING_KINDS], skipped;
     bool profiles_only; // two bare profiles: no score, and no verdict
     GPtrArray *changes; // json_t: of the changed methods, those that a profile has; all if they are few, or the answer
 } Outline;
@@ -41,6 +42,7 @@ const char *finding_verdict_key(FindingKind kind); // "no_regression"
 const char *outline_headline(const Outline *outline);
 const char *outline_stopped(const Outline *outline);                     // why the run ended early, and what to do
 const char *outline_missing_shards(const Outline *outline);              // which shards have no results here
+const char *outline_skipped(const Outline *outline);                     // how many --affected left out
 const char *outline_spent(const Outline *outline);                       // time and money
 const char *outline_why(const Outline *outline, const Finding *finding); // a few words for the table
 const char *outline_earlier(const Outline *outline, const json_t *earlier);

@@ -16,11 +16,13 @@ static void write_table(const Writer *w) {
     // Causes and scores side by side would make the table too wide; with causes, the scores follow further down.
     bool with_scores = true;
     for (size_t i = 0; i < w->outline->count; i++)
-        with_scores &= !*outline_why(w->outline, &w->outline->findings[i]);
+        with_scores &= w->outline->findings[i].skipped || !*outline_why(w->outline, &w->outline->findings[i]);
 
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     for (size_t i = 0; i < w->outline->count; i++) {
         const Finding *finding = &w->outline->findings[i];
+        if (finding->skipped)
+            continue;
         const json_t *score = with_scores ? json_object_get(finding->benchmark, "score") : NULL;
         const char *unit = json_get_text(finding->benchmark, "unit");
         Markup row[G_N_ELEMENTS(COLUMNS)] = {
@@ -184,6 +186,7 @@ void summary_write(Document *doc, const Outline *outline, const Detail *detail) 
     write_alerts(w);
     if (!outline->profiles_only)
         (detail->table ? write_table : write_names)(w);
+    document_paragraph(doc, document_say(doc, outline_skipped(outline)));
     write_earlier(w);
     write_sections(w);
     write_others(w);

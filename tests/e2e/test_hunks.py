@@ -184,16 +184,9 @@ def test_a_second_suspect_that_only_came_along_is_not_confirmed(project):
     """Some of the guilty code's samples land in an edited callee, as inlining makes them."""
     codec = project()
     misplaced = f'String elsewhere = "cost: {ENCODE};org/example/Table.lookUp 150;";'
-    codec.commit(
-        {
-            CODEC: {
-                "        value += 1;\n": f'        {SLOW}\n        {misplaced}\n        value += slow.matches("x") ? 2 : 1;\n'
-            },
-            TABLE: {
-                "return key * 3;": "for (int i = 0; i < 2; i++) {\n            key++;\n        }\n        return key * 3;"
-            },
-        }
-    )
+    slower = f'        {SLOW}\n        {misplaced}\n        value += slow.matches("x") ? 2 : 1;\n'
+    loop = "for (int i = 0; i < 2; i++) {\n            key++;\n        }\n        return key * 3;"
+    codec.commit({CODEC: {"        value += 1;\n": slower}, TABLE: {"return key * 3;": loop}})
     assert len(codec.prove("--no-prove")) == 2
     shutil.rmtree(codec.folder)
     [cause] = codec.prove()
@@ -244,7 +237,8 @@ def real_build(prepare="cp -r src/main/java target/java"):
     javac = shlex.quote(shutil.which("javac"))
     return (
         f"rm -rf target/java target/classes && mkdir -p target/classes && {prepare} && "
-        f"{javac} -J-XX:TieredStopAtLevel=1 -encoding latin1 -g -d target/classes $(find target/java -name '*.java') && "
+        f"{javac} -J-XX:TieredStopAtLevel=1 -encoding latin1 -g -d target/classes "
+        "$(find target/java -name '*.java') && "
         "cp prebuilt.bin target/benchmarks.jar && cd target/classes && zip -qr ../benchmarks.jar ."
     )
 
@@ -351,7 +345,8 @@ public class Chars {{
 
 
 def library(version):
-    slow = f'input += "cost: {RUN};com/acme/text/Scanner.scan;com/acme/text/Chars.width;java/lang/String.trim 300;".trim().length();'
+    stack = f"{RUN};com/acme/text/Scanner.scan;com/acme/text/Chars.width;java/lang/String.trim"
+    slow = f'input += "cost: {stack} 300;".trim().length();'
     new = version == "2.0"
     return {
         "com/acme/text/Scanner.java": PARSER.format(run=RUN, more=" + 1" * new),

@@ -62,10 +62,7 @@ def write_large(folder: Path) -> None:
 
 
 LONG = "org/example/TheReceivingDepartmentsInboundConsignmentReconciler.reconcileEveryConsignmentWithItsInvoice"
-TEARDOWN = (
-    HARNESS.partition(";")[0]
-    + ";java/lang/Thread.run;org/example/jmh_generated/ShopBench_checkout_jmhTest.checkout_AverageTime;org/example/ShopBench.tearDown"
-)
+TEARDOWN = HARNESS.replace("checkout_avgt_jmhStub", "checkout_Throughput").removesuffix("checkout") + "tearDown"
 DEEP = ";".join(f"org/example/Layer{depth}.pass" for depth in range(60))
 DEPOT = {
     "org/example/Depot.walk;org/example/Depot.walk;org/example/Depot.count": (600, 2400),
