@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -101,3 +102,5 @@ def test_affected_skips_the_benchmarks_that_reach_no_changed_code(jmhwhy, shop):
     found = {each["name"].rpartition(".")[2]: each for each in jmhwhy.json("run", *options, *settings)["benchmarks"]}
     assert found["lookup"]["verdict"] == "regression"
     assert found["read"]["verdict"] == "not_measured" and "none of the changed code" in found["read"]["reason"]
+    [comment] = [path.read_text() for path in Path(jmhwhy.env["XDG_STATE_HOME"]).glob("jmhwhy/runs/*/report.md")]
+    assert "jmhwhy: The benchmark is slower\n" in comment and "1 benchmark was skipped" in comment

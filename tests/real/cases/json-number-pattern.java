@@ -11,7 +11,7 @@ import org.json.JSONArray;
 import org.openjdk.jmh.annotations.Benchmark;
 
 public class Bench extends Timed {
-    final JSONArray orders = new JSONArray("[" + lines(40, i -> i + ", 'left the north harbour on Tuesday, to arrive by noon',") + "0]");
+    final JSONArray orders = new JSONArray("[" + lines(40, i -> i * 7919 + ", 'left the north harbour on Tuesday, to arrive by noon',") + "0]");
 
     @Benchmark
     public Object write() {
