@@ -4,9 +4,11 @@
 
 #include <string.h>
 
-// Checks and documents cost time, can fail on an older commit, and change no class.
+// Checks and documents cost time, can fail on an older commit, and change no class. A POM may pin
+// `skipTests`, so the older switch is given too.
 #define MAVEN_OPTIONS                                                                                                  \
-    " -B -q -DskipTests -Dmaven.javadoc.skip -Dmaven.source.skip -Dgpg.skip -Dcheckstyle.skip -Dspotless.check.skip "  \
+    " -B -q -DskipTests -Dmaven.test.skip.exec "                                                                       \
+    "-Dmaven.javadoc.skip -Dmaven.source.skip -Dgpg.skip -Dcheckstyle.skip -Dspotless.check.skip "                     \
     "-Drat.skip -Dlicense.skip -Denforcer.skip -Danimal.sniffer.skip -Djacoco.skip -Dspotbugs.skip -Dpmd.skip "        \
     "-Djapicmp.skip"
 #define DEPENDENCY_PLUGIN " org.apache.maven.plugins:maven-dependency-plugin:3.6.1"
