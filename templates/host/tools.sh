@@ -65,8 +65,12 @@ use_current_maven() {
     has mvn || return 0
     old=$(readlink -f "$(command -v mvn)") current=$CACHE/tools/maven-$MAVEN_VERSION
     old=${old%/bin/*}
-    set -- "$old"/lib/maven-core-3.[0-8].*.jar "$old"/lib/maven-core-3.x.jar
-    [ -e "$1" ] || { [ -e "$2" ] && mvn -v | grep -q 'Maven 3\.[0-8]\.'; } || return 0
+    # The name of its jar tells the version, but for Debian's, which has to be asked.
+    set -- "$old"/lib/maven-core-3.[0-8].*.jar
+    if [ ! -e "$1" ]; then
+        [ -e "$old/lib/maven-core-3.x.jar" ] || return 0
+        case $(mvn -v) in *"Maven 3."[0-8].*) ;; *) return 0 ;; esac
+    fi
     set -- flock "$CACHE/tools.lock" sh "$0" install_maven "$current"
     if "$@" || "$@"; then
         export PATH="$current/bin:$PATH"
