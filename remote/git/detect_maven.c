@@ -128,9 +128,16 @@ static JavaNeed java_of(const char *poms, bool *has_toolchain) {
     if (toolchain)
         return (JavaNeed){
             toolchain, pattern_matches(PATTERN("<jdk>\\s*<version>\\s*\\[[^<]*,"), plain) ? NEWEST_JAVA : toolchain, 0};
-    int release = release_of(plain, PATTERN("<(?:maven\\.compiler\\.)?release>\\s*([\\d$][^<]*)"));
-    return java_need_for(release ? release
-                                 : release_of(plain, PATTERN("<(?:maven\\.compiler\\.)?target>\\s*([\\d$][^<]*)")));
+    const GRegex *places[] = {
+        PATTERN("<(?:maven\\.compiler\\.)?release>\\s*([\\d$][^<]*)"),
+        PATTERN("<(?:maven\\.compiler\\.)?target>\\s*([\\d$][^<]*)"),
+        // The usual properties through which a parent outside the repository is told.
+        PATTERN("<(?:(?:java|jdk)\\.?version|[\\w.]*targetJdk)>\\s*([\\d$][^<]*)"),
+    };
+    int release = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && release == 0; i++)
+        release = release_of(plain, places[i]);
+    return java_need_for(release);
 }
 
 static bool is_among_tests(const Project *project, const Source *source) {
