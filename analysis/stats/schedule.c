@@ -43,7 +43,7 @@ double schedule_spent(const Standing *standings, size_t count) {
 }
 
 // In the order in which they are served. The first two are served whatever the budget.
-typedef enum { OTHER_FORK, FIRST_LOOK, VERDICT, PROFILE, RECHECK, DIAGNOSIS, CONCERNS, PROOF, NOTHING } Need;
+typedef enum { OTHER_FORK, FIRST_LOOK, VERDICT, PROFILE, DIAGNOSIS, CONCERNS, PROOF, RECHECK, NOTHING } Need;
 
 static Need need_of(const ScheduleRule *rule, const Standing *standing) {
     const Triage *triage = &standing->triage;

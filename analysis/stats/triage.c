@@ -145,8 +145,10 @@ Triage triage_recheck(const TriageRule *rule, Triage first, const Forks profiled
         return first;
     fresh = look(rule, fresh, difference, 0.995, 0);
     // The first estimate was large enough to stop at, so it errs on the high side: the truth may need more pairs.
-    first.in_doubt =
-        fresh.verdict == VERDICT_INCONCLUSIVE && (fresh.pairs < 2 * first.pairs || fresh.pairs < LEAST_RECHECK_CAP);
+    // And fewer pairs than triage took may all miss a slowdown that hits only some forks.
+    first.in_doubt = fresh.verdict == VERDICT_INCONCLUSIVE
+                         ? fresh.pairs < 2 * first.pairs || fresh.pairs < LEAST_RECHECK_CAP
+                         : fresh.pairs < first.pairs;
     fresh.final = fresh.withdrawn = true;
     fresh.first_slowdown = first.slowdown;
     return first.in_doubt ? first : fresh;

@@ -14,6 +14,7 @@ typedef struct {
     Course course;
     Series triage[2], recheck[2], profiles[EVENT_NONE][2];
     bool abandoned[EVENT_NONE]; // an optional profile that could not be taken
+    bool base_failed;           // before it had a single fork
     bool failed, diagnosed, proved;
     double last_seconds[2]; // how long its last scoring fork and its last profiled fork took; 0 before the first
 } BenchmarkState;

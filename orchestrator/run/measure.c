@@ -37,7 +37,11 @@ static void skip_identical(Control *control, GPtrArray *chosen, bool lent) {
 static bool give_up_on(Measurement *measurement, BenchmarkState *state, const GError *problem, GError **err) {
     state->failed = true;
     progress_say("giving up on %s", state->label);
-    if (!measurement->failure)
+    // Head's benchmark may ask for what only head can do, as with a new parameter.
+    if (state->base_failed && *state->testbed->builds[ARM_BASE].tree->lent)
+        control_remark(state->testbed->control, REMARK_WARNING,
+                       "%s was not measured, since base cannot run head's version of the benchmarks.", state->label);
+    else if (!measurement->failure)
         measurement->failure = g_error_copy(problem);
     return store_set_failure(state->store, state->row->folder, problem->message, err);
 }
@@ -60,6 +64,20 @@ static bool describe_jvms(Measurement *measurement, GError **err) {
     return true;
 }
 
+// Without their rows, the run would pass for an all-clear of them too. A flagged one has its row already.
+static void add_unbuilt(const Testbed *testbed, GPtrArray *chosen) {
+    const Wanted *wanted = testbed->wanted;
+    const GPtrArray *cases = declared_cases(wanted->declared);
+    for (guint i = 0; !testbed->request->rows && *wanted->recipe->left_out && i < cases->len; i++) {
+        const Benchmark *benchmark = ((const BenchCase *)cases->pdata[i])->benchmark;
+        if (!choose_is_selected(testbed->request, benchmark->name) || wanted_is_built(wanted, benchmark->name))
+            continue;
+        Row *row = row_new(benchmark, NULL, NAN);
+        row->reason = g_strdup("It belongs to another build. `--bench` measures it in a run of its own.");
+        g_ptr_array_add(chosen, row);
+    }
+}
+
 bool measure_choose(Measurement *measurement, Testbed *testbed, RunStore *store, GError **err) {
     const Request *request = testbed->request;
     const GPtrArray *cases = testbed->builds[ARM_HEAD].cases;
@@ -67,6 +85,7 @@ bool measure_choose(Measurement *measurement, Testbed *testbed, RunStore *store,
         choose_benchmarks(request, testbed->control, testbed->builds[ARM_BASE].cases, cases, err);
     if (!chosen)
         return false;
+    add_unbuilt(testbed, chosen);
     guint measurable = 0;
     for (guint i = 0; i < chosen->len; i++)
         measurable += ((const Row *)chosen->pdata[i])->folder != NULL;
@@ -133,6 +152,8 @@ static bool take_fork(BenchmarkState *state, Series *sides, Arm side, Event even
     SampleSpec spec = state_plain_spec(state, side, event);
     if (state->row->kind == ROW_BENCHMARK ? state_fork(state, &spec, series, err) : derived_sample(state, side, err))
         return true;
+    state->base_failed = side == ARM_BASE && series_count(&state->triage[ARM_BASE]) == 0 &&
+                         g_error_matches(*err, REMOTE_ERROR, REMOTE_ERROR_FORK);
     if (!strstr((*err)->message, state->label))
         g_prefix_error(err, "%s on %s: ", state->label, arm_name(side));
     return false;

@@ -43,7 +43,8 @@ Declared *repo_declared(Repo *repo, const char *commit, GError **err) {
         before = g_hash_table_size(read);
         for (guint i = 0; i < contents->files->len; i++) {
             Entry *file = contents->files->pdata[i];
-            if (!path_is_source(file->path) || strstr(file->path, "resources/") || g_hash_table_contains(read, file))
+            if (!path_is_source(file->path) || pattern_matches(PATTERN("(?-i)(^|/)src/[^/]+/resources/"), file->path) ||
+                g_hash_table_contains(read, file))
                 continue;
             g_autofree char *set = source_set_of(file->path);
             g_autofree char *text = pass == 0 || g_hash_table_contains(sets, set) ? repo_entry_text(repo, file) : NULL;

@@ -68,17 +68,27 @@ static void follow(Lending *lending, const char *path) {
     }
 }
 
-// Such a build file adds a module or a dependency, and changes no version.
+// A library, a pinned version or a compiler's flag could be what makes head slower.
+static bool may_change_speed(const char *line) {
+    return pattern_matches(PATTERN("artifactId|compilerArg|<arg>|\\w:[\\w.-]+:\\d|\\.version>"), line) &&
+           !pattern_matches(PATTERN("jmh|bench|-plugin"), line);
+}
+
+// Such a build file adds a module or JMH, and changes nothing that the measured code is built with.
 static bool only_gained_lines(const Lending *lending, const char *path) {
     g_autofree char *was = project_text(lending->base, ".", path), *is = project_text(lending->head, ".", path);
     LineReader newer = line_reader(is);
     for (LineReader older = line_reader(was); line_next(&older);) {
         bool found = !*g_strstrip(older.line);
         while (!found && line_next(&newer))
-            found = g_str_has_prefix(g_strstrip(newer.line), older.line);
+            if (!(found = g_str_has_prefix(g_strstrip(newer.line), older.line)) && *was && may_change_speed(newer.line))
+                return false;
         if (!found)
             return false;
     }
+    while (*was && line_next(&newer))
+        if (may_change_speed(newer.line))
+            return false;
     return true;
 }
 
@@ -99,19 +109,42 @@ static bool names_jmh(const Project *project, const char *folder) {
     return found;
 }
 
-// Where head brings the module, or brings JMH to it.
-static void lend_module(Lending *lending, const char *module) {
+static char *path_in_source_set(const char *path) {
+    return pattern_group(PATTERN("(?-i)(?:^|/)src/[^/]+/(.*)"), path);
+}
+
+// All but the code that may be measured: what moved there, and src/main if the benchmark lies elsewhere.
+static void lend_new_module(Lending *lending, const char *module, const char *benchmark) {
+    g_autoptr(GHashTable) on_base = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, lending->base->files);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+        char *inner = path_is_source(path) ? path_in_source_set(path) : NULL;
+        if (inner)
+            g_hash_table_add(on_base, inner);
+    }
+    g_autofree char *prefix = g_strconcat(module, "/", NULL), *main_set = g_strconcat(module, "/src/main/", NULL);
+    g_hash_table_iter_init(&each, lending->head->files);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+        if (!g_str_has_prefix(path, prefix) || project_file(lending->base, ".", path))
+            continue;
+        g_autofree char *inner = path_in_source_set(path);
+        bool measured = (inner && g_hash_table_contains(on_base, inner)) ||
+                        (g_str_has_prefix(path, main_set) && !g_str_has_prefix(benchmark, main_set));
+        if (!measured || is_benchmark_code(lending, path))
+            lend(lending, path);
+    }
+}
+
+// Where head brings the benchmark's module, or brings JMH to it.
+static void lend_module(Lending *lending, const char *module, const char *benchmark) {
     g_autofree char *inside = project_path(module, "*"),
                     *own = project_folder_above(lending->base, inside, BUILD_FILES);
     bool is_new = g_strcmp0(own, module) != 0 && !g_str_equal(module, ".");
     if (!is_new && (names_jmh(lending->base, module) || !names_jmh(lending->head, module)))
         return;
-    g_autofree char *prefix = g_strconcat(module, "/", NULL);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, lending->head->files);
-    for (void *path; is_new && g_hash_table_iter_next(&each, &path, NULL);)
-        if (g_str_has_prefix(path, prefix) && !project_file(lending->base, ".", path))
-            lend(lending, path);
+    if (is_new)
+        lend_new_module(lending, module, benchmark);
     for (char *above = g_strdup(module); above;) {
         g_autofree char *folder = above;
         for (const char *const *name = BUILD_FILES; *name; name++) {
@@ -139,7 +172,7 @@ GPtrArray *repo_files_to_lend(Repo *repo, const char *base, const BuildWish *wis
         g_autofree char *module = project_file(was, ".", path) ? NULL : project_folder_above(is, path, BUILD_FILES);
         follow(&lending, path);
         if (module)
-            lend_module(&lending, module);
+            lend_module(&lending, module, path);
     }
     g_ptr_array_sort(lending.lent, text_order);
     return lending.lent;

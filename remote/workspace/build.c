@@ -105,12 +105,24 @@ static char *describe_result(Workspace *workspace, const TreeState *state, GErro
     return lines ? g_strconcat("jar=", lines, "\n", NULL) : NULL;
 }
 
+// Such a module would be left empty if only its sources were taken back.
+static bool is_lent_a_module(const TreeState *state) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, state->lent);
+    for (void *path; g_hash_table_iter_next(&each, &path, NULL);)
+        if (pattern_matches(PATTERN("(^|/)(pom\\.xml|build\\.gradle(\\.kts)?)$"), path) &&
+            !g_hash_table_lookup(state->own, path))
+            return true;
+    return false;
+}
+
 // Stops lending the source files that the log's errors name; with none such, or with `all`, every file. Their own
 // versions come back, in a tree that is otherwise as it was checked out.
 static bool take_back(Workspace *workspace, TreeState *state, const char *log, bool all, GError **err) {
     g_autofree char *errors = pattern_replace(PATTERN("(?m)^(?!.*(error|^e: )).*\\n"), log, "");
     g_autoptr(GHashTable) own = entries_new();
-    for (int everything = all; everything <= 1 && g_hash_table_size(own) == 0; everything++) {
+    for (int everything = all || is_lent_a_module(state); everything <= 1 && g_hash_table_size(own) == 0;
+         everything++) {
         GHashTableIter each;
         g_hash_table_iter_init(&each, state->lent);
         for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
@@ -120,6 +132,10 @@ static bool take_back(Workspace *workspace, TreeState *state, const char *log, b
             g_hash_table_insert(own, g_strdup(path), content ? g_bytes_ref(content) : NULL);
             g_hash_table_iter_remove(&each);
         }
+    }
+    if (g_hash_table_size(state->lent) == 0 && state->own_recipe) {
+        recipe_free(state->tree.recipe);
+        state->tree.recipe = g_steal_pointer(&state->own_recipe);
     }
     return script_do(workspace, WORDS("clean_tree", state->slot), REMOTE_ERROR_COMMAND, err) &&
            build_write_files(workspace, state, own, err);

@@ -10,6 +10,7 @@
 typedef struct {
     Tree tree;
     char *slot;             // its folder in the cache, named after all that its build and its data depend on
+    Recipe *own_recipe;     // for when nothing is lent any more; or NULL
     GHashTable *lent, *own; // head's files that it is to be built with, and its own in their place; or NULL
     bool placed, loaded;
     bool saved, unsaved; // for workspace_restore; neither until that was tried

@@ -33,6 +33,17 @@ static char *slot_of(const Workspace *workspace, const TreeState *state) {
     return g_build_filename(workspace->store, "trees", digest, NULL);
 }
 
+// For the wanted benchmarks that the commit has, or else for all of its own. NULL if it has none.
+static Recipe *recipe_without_lending(Repo *repo, const char *commit, const BuildWish *wish, GHashTable *own) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (guint i = 0; wish->sources && i < wish->sources->len; i++)
+        if (!g_hash_table_contains(own, wish->sources->pdata[i]) || g_hash_table_lookup(own, wish->sources->pdata[i]))
+            g_ptr_array_add(sources, wish->sources->pdata[i]);
+    return sources->len > 0
+               ? repo_detect_build(repo, commit, &(BuildWish){commit, sources, .packaged = wish->packaged}, NULL)
+               : repo_detect_whole_build(repo, commit, wish->packaged, NULL);
+}
+
 static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeSpec *spec, GError **err) {
     TreeState *state = (TreeState *)workspace_tree(workspace, spec->name);
     if (state && g_str_equal(state->tree.commit, spec->commit))
@@ -49,6 +60,7 @@ static TreeState *add_tree(Workspace *workspace, Repo *repo, const TreeSpec *spe
     if (wish->lent && wish->lent->len > 0 && !g_str_equal(spec->commit, wish->head)) {
         state->lent = repo_read_files(repo, wish->head, wish->lent, NULL); // both commits are known to be complete
         state->own = repo_read_files(repo, spec->commit, wish->lent, NULL);
+        state->own_recipe = configured ? NULL : recipe_without_lending(repo, spec->commit, wish, state->own);
     }
     state->slot = slot_of(workspace, state);
     state->tree.path = g_build_filename(state->slot, "src", NULL);

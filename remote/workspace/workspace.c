@@ -62,6 +62,7 @@ static void tree_free(void *data) {
     g_free(state->tree.commit);
     g_free(state->tree.path);
     g_clear_pointer(&state->tree.recipe, recipe_free);
+    g_clear_pointer(&state->own_recipe, recipe_free);
     g_free(state->tree.workdir);
     g_free(state->tree.java);
     g_strfreev(state->tree.warnings);

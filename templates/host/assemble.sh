@@ -14,7 +14,8 @@ describe_library() {
     for record in "$own/$coordinates"/*/_remote.repositories; do
         built=${record%/*}
         installed=$built/${coordinates##*/}-${built##*/}${1##*"$asked"}
-        if [ "${built##*/}" != "$asked" ] && [ -f "$installed" ] && grep -qs '\.jar>=$' "$record"; then
+        if [ "${built##*/}" != "$asked" ] && [ -f "$installed" ] && grep -qs '\.jar>=$' "$record" &&
+            [ -n "$(find "$record" -newer "$work/began")" ]; then # and not once by the user
             echo "warning=The benchmarks ask for \`${1##*/}\`; each side's own \`${installed##*/}\` is measured in its place."
             set -- "$installed"
             break

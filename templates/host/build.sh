@@ -30,7 +30,7 @@ build() {
     export JMHWHY_SIDE="$2" JAVA_HOME="$3" PATH="$3/bin:$PATH:$CACHE/tools/gradle/bin"
     work=$1/work repository=$4 command=$5 tool=$6 folder=$7
     shift 7
-    rm -rf "$work" && mkdir "$work"
+    rm -rf "$work" && mkdir "$work" && : >"$work/began"
     export JMHWHY_INIT_SCRIPT="$RUN/tools/describe.gradle" JMHWHY_DESCRIPTION="$work/description"
     export JMHWHY_TOOLCHAINS="$work/toolchains.xml"
     case $command in *JMHWHY_TOOLCHAINS*) write_maven_toolchain ;; esac

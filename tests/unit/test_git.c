@@ -123,6 +123,12 @@ static const struct LendCase {
      "src/main/java/p/B.java", "src/main/java/p/B.java src/main/resources/in.csv"},
     {"a-module", "edit pom.xml '<module>b</module>'; put b/pom.xml x" IN("b/", "main"), "b/src/main/java/p/B.java",
      "b/pom.xml b/src/main/java/p/B.java pom.xml"},
+    {"never-a-pinned-library", "edit pom.xml '<artifactId>guava</artifactId>'; put b/pom.xml x" IN("b/", "main"),
+     "b/src/main/java/p/B.java", "b/pom.xml b/src/main/java/p/B.java"},
+    {"never-code-that-moved", "put b/pom.xml x; put b/$M/Lib.java x; put b/$M/Aid.java x" IN("b/", "main"),
+     "b/src/main/java/p/B.java", "b/pom.xml b/src/main/java/p/Aid.java b/src/main/java/p/B.java"},
+    {"never-a-new-modules-own-code", "put b/pom.xml x; put b/$M/Parser.java x" IN("b/", "test"),
+     "b/src/test/java/p/B.java", "b/pom.xml b/src/test/java/p/B.java"},
     {"never-a-new-version", "put pom.xml 'v2 <module>b</module>'; put b/pom.xml x" IN("b/", "main"),
      "b/src/main/java/p/B.java", "b/pom.xml b/src/main/java/p/B.java"},
 };

@@ -123,7 +123,8 @@ static void check_recheck(void) {
     g_assert_true(triage_stands(recheck(0.2, 0, 0, 0)));
     g_assert_true(recheck(0, 0, 0, 0).in_doubt);
     g_assert_true(triage_stands(recheck(0, 3, 0.2, 0)));
-    Triage gone = recheck(0.2, 3, 0, 0), unclear = recheck(0.2, 12, 0.03, 0.2);
+    g_assert_true(recheck(0.2, 3, 0, 0).in_doubt);
+    Triage gone = recheck(0.2, 4, 0, 0), unclear = recheck(0.2, 12, 0.03, 0.2);
     g_assert_true(gone.withdrawn && gone.verdict == VERDICT_NO_REGRESSION);
     g_assert_true(recheck(0.2, 10, 0.03, 0.2).in_doubt);
     g_assert_true(unclear.withdrawn && unclear.verdict == VERDICT_INCONCLUSIVE);
