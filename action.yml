@@ -13,6 +13,8 @@ inputs:
     description: Measure this tier, whatever the label or the dispatch says
   bench:
     description: Measure the benchmarks that match this regular expression
+  scenario:
+    description: Measure these configured scenarios, with commas between their names
   affected:
     description: Measure the benchmarks that execute changed code, with no comparison comment
     default: "false"
@@ -119,6 +121,7 @@ runs:
         INPUT_TARGET: ${{ inputs.target }}
         INPUT_TIER: ${{ inputs.tier }}
         INPUT_BENCH: ${{ inputs.bench }}
+        INPUT_SCENARIO: ${{ inputs.scenario }}
         INPUT_AFFECTED: ${{ inputs.affected }}
         INPUT_FLAGGED: ${{ inputs.flagged }}
         INPUT_SHARD: ${{ inputs.shard }}

@@ -50,6 +50,10 @@ newest finished comparison, and HEAD against its merge base.
 *--flagged*
 	Of those, measure only what the comparison flags.
 
+*--scenario* _name_
+	Measure services under load, as the configuration describes them, in place
+	of benchmarks. Several names have commas between them.
+
 *--base* _ref_, *--head* _ref_
 	The commits to compare. A base that is no commit id stands for its merge base with the head.
 
@@ -292,6 +296,21 @@ _configuration.md_ describes them in full. Defaults are in parentheses.
 
 *tiers.NAME.match*, *tiers.NAME.warmup*, *tiers.NAME.measure*, *tiers.NAME.except*
 	Benchmarks that share a timing such as 3x30s, and exceptions by pattern.
+
+*scenarios.NAME.services*, *scenarios.NAME.load*, *scenarios.NAME.packages*
+	A scenario's services by name, each with start, and if need be ready, stop,
+	pids, metrics and pprof; the command that loads them; and the Debian packages
+	that a rented server needs for it.
+
+*scenarios.NAME.warmup*, *scenarios.NAME.measure*, *scenarios.NAME.ready_timeout*
+	How long the load warms up (20s) and measures (30s), and a service may take to start (2m).
+
+*scenarios.NAME.score*, *scenarios.NAME.max_errors*, *scenarios.NAME.latency_unit*
+	What is compared: throughput (the default), p50, p90, p99, p99.9 or cpu; the share of
+	requests that may fail; and the unit of an HdrHistogram log (ns).
+
+*scenarios.NAME.memory*, *scenarios.NAME.heap_dumps*
+	Whether to compare the live heap (yes), and when to dump it.
 
 *triage.threshold*, *triage.time*, *triage.max_pairs*, *triage.warmup*, *triage.rule*, *triage.measure*
 	The smallest slowdown that counts (5%), the time for all verdicts, the most

@@ -85,6 +85,9 @@ static const Status REMOTE[] = {
     [REMOTE_ERROR_KUBECTL] =
         {"kubectl_failed", EXIT_FAILED,
          "check that `kubectl get pods` works here, and give --context and --namespace if it needs them"},
+    [REMOTE_ERROR_SCENARIO] =
+        {"scenario_failed", EXIT_FAILED,
+         "read the sample's log in the run folder, which has each service's output and the load's"},
 };
 
 static const Status RUN[] = {

@@ -13,6 +13,8 @@ const Artifact ARTIFACT_PROFILER = {"tools.profiler", "async-profiler", PROFILER
                                     "d0184907de67ca63363f1a6333c75eb7414fb3e13c564641304fe0fdca97363e"};
 const Artifact ARTIFACT_JFR_CONVERTER = {"tools.profiler", "jfr-converter", PROFILER_VERSION,
                                          "d8a5452b26adb11a2a0abf0c53799a6fd60dbccb0647efa5a734e3c46ced3df4"};
+const Artifact ARTIFACT_HDR_HISTOGRAM = {"org.hdrhistogram", "HdrHistogram", "2.2.2",
+                                         "22d1d4316c4ec13a68b559e98c8256d69071593731da96136640f864fa14fad8"};
 
 // `classifier` may be NULL. Sets `path` to where the jar is on the host.
 static GBytes *fetch(Host *host, const Artifact *artifact, const char *classifier, const char *project,

@@ -11,7 +11,7 @@ typedef struct {
     const char *sha256;
 } Artifact;
 
-extern const Artifact ARTIFACT_PROFILER, ARTIFACT_JFR_CONVERTER;
+extern const Artifact ARTIFACT_PROFILER, ARTIFACT_JFR_CONVERTER, ARTIFACT_HDR_HISTOGRAM;
 
 // The jar's path in the host's cache, once its SHA-256 has been checked. `project`, if not NULL, is a folder there
 // whose mvnw or gradlew may stand in for a missing tool. Fails with REMOTE_ERROR_PROFILER.

@@ -26,4 +26,5 @@ typedef enum {
     REMOTE_ERROR_ATTACH,         // a running JVM cannot be reached or profiled
     REMOTE_ERROR_CONFLICT,       // another profiler is at work in it
     REMOTE_ERROR_KUBECTL,        // kubectl is missing, or could not list the Pods
+    REMOTE_ERROR_SCENARIO,       // a service died or was never ready, or the load failed or gave no score
 } RemoteError;

@@ -16,7 +16,7 @@ packages() {
         ;;
     test)
         echo python3-pytest python3-pytest-xdist python3-yaml python3-jsonschema python3-botocore openssh-server \
-            openssh-client hcloud-cli gh dpkg-dev procps libfaketime git-lfs
+            openssh-client hcloud-cli gh dpkg-dev procps libfaketime git-lfs wrk
         ;;
     lint) echo clang-format clang-tidy shellcheck python3-venv ;;
     *) echo "$1" ;; # any other word is a package's own name

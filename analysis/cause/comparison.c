@@ -134,7 +134,7 @@ double comparison_rest(const Comparison *c) {
 
 Growth comparison_on_cpu(const Comparison *c) {
     const CostTable *cpu = c->tables[EVENT_CPU];
-    if (!cpu || cpu->as_share || !fork_is_calibrated(cpu->forks[0].fork))
+    if (!cpu || cpu->as_share || fork_is_of_scenario(cpu->forks[0].fork) || !fork_is_calibrated(cpu->forks[0].fork))
         return (Growth){.base = NAN, .head = NAN, .amount = NAN, .margin = NAN, .of_triage = NAN};
     g_autofree double *shares = cost_table_row(cpu);
     for (guint i = 0; i < cpu->count; i++)

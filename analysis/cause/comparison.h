@@ -34,6 +34,7 @@ typedef struct {
     Growth time;                          // of the main cost table's forks: the profiled slowdown
     double slowdown;                      // its amount; for bare profiles, all that clearly grew
     bool waits_for_others;                // the benchmark's threads idle while other threads do its work
+    bool edits_wait;                      // in a scenario, requests wait longer in edited code
     Growth bytes;                         // allocated by an operation; NaN if unknown
     const char *incomparable;             // how the benchmark itself changed, or NULL
     GArray *causes, *concerns;            // Candidate

@@ -38,7 +38,8 @@ CostTable *cost_table_new(const Side *base, const Side *head, Event event, Symbo
     g_ptr_array_extend_and_steal(forks, side_profiled(head, event));
     table->count = forks->len;
     table->quantile = forks->len > 3 ? student_quantile(0.975, forks->len - 2) : LONE_FORK_QUANTILE;
-    bool slower = triage->low > 0 && !table->as_share && (event == EVENT_CPU || event == EVENT_WALL);
+    bool slower = triage->low > 0 && !table->as_share && (event == EVENT_CPU || event == EVENT_WALL) &&
+                  !benchmark_is_scenario(head->benchmark); // whose score is no sum of costs
     table->least = slower ? triage->low : 0;
     table->likely = slower ? triage->slowdown : NAN;
     table->forks = g_new(ForkCosts, forks->len);

@@ -5,6 +5,7 @@
 #include "analysis/cause/course_words.h"
 #include "analysis/cause/figures.h"
 #include "analysis/cause/rules.h"
+#include "analysis/cause/service_time.h"
 #include "analysis/cause/suspects.h"
 #include "analysis/cause/unexplained.h"
 #include "analysis/cause/verdict.h"
@@ -135,7 +136,8 @@ static Event event_wanted(const Comparison *c) {
     locking.with = TRAIT_LOCK;
     bool locks = has_cause(c, CATEGORY_LOCK_CONTENTION) || (open && selection_growth(locking).grew);
     bool left_the_cpu = comparison_on_cpu(c).amount < LEFT_THE_CPU && !has_cause(c, CATEGORY_OTHER_THREADS);
-    if (reproduced && taken(c, EVENT_WALL) == 0 && (open || left_the_cpu))
+    if (taken(c, EVENT_WALL) == 0 &&
+        (benchmark_is_scenario(c->head->benchmark) || (reproduced && (open || left_the_cpu))))
         return EVENT_WALL;
     if (reproduced && taken(c, EVENT_LOCK) == 0 && locks)
         return EVENT_LOCK;
@@ -202,6 +204,8 @@ Diagnosis *diagnose(const Side *base, const Side *head, const CodeDiff *code, co
     Diagnosis *diagnosis = diagnosis_new(head->benchmark ? head->benchmark : base->benchmark);
     g_autoptr(Comparison) c = comparison_new(base, head, code, triage, options->rule.threshold, diagnosis->pool);
     c->incomparable = difference;
+    if (c->main && !c->main->as_share && benchmark_is_scenario(diagnosis->benchmark))
+        service_time_set(c);
     find_causes(c, changed_benchmark);
     if (triage.withdrawn)
         g_array_set_size(c->causes, 0);

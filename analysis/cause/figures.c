@@ -48,7 +48,11 @@ void figures_set_scores(const Comparison *c, Diagnosis *diagnosis) {
     diagnosis->profiled.forks[ARM_BASE] = main->base_count;
     diagnosis->profiled.forks[ARM_HEAD] = main->count - main->base_count;
     diagnosis->profiled.score = scores_of(c, main->event, diagnosis->unit);
-    diagnosis->profiled.slowdown = c->time.amount / c->time.base;
+    Sides score = diagnosis->profiled.score;
+    diagnosis->profiled.slowdown =
+        benchmark_is_scenario(diagnosis->benchmark)
+            ? jmh_ns_per_op(score.head, diagnosis->unit) / jmh_ns_per_op(score.base, diagnosis->unit) - 1
+            : c->time.amount / c->time.base;
 }
 
 static void count_samples(const CostTable *table, Diagnosis *diagnosis) {
@@ -68,7 +72,8 @@ static void add_bucket(GArray *buckets, const char *name, Growth growth, bool sc
 
 // The scored buckets, with the time that no sample stands for, add up to each side's time for an operation.
 void figures_set_buckets(const Comparison *c, const CostTable *table, Diagnosis *diagnosis) {
-    bool timed = g_str_equal(table->unit, "ns/op") && table->event != EVENT_LOCK;
+    bool timed =
+        g_str_equal(table->unit, "ns/op") && table->event != EVENT_LOCK && !benchmark_is_scenario(diagnosis->benchmark);
     Buckets scored = BUCKET_BIT(BUCKET_MEASURED);
     if (table->event == EVENT_CPU) // by the wall clock, the benchmark's own threads show the wait for these
         scored |= BUCKET_BIT(BUCKET_GC) | (c->waits_for_others ? BUCKET_BIT(BUCKET_OTHER_THREADS) : 0);

@@ -163,8 +163,8 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
     if (edit && !top.is_new && (edit->only_adds || edit->only_regroups))
         candidate->edit = NULL;
     // An old wait that got longer is the effect of a cause that is named already, or that is on another thread.
-    if (!candidate->edit &&
-        (c->causes->len > 0 || (c->waits_for_others && selection_growth(comparison_select(c, NULL)).grew)))
+    if (!candidate->edit && (c->causes->len > 0 || c->edits_wait ||
+                             (c->waits_for_others && selection_growth(comparison_select(c, NULL)).grew)))
         return false;
     candidate->hot = selection_top(waits, BY_HOT);
     candidate->place = place_of_call(top.caller, top.callee);
@@ -181,7 +181,9 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
             candidate->fix =
                 phrase(c->pool, "Call %s less often, or off the measured path.", say_method(c, top.callee));
     } else {
-        candidate->what = phrase(c->pool, "The benchmark waits longer in %s", say_method(c, candidate->hot));
+        candidate->what = phrase(c->pool, "%s longer in %s",
+                                 benchmark_is_scenario(c->head->benchmark) ? "Requests wait" : "The benchmark waits",
+                                 say_method(c, candidate->hot));
     }
     if (isfinite(on_cpu.amount))
         candidate_add_evidence(c, candidate, "The share of time on a CPU went %s.", say_sides(c, on_cpu, "share"));

@@ -12,9 +12,19 @@ static int threads_of(const JmhResult *result) {
     return MAX(result->threads, 1);
 }
 
+bool fork_is_of_scenario(const Fork *fork) {
+    return fork->result && benchmark_is_scenario(fork->result->benchmark);
+}
+
+double fork_request_rate(const Fork *fork) {
+    return fork->result ? jmh_result_secondary(fork->result, SCENARIO_REQUEST_RATE) : NAN;
+}
+
 double fork_thread_time(const Fork *fork) {
     if (!fork->result)
         return NAN;
+    if (fork_is_of_scenario(fork))
+        return fork->profile ? fork_sample_cost(fork, false) * profile_samples(fork->profile, BUCKETS_KEPT) : NAN;
     bool throughput = g_str_has_prefix(fork->result->unit, "ops/");
     return jmh_ns_per_op(fork->score, fork->result->unit) * (throughput ? threads_of(fork->result) : 1);
 }
@@ -44,7 +54,7 @@ static double calibrated_cost(const Fork *fork) {
 }
 
 bool fork_is_calibrated(const Fork *fork) {
-    return fork->result && isfinite(calibrated_cost(fork));
+    return fork_is_of_scenario(fork) || (fork->result && isfinite(calibrated_cost(fork)));
 }
 
 static double time_cost(const Fork *fork) {
@@ -62,6 +72,8 @@ static double absolute_cost(const Fork *fork) {
     const Measure *measure = &fork->profile->measure;
     if (!fork->result)
         return measure->period > 0 ? 1 / (measure->seconds > 0 ? measure->seconds : 1) : NAN;
+    if (fork_is_of_scenario(fork))
+        return jmh_result_secondary(fork->result, SCENARIO_SAMPLE_COST);
     return fork->event == EVENT_ALLOC ? allocation_cost(fork) : time_cost(fork);
 }
 

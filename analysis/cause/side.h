@@ -24,8 +24,12 @@ double fork_time(const Fork *fork);
 // Whether the fork's real interval and measured time are known. If not, its kept samples are taken for all of its time.
 bool fork_is_calibrated(const Fork *fork);
 
-// The time that one thread spends on an operation, in nanoseconds; NaN with no result.
+// The time that one thread spends on an operation, in nanoseconds; NaN with no result. For a scenario it is the time
+// that the kept stacks of the fork's profile take for a request.
 double fork_thread_time(const Fork *fork);
+
+bool fork_is_of_scenario(const Fork *fork);
+double fork_request_rate(const Fork *fork); // of a scenario's, for each second
 
 // What one sample of a profiled fork costs, so that a stack costs its count times this. The unit is ns/op, or B/op for
 // EVENT_ALLOC. With no score it is the profile's own unit, for each second unless the profile is a state. With

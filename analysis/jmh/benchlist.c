@@ -148,6 +148,22 @@ static int compare_cases(const void *a, const void *b) {
     return order != 0 ? order : (int)x->mode - (int)y->mode;
 }
 
+GPtrArray *benchlist_new(void) {
+    return g_ptr_array_new_with_free_func(case_free);
+}
+
+void benchlist_add(GPtrArray *cases, Benchmark *benchmark, JmhPhase warmup, JmhPhase measurement) {
+    BenchCase item = {benchmark,
+                      benchmark_hash(benchmark),
+                      .warmup = warmup,
+                      .measurement = measurement,
+                      .jvm_args = g_new0(char *, 1),
+                      .jvm_args_prepend = g_new0(char *, 1),
+                      .jvm_args_append = g_new0(char *, 1)};
+    g_ptr_array_add(cases, g_memdup2(&item, sizeof item));
+    g_ptr_array_sort(cases, compare_cases);
+}
+
 GPtrArray *benchlist_parse(const void *data, size_t size, GError **err) {
     g_autofree char *text = text_decode(data, size);
     g_autoptr(json_t) entries = json_array();

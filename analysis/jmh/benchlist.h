@@ -32,6 +32,10 @@ GPtrArray *benchlist_parse(const void *data, size_t size, GError **err);
 // The same from lines that are already parsed (benchlist_line.h).
 GPtrArray *benchlist_expand(const json_t *entries, GError **err);
 
+// A list for cases that come from no jar. Adding one takes the benchmark.
+GPtrArray *benchlist_new(void);
+void benchlist_add(GPtrArray *cases, Benchmark *benchmark, JmhPhase warmup, JmhPhase measurement);
+
 // The case for exactly that benchmark; failing that, one of the same name, whose settings also hold when -bm or -p
 // overrides the annotations. NULL if the jar has no such name.
 const BenchCase *benchlist_find(const GPtrArray *cases, const Benchmark *benchmark);

@@ -5,6 +5,10 @@
 
 enum { JMH_RESULTS_MAX = 200000, JMH_PARAMS_MAX = 256 };
 
+// The secondary metrics of a scenario's sample: what one count of its profile costs a request, and requests a second.
+#define SCENARIO_SAMPLE_COST "sample.cost"
+#define SCENARIO_REQUEST_RATE "requests"
+
 typedef struct {
     char *name; // "gc.alloc.rate.norm", "p0.99" or a @Group's member; without old JMH's leading "·"
     double score, error;

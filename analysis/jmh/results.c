@@ -75,9 +75,13 @@ static const JmhMetric *find_secondary(const JmhResult *result, const char *name
     return NULL;
 }
 
-double jmh_result_allocation(const JmhResult *result) {
-    const JmhMetric *metric = find_secondary(result, "gc.alloc.rate.norm");
+double jmh_result_secondary(const JmhResult *result, const char *name) {
+    const JmhMetric *metric = find_secondary(result, name);
     return metric ? metric->score : NAN;
+}
+
+double jmh_result_allocation(const JmhResult *result) {
+    return jmh_result_secondary(result, "gc.alloc.rate.norm");
 }
 
 static bool names_operations(const char *word) {

@@ -13,6 +13,9 @@ GPtrArray *jmh_results_parse(const void *data, size_t size, GError **err);
 // The first result for that benchmark, or NULL.
 const JmhResult *jmh_results_find(const GPtrArray *results, const Benchmark *benchmark);
 
+// The score of a secondary metric.
+double jmh_result_secondary(const JmhResult *result, const char *name);
+
 // Bytes an operation, from `-prof gc`.
 double jmh_result_allocation(const JmhResult *result);
 

@@ -84,7 +84,7 @@ static bool read_entry(const json_t *entry, GPtrArray *results, GError **err) {
     }
     if (!jmh_results_have_room(results, err))
         return false;
-    JmhMode mode = jmh_mode_parse(json_get_text(entry, "mode"));
+    JmhMode mode = stored_mode_parse(json_get_text(entry, "mode"));
     JmhResult *result = jmh_result_new(benchmark_new(name, mode, json_object_get(entry, "params")));
     g_ptr_array_add(results, result);
     result->score = figure_at(primary, "score");

@@ -12,6 +12,7 @@ static const char *const MODE_NAMES[][2] = {
     [JMH_MODE_AVERAGE] = {"avgt", "AverageTime"},
     [JMH_MODE_SAMPLE] = {"sample", "SampleTime"},
     [JMH_MODE_SINGLE_SHOT] = {"ss", "SingleShotTime"},
+    [JMH_MODE_SCENARIO] = {"scenario"},
 };
 
 const char *jmh_mode_name(JmhMode mode) {
@@ -24,6 +25,10 @@ JmhMode jmh_mode_parse(const char *name) {
         if (g_ascii_strcasecmp(word, MODE_NAMES[mode][0]) == 0 || g_ascii_strcasecmp(word, MODE_NAMES[mode][1]) == 0)
             return mode;
     return JMH_MODE_UNKNOWN;
+}
+
+JmhMode stored_mode_parse(const char *name) {
+    return g_strcmp0(name, jmh_mode_name(JMH_MODE_SCENARIO)) == 0 ? JMH_MODE_SCENARIO : jmh_mode_parse(name);
 }
 
 Benchmark *benchmark_new(const char *name, JmhMode mode, const json_t *params) {
@@ -126,5 +131,5 @@ Benchmark *benchmark_from_json(const json_t *object) {
     const char *name = json_get_text(object, "name");
     if (!name)
         return NULL;
-    return benchmark_new(name, jmh_mode_parse(json_get_text(object, "mode")), json_object_get(object, "params"));
+    return benchmark_new(name, stored_mode_parse(json_get_text(object, "mode")), json_object_get(object, "params"));
 }

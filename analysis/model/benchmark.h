@@ -3,13 +3,23 @@
 
 #include "analysis/json.h"
 
-typedef enum { JMH_MODE_UNKNOWN, JMH_MODE_THROUGHPUT, JMH_MODE_AVERAGE, JMH_MODE_SAMPLE, JMH_MODE_SINGLE_SHOT } JmhMode;
+typedef enum {
+    JMH_MODE_UNKNOWN,
+    JMH_MODE_THROUGHPUT,
+    JMH_MODE_AVERAGE,
+    JMH_MODE_SAMPLE,
+    JMH_MODE_SINGLE_SHOT,
+    JMH_MODE_SCENARIO, // not JMH's: services under load
+} JmhMode;
 
 // "thrpt", "avgt", "sample" or "ss", as -bm takes it; NULL for JMH_MODE_UNKNOWN.
 const char *jmh_mode_name(JmhMode mode);
 
 // From that name or the annotation's ("AverageTime"), in any letter case. Accepts NULL.
 JmhMode jmh_mode_parse(const char *name);
+
+// The same for our own JSON, in which it may also be "scenario".
+JmhMode stored_mode_parse(const char *name);
 
 typedef struct {
     char *name; // "org.example.SerialBench.write"; a comment or a text table may give only its end
@@ -22,6 +32,11 @@ Benchmark *benchmark_new(const char *name, JmhMode mode, const json_t *params);
 Benchmark *benchmark_copy(const Benchmark *benchmark);
 void benchmark_free(Benchmark *benchmark);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Benchmark, benchmark_free)
+
+// Accepts NULL.
+static inline bool benchmark_is_scenario(const Benchmark *benchmark) {
+    return benchmark && benchmark->mode == JMH_MODE_SCENARIO;
+}
 
 // The order of parameters does not count. The two serve a GHashTable.
 gboolean benchmark_equal(const void *a, const void *b);

@@ -15,6 +15,8 @@ const char *category_name(Category category) {
         [CATEGORY_GUARD_OVERHEAD] = "guard_overhead",
         [CATEGORY_BLOCKING] = "blocking",
         [CATEGORY_BENCHMARK_CHANGED] = "benchmark_changed",
+        [CATEGORY_RETAINED_MEMORY] = "retained_memory",
+        [CATEGORY_REQUEST_COST] = "request_cost",
         [CATEGORY_TEARDOWN_OVERHEAD] = "teardown_overhead",
         [CATEGORY_BACKGROUND_WORK] = "background_work",
         [CATEGORY_SLOWER_WARMUP] = "slower_warmup",

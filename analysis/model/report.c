@@ -4,6 +4,7 @@ static void benchmark_report_free(void *data) {
     BenchmarkReport *benchmark = data;
     diagnosis_free(benchmark->diagnosis);
     json_decref(benchmark->graph);
+    json_decref(benchmark->scenario);
     g_free(benchmark);
 }
 

@@ -54,6 +54,7 @@ typedef struct {
     const char *unproved;         // why a cause may have no experiment; NULL outside a run
     int threads;                  // that ran it; 0 if unknown
     json_t *graph;                // the page's flame data, or NULL
+    json_t *scenario;             // what only a scenario has (analysis/scenario/figures.h), or NULL
 } BenchmarkReport;
 
 typedef struct {

@@ -179,6 +179,8 @@ json_t *benchmark_report_to_json(const BenchmarkReport *benchmark) {
         add_buckets(object, diagnosis);
     if (benchmark->threads > 0)
         json_object_set_new(object, "threads", json_integer(benchmark->threads));
+    if (benchmark->scenario)
+        json_object_set(object, "scenario", benchmark->scenario);
     if (benchmark->row)
         add_row(object, benchmark->row);
     if (benchmark->experiments)

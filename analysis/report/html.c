@@ -6,8 +6,8 @@
 #define EXPLORER_SCRIPTS                                                                                               \
     "report/dom.js", "report/format.js", "report/tree.js", "report/flame.js", "report/relatives.js",                   \
         "report/methods.js", "report/search.js", "report/profile.js"
-static const char *const SCRIPTS[] = {EXPLORER_SCRIPTS,    "report/charts.js", "report/host.js",
-                                      "report/finding.js", "report/main.js",   NULL};
+static const char *const SCRIPTS[] = {EXPLORER_SCRIPTS,     "report/charts.js",  "report/host.js", "report/lines.js",
+                                      "report/scenario.js", "report/finding.js", "report/main.js", NULL};
 static const char *const PROFILE_SCRIPTS[] = {EXPLORER_SCRIPTS, "report/alone.js", NULL};
 static const char *const STYLES[] = {"report/theme.css", "report/layout.css", "report/charts.css", "report/profile.css",
                                      NULL};

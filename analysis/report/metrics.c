@@ -106,11 +106,55 @@ static void write_benchmarks(GString *text, const Outline *outline) {
               (double)disturbed);
 }
 
+// Writes what one side of a scenario has for a family.
+typedef void WriteSide(Gauge *, Pool *, const char *labels, const json_t *figure, double factor);
+
+static void write_figure(Gauge *gauge, G_GNUC_UNUSED Pool *pool, const char *labels, const json_t *figure,
+                         double factor) {
+    gauge_set(gauge, labels, json_is_number(figure) ? json_number_value(figure) * factor : NAN);
+}
+
+static void write_curve(Gauge *gauge, Pool *pool, const char *labels, const json_t *curve, double factor) {
+    for (size_t i = 0; i < json_array_size(curve); i++) {
+        const json_t *point = json_array_get(curve, i);
+        const char *percentile = phrase(pool, "%g", json_number_value(json_array_get(point, 0)));
+        write_figure(gauge, pool, labelled(pool, labels, "percentile", percentile), json_array_get(point, 1), factor);
+    }
+}
+
+static void write_scenarios(GString *text, const Outline *outline) {
+    static const struct {
+        const char *key, *inner, *name, *help;
+        double factor;
+        WriteSide *write;
+    } FAMILIES[] = {
+        {"throughput", NULL, "scenario_requests_per_second", "Requests that did not fail.", 1, write_figure},
+        {"latency", NULL, "scenario_latency_seconds", "Latency by percentile.", 1e-9, write_curve},
+        {"cpu", NULL, "scenario_request_cpu_seconds", "The services' CPU time for a request.", 1e-9, write_figure},
+        {"failed", NULL, "scenario_failed_ratio", "The share of requests that failed.", 1, write_figure},
+        {"paused", NULL, "scenario_gc_pause_ratio", "The share of the time in the collector's pauses.", 1,
+         write_figure},
+        {"memory", "live", "scenario_live_heap_bytes", "The live heap at the end of the load.", 1, write_figure},
+    };
+    Pool *pool = outline->pool;
+    for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES); i++) {
+        Gauge gauge = {text, FAMILIES[i].name, FAMILIES[i].help, false};
+        for (const Finding *finding = outline->findings; finding < outline->findings + outline->count; finding++) {
+            json_t *sides = json_object_get(json_object_get(finding->benchmark, "scenario"), FAMILIES[i].key), *figure;
+            const char *labels = labelled(pool, "", "scenario", json_get_text(finding->benchmark, "name")), *side;
+            sides = FAMILIES[i].inner ? json_object_get(sides, FAMILIES[i].inner) : sides;
+            json_object_foreach(sides, side, figure)
+                FAMILIES[i].write(&gauge, pool, labelled(pool, labels, "side", side), figure, FAMILIES[i].factor);
+        }
+    }
+}
+
 char *report_metrics(const json_t *report) {
     g_autoptr(Outline) outline = outline_new(report);
     GString *text = g_string_new(NULL);
     write_run(text, outline);
     write_steps(text, outline);
     write_benchmarks(text, outline);
+    write_scenarios(text, outline);
     return g_string_free(text, FALSE);
 }

@@ -125,6 +125,21 @@ void outline_free(Outline *outline) {
     g_free(outline);
 }
 
+bool finding_is_scenario(const json_t *benchmark) {
+    return json_has_text(benchmark, "mode", jmh_mode_name(JMH_MODE_SCENARIO));
+}
+
+const char *outline_quantity(const Outline *outline, const json_t *benchmark) {
+    const char *score = json_get_text(json_object_get(benchmark, "params"), "score");
+    if (!finding_is_scenario(benchmark) || !score || g_str_equal(score, "throughput"))
+        return "time per operation";
+    return g_str_equal(score, "cpu") ? "CPU time per request" : phrase(outline->pool, "%s latency", score);
+}
+
+const char *outline_noun(const Outline *outline) {
+    return finding_is_scenario(outline->findings->benchmark) ? "scenario" : "benchmark";
+}
+
 static bool is_stopped(const Outline *outline) {
     const char *status = json_get_text(outline->report, "status");
     return status && !g_str_equal(status, "complete");
@@ -158,6 +173,8 @@ static const char *headline_of_one(const Outline *outline) {
     while (only->skipped)
         only++;
     FindingKind kind = only->kind;
+    if (finding_is_scenario(only->benchmark) && (kind == FINDING_REGRESSION || kind == FINDING_NOT_MEASURED))
+        return kind == FINDING_REGRESSION ? "The scenario is slower" : "The scenario was not measured";
     return all_flagged(outline) ? phrase(outline->pool, "The flagged regression %s", FLAGGED[kind]) : CHOSEN[kind];
 }
 
@@ -165,7 +182,7 @@ static const char *headline_of_many(const Outline *outline) {
     Pool *pool = outline->pool;
     size_t real = outline->of_kind[FINDING_REGRESSION], count = outline->count - outline->skipped;
     bool flagged = all_flagged(outline), settled = outline->of_kind[FINDING_CLEAR] == count;
-    const char *subject = phrase_count(pool, count, flagged ? "flagged regression" : "benchmark");
+    const char *subject = phrase_count(pool, count, flagged ? "flagged regression" : outline_noun(outline));
     const char *quality = flagged ? "real" : "slower";
     const char *text = real ? phrase(pool, "%zu of %s %s %s", real, subject, real == 1 ? "is" : "are", quality)
                             : phrase(pool, "None of %s is %s%s", subject, settled ? "" : "shown to be ", quality);
@@ -184,8 +201,9 @@ const char *outline_headline(const Outline *outline) {
     if (outline->skipped == outline->count)
         return "No benchmark reaches the changed code";
     if (outline->count > 1 && outline->of_kind[FINDING_NOT_MEASURED] == outline->count)
-        return is_stopped(outline) ? headline_of_nothing(outline)
-                                   : phrase(outline->pool, "None of the %zu benchmarks was measured", outline->count);
+        return is_stopped(outline)
+                   ? headline_of_nothing(outline)
+                   : phrase(outline->pool, "None of the %zu %ss was measured", outline->count, outline_noun(outline));
     const char *text = outline->count - outline->skipped == 1 ? headline_of_one(outline) : headline_of_many(outline);
     return is_stopped(outline) ? phrase(outline->pool, "%s (incomplete run)", text) : text;
 }
@@ -243,20 +261,19 @@ const char *outline_earlier(const Outline *outline, const json_t *earlier) {
 }
 
 // "Label: 200 ns/op → 495 ns/op, +148% time per operation, from 3 pairs of forks."
-static const char *measurement(Pool *pool, const char *label, const char *scores, const char *slowdown,
-                               const char *forks) {
-    const char *text =
-        phrase_join(pool, scores, ", ", *slowdown ? phrase(pool, "time per operation %s", slowdown) : "");
+static const char *measurement(Pool *pool, const char *label, const char *scores, const char *quantity,
+                               const char *slowdown, const char *forks) {
+    const char *text = phrase_join(pool, scores, ", ", *slowdown ? phrase(pool, "%s %s", quantity, slowdown) : "");
     return *text ? phrase(pool, "%s: %s.", label, phrase_join(pool, text, ", from ", forks)) : "";
 }
 
 const char *outline_triage(const Outline *outline, const json_t *benchmark) {
     Pool *pool = outline->pool;
     gint64 pairs = json_get_integer(benchmark, "pairs");
-    return measurement(pool, "Triage",
-                       phrase_sides(pool, json_object_get(benchmark, "score"), json_get_text(benchmark, "unit")),
-                       phrase_estimate(pool, benchmark, "slowdown", phrase_change),
-                       pairs > 0 ? phrase(pool, "%s of forks", phrase_count(pool, pairs, "pair")) : "");
+    return measurement(
+        pool, "Triage", phrase_sides(pool, json_object_get(benchmark, "score"), json_get_text(benchmark, "unit")),
+        outline_quantity(outline, benchmark), phrase_estimate(pool, benchmark, "slowdown", phrase_change),
+        pairs > 0 ? phrase(pool, "%s of forks", phrase_count(pool, pairs, "pair")) : "");
 }
 
 const char *outline_profiled(const Outline *outline, const json_t *benchmark) {
@@ -268,7 +285,8 @@ const char *outline_profiled(const Outline *outline, const json_t *benchmark) {
                               : phrase(pool, "%" G_GINT64_FORMAT " and %s", base, phrase_count(pool, head, "fork"));
     return measurement(pool, "Profiled",
                        phrase_sides(pool, json_object_get(profiled, "score"), json_get_text(benchmark, "unit")),
-                       phrase_change(pool, json_get_figure(profiled, "slowdown")), base > 0 ? counted : "");
+                       outline_quantity(outline, benchmark), phrase_change(pool, json_get_figure(profiled, "slowdown")),
+                       base > 0 ? counted : "");
 }
 
 const char *outline_costs(const Outline *outline, const json_t *benchmark) {
@@ -276,6 +294,8 @@ const char *outline_costs(const Outline *outline, const json_t *benchmark) {
     const char *unit = json_get_text(benchmark, "unit");
     if (!unit || !json_has_text(benchmark, "cost_unit", "ns/op"))
         return "";
+    if (finding_is_scenario(benchmark))
+        return "Costs are the time that the services' threads spend on a request, in the profiled forks.";
     double gap =
         jmh_ns_per_op(json_get_figure(scores, "head"), unit) - jmh_ns_per_op(json_get_figure(scores, "base"), unit);
     gint64 threads = json_get_integer(benchmark, "threads");

@@ -52,6 +52,14 @@ const char *outline_costs(const Outline *outline, const json_t *benchmark); // w
 const char *outline_samples(const Outline *outline, const json_t *benchmark);
 const char *outline_changes(const Outline *outline); // how many methods changed, and how many of them are listed
 
+bool finding_is_scenario(const json_t *benchmark);
+
+// What its slowdown is the growth of: "time per operation", "p99 latency".
+const char *outline_quantity(const Outline *outline, const json_t *benchmark);
+
+// "benchmark" or "scenario": a run has one kind.
+const char *outline_noun(const Outline *outline);
+
 bool cause_is_refuted(const json_t *cause);
 bool cause_is_unexplained(const json_t *cause); // and no experiment found it either
 

@@ -1,5 +1,6 @@
 #include "analysis/report/section.h"
 
+#include "analysis/report/scenario.h"
 #include "analysis/report/tables.h"
 
 #include <string.h>
@@ -164,6 +165,7 @@ static void write_evidence(const Writer *w, const Finding *finding) {
     g_autoptr(json_t) sentences = evidence_of(w, finding);
     writer_items(w, sentences);
     table_of_methods(w, finding);
+    scenario_write_waiting(w, finding->benchmark);
     if (!w->detail->brief)
         table_of_buckets(w, finding->benchmark);
 }
@@ -172,6 +174,8 @@ bool section_is_due(const Outline *outline, const Finding *finding) {
     const json_t *benchmark = finding->benchmark;
     if (json_array_size(json_object_get(benchmark, "causes")) ||
         json_array_size(json_object_get(benchmark, "concerns")))
+        return true;
+    if (json_object_get(benchmark, "scenario"))
         return true;
     // Whoever compares two profiles by hand wants to see them, whatever the verdict.
     if (json_array_size(json_object_get(benchmark, "methods")))
@@ -197,6 +201,7 @@ void section_write(const Writer *w, const Finding *finding, bool with_evidence) 
         document_paragraph(doc, document_say(doc, json_get_text(finding->benchmark, "reason")));
     write_causes(w, finding);
     write_concerns(w, json_object_get(finding->benchmark, "concerns"));
+    scenario_write_figures(w, finding->benchmark);
     if (!with_evidence)
         return;
     doc->medium->fold(doc, "Evidence");

@@ -10,9 +10,15 @@ static Markup verdict_of(const Writer *w, FindingKind kind) {
 }
 
 static void write_table(const Writer *w) {
-    static const Column COLUMNS[] = {{"Benchmark", false}, {"Verdict", false}, {"Flagged", true},
-                                     {"Base", true},       {"Head", true},     {"Time per operation", false},
-                                     {"Why", false}};
+    const json_t *first = w->outline->findings->benchmark;
+    bool scenarios = finding_is_scenario(first);
+    const Column COLUMNS[] = {{scenarios ? "Scenario" : "Benchmark", false},
+                              {"Verdict", false},
+                              {"Flagged", true},
+                              {"Base", true},
+                              {"Head", true},
+                              {scenarios ? "Slowdown" : "Time per operation", false},
+                              {"Why", false}};
     // Causes and scores side by side would make the table too wide; with causes, the scores follow further down.
     bool with_scores = true;
     for (size_t i = 0; i < w->outline->count; i++)
@@ -135,13 +141,14 @@ static void write_scope(const Writer *w) {
     text = *text ? phrase(w->pool, "Measured %s", text) : "";
     size_t judged = outline->count - outline->of_kind[FINDING_NOT_MEASURED];
     if (judged > 1)
-        text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu benchmarks", judged));
+        text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu %ss", judged, outline_noun(outline)));
     if (json_is_object(shard))
         text = phrase_join(w->pool, text, " · ",
                            phrase(w->pool, "shard %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT,
                                   json_get_integer(shard, "index"), json_get_integer(shard, "count")));
     text = phrase_join(w->pool, text, " · ", document_say(w->doc, outline_spent(outline)));
-    bool reviewed = outline->run && outline->count > 0 && !*outline_stopped(outline);
+    bool reviewed = outline->run && outline->count > 0 && !finding_is_scenario(outline->findings->benchmark) &&
+                    !*outline_stopped(outline);
     if (reviewed && json_array_size(json_object_get(outline->report, "review")) == 0)
         text = phrase_join(w->pool, text, " · ", "the configuration and the benchmarks are in step");
     document_paragraph(w->doc, text);

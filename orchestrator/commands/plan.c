@@ -44,7 +44,11 @@ static void print_benchmark(const json_t *entry) {
         cli_print(" (%s)", suite);
     if (!isnan(flagged))
         cli_print(", flagged %+.0f%%", 100 * flagged);
-    cli_print(", %s%s: %s\n", tier ? "tier " : "no tier", tier ? tier : "", reason ? reason : time);
+    cli_print(", %s%s: %s\n",
+              tier                               ? "tier "
+              : benchmark_is_scenario(benchmark) ? "a scenario"
+                                                 : "no tier",
+              tier ? tier : "", reason ? reason : time);
 }
 
 static void print_list(const char *heading, const json_t *sentences) {

@@ -6,6 +6,7 @@
 
 #include "analysis/comment/comment.h"
 #include "analysis/json.h"
+#include "analysis/model/scenario.h"
 #include "analysis/stats/triage.h"
 
 #define CONFIG_FILE ".jmhwhy.yml"
@@ -67,8 +68,9 @@ typedef struct {
         bool parallel;
         double timeout; // default two hours
     } preload;
-    GPtrArray *suites; // of Suite
-    GPtrArray *tiers;  // of Tier
+    GPtrArray *suites;    // of Suite
+    GPtrArray *tiers;     // of Tier
+    GPtrArray *scenarios; // of Scenario
     struct {
         TriageRule rule;
         double time; // for all benchmarks; 0: worked out from their forks' length
@@ -132,3 +134,6 @@ const Suite *config_suite_of_section(const Config *config, const char *section);
 
 // The first suite whose `match` fits a benchmark's full name, or NULL.
 const Suite *config_suite_of(const Config *config, const char *benchmark);
+
+// In any letter case. Fails with RUN_ERROR_USAGE, listing the known scenarios.
+const Scenario *config_scenario_named(const Config *config, const char *name, GError **err);

@@ -75,3 +75,16 @@ const Suite *config_suite_of(const Config *config, const char *benchmark) {
     }
     return NULL;
 }
+
+const Scenario *config_scenario_named(const Config *config, const char *name, GError **err) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint i = 0; i < config->scenarios->len; i++) {
+        const Scenario *scenario = config->scenarios->pdata[i];
+        if (g_ascii_strcasecmp(scenario->name, name) == 0)
+            return scenario;
+        g_string_append_printf(known, "%s%s", i ? ", " : "the scenarios are ", scenario->name);
+    }
+    g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "there is no scenario `%s`; %s", name,
+                known->len ? known->str : CONFIG_FILE " has no `scenarios`");
+    return NULL;
+}

@@ -153,6 +153,8 @@ static bool read_record_map(Value value, void *field, GError **err) {
     if (value.node->kind != NODE_MAP)
         return value.node->kind == NODE_NULL ||
                value_fail(value, err, "takes `%s: {%s: ...}`", key->label->name, key->keys->name);
+    if (key->required && value.node->keys->len == 0)
+        return value_fail(value, err, "needs at least one entry");
     for (guint i = 0; i < value.node->keys->len; i++) {
         const Node *name = value.node->keys->pdata[i];
         g_autofree char *path = path_join(value.path, name->text);

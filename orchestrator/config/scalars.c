@@ -7,6 +7,8 @@
 #include "analysis/text/text.h"
 #include "orchestrator/config/config.h"
 
+#include <math.h>
+
 bool value_fail(Value value, GError **err, const char *format, ...) {
     va_list args;
     va_start(args, format);
@@ -175,6 +177,34 @@ static json_t *write_percent(G_GNUC_UNUSED const Key *key, const void *field) {
 }
 
 const Kind KIND_PERCENT = {read_percent, .write = write_percent};
+
+static bool read_seconds(Value value, void *field, GError **err) {
+    g_autofree char *text = value_text(value, err);
+    return text &&
+           (duration_parse(text, field, NULL) || fail_wanting(value, "a time with its unit, such as 30s, or 0", err));
+}
+
+static json_t *write_seconds(G_GNUC_UNUSED const Key *key, const void *field) {
+    return json_textf("%.12gs", *(const double *)field);
+}
+
+const Kind KIND_SECONDS = {read_seconds, .write = write_seconds};
+
+static bool read_share(Value value, void *field, GError **err) {
+    double *share = field;
+    *share = NAN;
+    if (value.node->kind == NODE_NULL)
+        return true;
+    g_autofree char *text = value_text(value, err);
+    return text && ((percent_parse(text, share, NULL) && *share < 1) ||
+                    fail_wanting(value, "a percentage under 100%, such as 0.5%", err));
+}
+
+static json_t *write_share(G_GNUC_UNUSED const Key *key, const void *field) {
+    return isnan(*(const double *)field) ? json_null() : json_textf("%.12g%%", *(const double *)field * 100);
+}
+
+const Kind KIND_SHARE = {read_share, write_share, .reads_null = true};
 
 static bool amount_parse(const char *text, double *amount, G_GNUC_UNUSED GError **err) {
     return number_parse(text, strchr(text, '.') ? DECIMAL_POINT : DECIMAL_COMMA, amount);

@@ -77,6 +77,56 @@ static const Key TIER[] = {
     {0},
 };
 
+static const char *name_fault(const char *text) {
+    return g_regex_match_simple("^[A-Za-z][A-Za-z0-9_-]{0,49}$", text, 0, 0)
+               ? NULL
+               : "a name of up to 50 letters, digits, hyphens and underscores that begins with a letter";
+}
+
+static const char *address_fault(const char *text) {
+    return strpbrk(text, "\"` \\") || *text == '-' ? "an address, such as http://localhost:$JMHWHY_PORT/metrics" : NULL;
+}
+
+static const char *package_fault(const char *text) {
+    return g_regex_match_simple("^[a-z0-9][a-z0-9+.-]*$", text, 0, 0) ? NULL : "the name of a Debian package";
+}
+
+static const char *heap_dump_fault(const char *text) {
+    double seconds = 0;
+    bool repeats = false;
+    return g_strv_contains(WORDS("start", "peak", "end", "oom"), text) || heap_dump_time(text, &seconds, &repeats)
+               ? NULL
+               : "start, peak, end, oom, a time such as 10s, or an interval such as `every 10s`";
+}
+
+static const Key PLAIN_NAME = {"NAME", .kind = &KIND_TEXT, .fault = name_fault};
+
+static const Key SERVICE[] = {
+    {"start", &KIND_TEXT, offsetof(Service, start), .required = true},
+    {"ready", &KIND_TEXT, .offset = offsetof(Service, ready)},
+    {"stop", &KIND_TEXT, .offset = offsetof(Service, stop)},
+    {"pids", &KIND_TEXT, .offset = offsetof(Service, pids)},
+    {"metrics", &KIND_TEXT, offsetof(Service, metrics), .fault = address_fault},
+    {"pprof", &KIND_TEXT, offsetof(Service, pprof), .fault = address_fault},
+    {0},
+};
+
+static const Key SCENARIO[] = {
+    {"services", &KIND_RECORD_MAP, offsetof(Scenario, services), .required = true, .keys = SERVICE, sizeof(Service),
+     &PLAIN_NAME},
+    {"load", &KIND_TEXT, offsetof(Scenario, load), .required = true},
+    {"warmup", &KIND_SECONDS, offsetof(Scenario, warmup), .fallback = "20s"},
+    {"measure", &KIND_DURATION, offsetof(Scenario, measure), .fallback = "30s"},
+    {"ready_timeout", &KIND_DURATION, offsetof(Scenario, ready_timeout), .fallback = "2m"},
+    {"score", &KIND_CHOICE, offsetof(Scenario, score), .choices = SCORE_NAMES},
+    {"max_errors", &KIND_SHARE, .offset = offsetof(Scenario, max_errors)},
+    {"latency_unit", &KIND_CHOICE, offsetof(Scenario, latency_unit), .choices = WORDS("ns", "us", "ms")},
+    {"memory", &KIND_FLAG, offsetof(Scenario, memory), .fallback = "true"},
+    {"heap_dumps", &KIND_TEXTS, offsetof(Scenario, heap_dumps), .fault = heap_dump_fault},
+    {"packages", &KIND_TEXTS, offsetof(Scenario, packages), .fault = package_fault},
+    {0},
+};
+
 static const Key TRIAGE[] = {
     {"threshold", &KIND_PERCENT, AT(triage.rule.threshold), .fallback = "5%"},
     {"max_pairs", &KIND_COUNT, AT(triage.rule.max_pairs), .least = TRIAGE_MIN_PAIRS, .most = 100},
@@ -142,6 +192,7 @@ static const Key TOP[] = {
     {"preload", &KIND_SECTION, .keys = PRELOAD},
     {"suites", &KIND_RECORD_MAP, AT(suites), .keys = SUITE, sizeof(Suite), &NAME},
     {"tiers", &KIND_RECORD_MAP, AT(tiers), .keys = TIER, sizeof(Tier), &NAME},
+    {"scenarios", &KIND_RECORD_MAP, AT(scenarios), .keys = SCENARIO, sizeof(Scenario), &PLAIN_NAME},
     {"triage", &KIND_SECTION, .keys = TRIAGE},
     {"profile", &KIND_SECTION, .keys = PROFILE},
     {"proof", &KIND_SECTION, .keys = PROOF},

@@ -39,6 +39,7 @@ extern const Key CONFIG_SCHEMA;
 // scalars.c
 extern const Kind KIND_TEXT, KIND_FLAG, KIND_COUNT, KIND_THREADS, KIND_CHOICE, KIND_SWITCH, KIND_DURATION, KIND_PERCENT,
     KIND_AMOUNT, KIND_ITERATIONS;
+extern const Kind KIND_SECONDS, KIND_SHARE; // a duration and a percentage that may be 0; a share not given is NaN
 
 // collections.c. Where a list is expected, one string does too.
 extern const Kind KIND_TEXTS, KIND_ARGUMENTS, KIND_PATTERN, KIND_PARAMS, KIND_LABELS;

@@ -22,6 +22,18 @@ static char *hide_source(const char *source) {
     return secrets_hide(shown);
 }
 
+static void add_scenario(GArray *settings, Scenario *scenario) {
+    g_array_append_vals(settings, &(Setting){"scenarios", &scenario->load, secrets_hide}, 1);
+    for (guint i = 0; i < scenario->services->len; i++) {
+        Service *service = scenario->services->pdata[i];
+        char **texts[] = {&service->start, &service->ready,   &service->stop,
+                          &service->pids,  &service->metrics, &service->pprof};
+        for (size_t k = 0; k < G_N_ELEMENTS(texts); k++)
+            if (*texts[k])
+                g_array_append_vals(settings, &(Setting){"scenarios", texts[k], secrets_hide}, 1);
+    }
+}
+
 static GArray *settings_of(const Config *config) {
     GArray *settings = g_array_new(false, false, sizeof(Setting));
     if (config->build)
@@ -31,10 +43,16 @@ static GArray *settings_of(const Config *config) {
                             1);
     for (guint i = 0; i < config->data->len; i++)
         g_array_append_vals(settings, &(Setting){"data", &((DataEntry *)config->data->pdata[i])->from, hide_source}, 1);
+    for (guint i = 0; i < config->scenarios->len; i++)
+        add_scenario(settings, config->scenarios->pdata[i]);
     return settings;
 }
 
 void config_learn_secrets(const Config *config) {
+    g_autoptr(GArray) settings = settings_of(config);
+    for (guint i = 0; i < settings->len; i++)
+        if (g_str_equal(g_array_index(settings, Setting, i).key, "scenarios"))
+            secrets_learn(*g_array_index(settings, Setting, i).value);
     if (config->build)
         secrets_learn(config->build);
     for (guint i = 0; i < config->java.args->len; i++)
@@ -54,6 +72,15 @@ static void replace_text(json_t *string, char *(*hide)(const char *)) {
         json_string_set(string, valid);
 }
 
+static void hide_in_scenario(json_t *scenario) {
+    const char *name, *key;
+    json_t *service, *text;
+    replace_text(json_object_get(scenario, "load"), secrets_hide);
+    json_object_foreach(json_object_get(scenario, "services"), name, service)
+        json_object_foreach(service, key, text)
+            replace_text(text, secrets_hide);
+}
+
 json_t *config_to_stored_json(const Config *config) {
     json_t *settings = config_to_json(config), *member = NULL;
     size_t index = 0;
@@ -62,6 +89,9 @@ json_t *config_to_stored_json(const Config *config) {
         replace_text(member, secrets_hide_word);
     json_array_foreach(json_object_get(settings, "data"), index, member)
         replace_text(json_object_get(member, "from"), hide_source);
+    const char *name = NULL;
+    json_object_foreach(json_object_get(settings, "scenarios"), name, member)
+        hide_in_scenario(member);
     return settings;
 }
 

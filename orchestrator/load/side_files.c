@@ -1,8 +1,10 @@
 #include "orchestrator/load/side_files.h"
 
+#include "analysis/stacks/idle.h"
 #include "orchestrator/files.h"
 #include "orchestrator/load/folder.h"
 #include "orchestrator/profiles/folder.h"
+#include "remote/scenario/scenario.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,6 +36,8 @@ static void give_profile(const Loader *loader, Fork *fork, FoundProfile *found, 
     Event sampled = event_parse(json_get_text(sampling, "event"));
     fork->event = found->event != EVENT_NONE ? found->event : sampled != EVENT_NONE ? sampled : loader->options->event;
     fork->profile = g_steal_pointer(&found->profile);
+    if (fork->profile && fork->event == EVENT_WALL && fork_is_of_scenario(fork))
+        idle_sort_service(fork->profile);
     double interval = json_get_figure(sampling, "interval_ns");
     fork->interval = interval > 0 && (sampled == fork->event || sampled == EVENT_NONE) ? interval : NAN;
 }
@@ -142,7 +146,7 @@ static void read_folder(Loader *loader, const char *path, FolderFiles *parent, i
         if (**name == '.' || g_str_has_suffix(*name, ".failed"))
             continue;
         // The sorted names put a run's fork.json before its log, which says nothing that result.json does not.
-        if (files->record && g_str_has_prefix(*name, "fork.log"))
+        if (files->record && (g_str_has_prefix(*name, "fork.log") || g_str_equal(*name, SAMPLE_FILES)))
             continue;
         if (profile_folder_exists(child))
             folder_files_read_windows(files, loader->loaded, child, loader->options, loader->selection, &problem);

@@ -25,6 +25,10 @@ static json_t *describe_run(const ServedRun *run) {
 static json_t *describe_finding(const Finding *finding) {
     json_t *about = json_pack("{s:s}", "benchmark", finding->label);
     with_members(about, finding->benchmark, KEYS("verdict", "slowdown", "interval", "flagged_slowdown"));
+    if (finding_is_scenario(finding->benchmark))
+        json_object_set_new(about, "scenario",
+                            with_members(json_object(), json_object_get(finding->benchmark, "scenario"),
+                                         KEYS("throughput", "cpu", "failed")));
     if (finding->cause) {
         json_t *cause =
             with_members(json_object(), finding->cause, KEYS("category", "method", "file", "line", "summary"));
@@ -57,6 +61,8 @@ static json_t *diagnosis_of_one(const Query *query, const ServedRun *run, GError
     json_t *benchmark = json_deep_copy(finding->benchmark);
     json_object_del(benchmark, "methods"); // another tool's answer
     json_object_del(benchmark, "forks");
+    json_object_del(json_object_get(benchmark, "scenario"), "samples"); // the points of the page's charts
+    json_object_del(json_object_get(benchmark, "scenario"), "metrics");
     return json_pack("{s:o, s:o}", "run", json_text(run->id), "benchmark", benchmark);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/proof/apply.h"
 #include "analysis/report/flame.h"
+#include "analysis/scenario/figures.h"
 #include "analysis/text/phrase.h"
 #include "orchestrator/error.h"
 #include "orchestrator/report/advice.h"
@@ -11,6 +12,7 @@
 #include "orchestrator/store/experiments.h"
 #include "orchestrator/store/history.h"
 #include "orchestrator/store/runs.h"
+#include "orchestrator/store/samples.h"
 #include "remote/secrets.h"
 
 static void note_sampled(Report *report, const Side *side) {
@@ -76,6 +78,16 @@ static const char *why_unproved(const Report *report, const RunStore *store, con
     return report->ending.message ? "the run stopped first" : "no experiment tested it alone";
 }
 
+static void add_scenario(BenchmarkReport *benchmark, const RunStore *store, const Row *row, const Analysed *analysed) {
+    ScenarioSide sides[] = {store_scenario_side(store, row->folder, ARM_BASE),
+                            store_scenario_side(store, row->folder, ARM_HEAD)};
+    sides[ARM_BASE].side = analysed->base;
+    sides[ARM_HEAD].side = analysed->head;
+    benchmark->scenario = scenario_conclude(sides, store->code, &store->config->triage.rule, benchmark->diagnosis);
+    scenario_side_clear(&sides[ARM_BASE]);
+    scenario_side_clear(&sides[ARM_HEAD]);
+}
+
 static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row *row, Analysis *analysis,
                                      Advisor *advisor) {
     Analysed *analysed = analysis->benchmarks->pdata[0];
@@ -85,6 +97,8 @@ static BenchmarkReport *add_measured(Report *report, RunStore *store, const Row 
     if (!benchmark->diagnosis->triage.withdrawn)
         apply_experiments(benchmark->diagnosis, store->code, benchmark->experiments, &findings);
     benchmark->unproved = why_unproved(report, store, benchmark);
+    if (benchmark_is_scenario(row->benchmark))
+        add_scenario(benchmark, store, row, analysed);
     advise_on_benchmark(advisor, row, analysed);
     report_add_sentences(report, report->warnings, analysis->warnings);
     note_jmh(report, analysed->head);

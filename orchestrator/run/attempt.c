@@ -11,6 +11,8 @@
 static char *describe_selection(const Request *request) {
     const RunOptions *options = request->options;
     GString *text = g_string_new(request->rows ? "flagged" : "");
+    if (options->scenario)
+        g_string_append_printf(text, " scenario %s", options->scenario);
     if (options->tier)
         g_string_append_printf(text, " tier %s", config_tier_named(request->config, options->tier, NULL)->name);
     if (options->bench)

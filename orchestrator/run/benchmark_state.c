@@ -3,6 +3,7 @@
 #include "analysis/error.h"
 #include "cloud/clock.h"
 #include "orchestrator/files.h"
+#include "orchestrator/run/harness.h"
 #include "orchestrator/run/timing.h"
 #include "orchestrator/store/course.h"
 #include "orchestrator/store/experiments.h"
@@ -160,16 +161,16 @@ bool state_fork(BenchmarkState *state, const SampleSpec *spec, Series *series, G
     };
     double began = clock_now();
     if (!control_has_time(state->testbed->control, state_fork_seconds(state, !spec->scoring), err) ||
-        !folder_make(series->folder, err) || !workspace_fork(state->testbed->workspace, &fork, err) ||
-        !series_extend(series, err))
+        !folder_make(series->folder, err) || !harness_of(state)->fork(state, &fork, err) || !series_extend(series, err))
         return false;
     state->last_seconds[!spec->scoring] = clock_now() - began;
     return true;
 }
 
 bool error_is_the_benchmarks(const GError *error) {
-    static const RemoteError LOCAL[] = {REMOTE_ERROR_FORK,  REMOTE_ERROR_HUNG, REMOTE_ERROR_PROFILER,
-                                        REMOTE_ERROR_BUILD, REMOTE_ERROR_JAR,  REMOTE_ERROR_UNSAFE};
+    static const RemoteError LOCAL[] = {REMOTE_ERROR_FORK,    REMOTE_ERROR_HUNG, REMOTE_ERROR_PROFILER,
+                                        REMOTE_ERROR_BUILD,   REMOTE_ERROR_JAR,  REMOTE_ERROR_UNSAFE,
+                                        REMOTE_ERROR_SCENARIO};
     for (size_t i = 0; i < G_N_ELEMENTS(LOCAL); i++)
         if (g_error_matches(error, REMOTE_ERROR, (int)LOCAL[i]))
             return true;

@@ -42,7 +42,7 @@ static const char *obstacle(const Choice *choice, const Benchmark *benchmark) {
 static void add(Choice *choice, const Benchmark *benchmark, const Row *row, const char *reason) {
     const Config *config = choice->request->config;
     const Suite *suite = config_suite_of(config, benchmark->name);
-    const Tier *tier = config_tier_of(config, benchmark->name);
+    const Tier *tier = benchmark_is_scenario(benchmark) ? NULL : config_tier_of(config, benchmark->name);
     bool resolved = choice->head && !reason;
     if (resolved && !g_hash_table_add(choice->seen, benchmark_copy(benchmark)))
         return;

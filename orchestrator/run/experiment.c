@@ -102,6 +102,7 @@ bool experiment_carry_out(BenchmarkState *state, const Analysed *analysed, Undoe
     }
     g_autofree char *reason = done ? NULL : reason_from(problem->message);
     bool crashed = g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_FORK) ||
+                   g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_SCENARIO) ||
                    g_error_matches(problem, REMOTE_ERROR, REMOTE_ERROR_HUNG);
     if (reason && !declare_not_run(&active, reason, crashed, err))
         return false;

@@ -6,6 +6,7 @@
 #include "orchestrator/run/attempt.h"
 #include "orchestrator/run/pull.h"
 #include "orchestrator/run/rows.h"
+#include "orchestrator/run/scenarios.h"
 #include "orchestrator/run/trust.h"
 #include "orchestrator/store/runs.h"
 #include "remote/error.h"
@@ -168,7 +169,7 @@ static void heed_labels(Request *request) {
 static bool recall(Request *request, Control *control, RunStore **resumed, GError **err) {
     g_autofree char *folder = runs_find(request->options->resume, err);
     return folder && (*resumed = store_open(folder, err)) && attempt_recall(request, *resumed, control, err) &&
-           choose_target(request, store_last_attempt(*resumed).target, err);
+           scenarios_settle(request, err) && choose_target(request, store_last_attempt(*resumed).target, err);
 }
 
 bool request_find(Request *request, Control *control, RunStore **resumed, GError **err) {
@@ -178,15 +179,16 @@ bool request_find(Request *request, Control *control, RunStore **resumed, GError
         return recall(request, control, resumed, err);
     if (request->event->skip)
         return true;
-    if (!request->options->tier)
+    if (!request->options->tier && !request->options->scenario)
         request->options->tier = g_strdup(request->event->tier);
-    request->options->affected |= request->event->affected;
+    request->options->affected |= request->event->affected && !request->options->scenario;
     if (!(request->repo = repo_open(".", err)) || !pull_find(request, control, err))
         return false;
     heed_labels(request);
     if (request->event->skip)
         return true;
-    if (!find_commits_and_settings(request, control, err) || !rows_find(request, control, err))
+    if (!find_commits_and_settings(request, control, err) || !scenarios_settle(request, err) ||
+        !rows_find(request, control, err))
         return false;
     return choose_target(request, request->config->target, err);
 }

@@ -6,6 +6,7 @@
 #include "orchestrator/run/choose.h"
 #include "orchestrator/run/coverage.h"
 #include "orchestrator/run/derived.h"
+#include "orchestrator/run/harness.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/prove.h"
 #include "orchestrator/run/steady.h"
@@ -91,7 +92,8 @@ bool measure_choose(Measurement *measurement, Testbed *testbed, RunStore *store,
         measurable += ((const Row *)chosen->pdata[i])->folder != NULL;
     choose_shard(request, chosen, cases);
     bool unbuilt = testbed->wanted->is_partial || *testbed->wanted->recipe->left_out;
-    coverage_advise(testbed->control, request->config, unbuilt ? declared_cases(testbed->wanted->declared) : cases);
+    if (!request->options->scenario)
+        coverage_advise(testbed->control, request->config, unbuilt ? declared_cases(testbed->wanted->declared) : cases);
     if (store->code && code_identical(store->code) && !request->options->always_measure)
         skip_identical(testbed->control, chosen, *testbed->builds[ARM_BASE].tree->lent);
     if (request->options->affected && !affected_narrow(testbed, store, chosen, err))
@@ -154,7 +156,7 @@ static bool take_fork(BenchmarkState *state, Series *sides, Arm side, Event even
         return true;
     state->base_failed = side == ARM_BASE && series_count(&state->triage[ARM_BASE]) == 0 &&
                          g_error_matches(*err, REMOTE_ERROR, REMOTE_ERROR_FORK);
-    if (!strstr((*err)->message, state->label))
+    if (!strstr((*err)->message, state->label) && !benchmark_is_scenario(state->row->benchmark))
         g_prefix_error(err, "%s on %s: ", state->label, arm_name(side));
     return false;
 }
@@ -313,6 +315,11 @@ bool measure_all(Measurement *measurement, const Testbed *testbed, const RunStor
                 g_ptr_array_add(states, measurement->states->pdata[i]);
         if (states->len > 0 &&
             !measure_some(measurement, states, rule_for(states, testbed, store), testbed->control, err))
+            return false;
+    }
+    for (guint i = 0; i < measurement->states->len; i++) {
+        BenchmarkState *state = measurement->states->pdata[i];
+        if (!state->failed && harness_of(state)->survey && !harness_of(state)->survey(state, err))
             return false;
     }
     if (measurement->failure)

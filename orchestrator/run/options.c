@@ -68,6 +68,10 @@ static bool check_together(const RunOptions *o, bool results, GError **err) {
         return refuse(err, "`%s` is not an option; a comment is given with --comment FILE", o->results[0]);
     if (results && o->comment)
         return refuse(err, "give either --comment or --results");
+    if (o->scenario &&
+        (o->comment || results || o->tier || o->bench || o->affected || o->flagged || o->resume || !*o->scenario))
+        return refuse(err,
+                      "--scenario takes a name from the configuration, and nothing else that chooses what to measure");
     if (o->dirty && o->head)
         return refuse(err, "--dirty measures the work tree, so it cannot go with --head");
     if (o->resume && (o->pr || o->comment || results || o->tier || o->bench || o->affected || o->flagged || o->base ||
@@ -89,6 +93,8 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err) 
         {"affected", 0, 0, FLAG, &o->affected, "Measure the benchmarks that execute changed code; needs no comment",
          NULL},
         {"flagged", 0, 0, FLAG, &o->flagged, "With --tier or --bench: only those that the comment flags", NULL},
+        {"scenario", 0, 0, TEXT, &o->scenario, "Measure services under load, as configured; several with commas",
+         "NAME"},
         {"base", 0, 0, TEXT, &o->base, "Compare with this commit id, or with the merge base of this ref", "REF"},
         {"head", 0, 0, TEXT, &o->head, "Measure this commit instead of HEAD", "REF"},
         {"dirty", 0, 0, FLAG, &o->dirty, "Measure uncommitted edits too; never posts", NULL},
@@ -127,17 +133,19 @@ void run_options_free(RunOptions *o) {
     char *texts[] = {o->comment, o->tier, o->bench, o->base, o->head, o->on, o->config, o->out, o->resume, o->id};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    g_free(o->scenario);
     g_strfreev(o->results);
     g_clear_pointer(&o->bench_pattern, g_regex_unref);
     g_free(o);
 }
 
 bool run_options_need_rows(const RunOptions *o) {
-    return o->comment || o->results || o->flagged || !(o->tier || o->bench || o->affected);
+    return o->comment || o->results || o->flagged || !(o->tier || o->bench || o->affected || o->scenario);
 }
 
 SavedOptions run_options_save(const RunOptions *o) {
     return (SavedOptions){.tier = o->tier,
+                          .scenario = o->scenario,
                           .bench = o->bench,
                           .shard = o->shard,
                           .shards = o->shards,
@@ -160,6 +168,7 @@ void run_options_inherit_limits(RunOptions *o, SavedOptions saved) {
 
 void run_options_inherit(RunOptions *o, SavedOptions saved) {
     run_options_inherit_limits(o, saved);
+    o->scenario = g_strdup(saved.scenario);
     o->tier = g_strdup(saved.tier);
     o->bench = g_strdup(saved.bench);
     o->bench_pattern = o->bench ? g_regex_new(o->bench, 0, 0, NULL) : NULL;
@@ -189,6 +198,7 @@ char *run_options_repeat(const RunOptions *o, int pr, const char *base, const ch
     add_word(line, " --comment", o->comment);
     add_word(line, " --results", o->results ? o->results[0] : NULL);
     add_word(line, "", o->results ? o->results[1] : NULL);
+    add_word(line, " --scenario", o->scenario);
     add_word(line, " --tier", o->tier);
     add_word(line, " --bench", o->bench);
     g_string_append(line, o->affected ? " --affected" : "");

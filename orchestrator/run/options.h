@@ -10,6 +10,7 @@ typedef struct {
     char *comment;
     GStrv results; // base's and head's
     char *tier, *bench;
+    char *scenario; // names, with commas between them
     GRegex *bench_pattern;
     char *base, *head;
     char *on, *config, *out, *resume, *id;

@@ -3,6 +3,7 @@
 #include "analysis/model/source_diff.h"
 #include "orchestrator/run/choose.h"
 #include "orchestrator/run/memory.h"
+#include "orchestrator/run/scenarios.h"
 #include "orchestrator/run/timing.h"
 #include "orchestrator/run/wanted.h"
 #include "remote/git/contents.h"
@@ -184,6 +185,8 @@ static int by_name(const void *a, const void *b) {
 
 // A build of this very commit knows better than the source, but may have left modules out.
 static Known find_known(const Request *request, const Wanted *wanted) {
+    if (request->options->scenario)
+        return (Known){scenarios_as_cases(request), .built_at = g_strdup(request->commits[ARM_HEAD])};
     Known known = {g_ptr_array_new(), .built_at = NULL};
     known.remembered = memory_load(request->repo, &known.built_at);
     const GPtrArray *declared = wanted ? declared_cases(wanted->declared) : NULL;
@@ -220,8 +223,11 @@ static void list_unknowns(const Request *request, const Wanted *wanted, const Kn
                                                   known->built_at));
     if (request->options->affected)
         json_array_append_new(unknown, json_string("Which benchmarks are affected: the expected time counts half."));
-    json_array_append_new(unknown, json_textf("How long the build%s and the benchmarks' own set-up take.",
-                                              request->config->preload.match ? ", the pre-load" : ""));
+    json_array_append_new(unknown, json_textf("How long the build%s and the %s take.",
+                                              request->config->preload.match ? ", the pre-load" : "",
+                                              request->options->scenario
+                                                  ? "services' start, and the samples of memory and waiting,"
+                                                  : "benchmarks' own set-up"));
 }
 
 static json_t *remarks_so_far(const Control *control) {

@@ -2,6 +2,7 @@
 
 #include "analysis/cause/vanished.h"
 #include "analysis/proof/claims.h"
+#include "orchestrator/run/harness.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/store/experiments.h"
 #include "orchestrator/store/series.h"
@@ -12,12 +13,17 @@ static CheckLog *check_fork(BenchmarkState *state, SampleSpec spec, Series *seri
     const Testbed *testbed = state->testbed;
     g_autofree char *name = g_uuid_string_random();
     g_autofree char *logs = g_build_filename(workspace_scratch(testbed->workspace), name, NULL);
-    g_auto(GStrv) options = check_jvm_options(logs);
+    bool in_place = harness_of(state)->patches_in_place;
+    g_autofree char *each = g_strconcat(logs, in_place ? "-%p-%t" : "", NULL); // a scenario may have several JVMs
+    g_auto(GStrv) options = check_jvm_options(each);
     spec.jvm_args = (const char *const *)options;
     spec.event = EVENT_CPU;
     if (!store_set_aside(state->store, series, 0, err) || !state_fork(state, &spec, series, err))
         return NULL;
-    return check_read(testbed->host, logs, state->store->code, err);
+    CheckLog *log = check_read(testbed->host, logs, state->store->code, err);
+    if (log && in_place)
+        check_vouch(log);
+    return log;
 }
 
 static char *skipped_work(const ActiveExperiment *active, const Series *check) {

@@ -9,14 +9,14 @@
 // Some benchmarks never stop getting faster.
 enum { MOST_DOUBLINGS = 4, LONGEST_WARMUP_SECONDS = 300 };
 
-// A single shot, and a benchmark with no warm-up, are meant to be measured cold.
+// A single shot, and a benchmark with no warm-up, are meant to be measured cold. A scenario has no iterations to go by.
 static bool may_double(const BenchmarkState *state, double warmup, double seconds_left) {
     const Config *config = state->store->config;
     double fork = state_fork_seconds(state, false) + warmup;
     double longest = fmax(state_fork_seconds(state, true) + warmup, fork);
-    return !config->triage.fixed_warmup && state->row->benchmark->mode != JMH_MODE_SINGLE_SHOT && warmup > 0 &&
-           state->course.doublings < MOST_DOUBLINGS && 2 * warmup <= LONGEST_WARMUP_SECONDS &&
-           2 * TRIAGE_MIN_PAIRS * fork <= seconds_left &&
+    return !config->triage.fixed_warmup && state->row->benchmark->mode != JMH_MODE_SINGLE_SHOT &&
+           !benchmark_is_scenario(state->row->benchmark) && warmup > 0 && state->course.doublings < MOST_DOUBLINGS &&
+           2 * warmup <= LONGEST_WARMUP_SECONDS && 2 * TRIAGE_MIN_PAIRS * fork <= seconds_left &&
            (config->limits.fork <= 0 || 1.5 * longest < config->limits.fork);
 }
 

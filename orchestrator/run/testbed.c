@@ -5,8 +5,10 @@
 #include "orchestrator/run/memory.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/run/pull.h"
+#include "orchestrator/run/scenarios.h"
 #include "remote/artifact.h"
 #include "remote/classes/check.h"
+#include "remote/scenario/scenario.h"
 #include "remote/workspace/experiment.h"
 
 Testbed *testbed_new(const Request *request, Control *control) {
@@ -107,6 +109,7 @@ static void fill_options(Testbed *testbed, const RunStore *store) {
         .build_seconds = config->limits.build,
         .jars = config->jar,
         .workdir = config->workdir,
+        .launch = keep_text(testbed, scenarios_launch(request)),
         .profiler_library = config->profile.library,
         .preload = config->preload.match ? g_regex_get_pattern(config->preload.match) : NULL,
         .data = (const DataSource *)testbed->data->data,
@@ -156,6 +159,8 @@ bool testbed_sync(Testbed *testbed, GError **err) {
 
 static bool read_build(Testbed *testbed, const char *name, Build *build, GError **err) {
     build->tree = workspace_tree(testbed->workspace, name);
+    if (testbed->request->options->scenario)
+        return (build->cases = scenarios_as_cases(testbed->request)) != NULL;
     GBytes *list = build->tree->benchmark_list;
     if (!(build->cases = benchlist_parse(g_bytes_get_data(list, NULL), g_bytes_get_size(list), err)))
         g_prefix_error(err, "the benchmark list of %s: ", name);
@@ -168,6 +173,10 @@ static bool read_build(Testbed *testbed, const char *name, Build *build, GError 
 
 static bool fetch_code(Testbed *testbed, RunStore *store, GError **err) {
     const Request *request = testbed->request;
+    if (!testbed->builds[ARM_BASE].jars || !testbed->builds[ARM_HEAD].jars) {
+        control_remark(testbed->control, REMARK_NOTE, "A build left no jar, so no edit can be named, only a commit.");
+        return true;
+    }
     g_autoptr(GBytes) base = NULL, head = NULL;
     g_autoptr(json_t) changes =
         repo_changes(request->repo, request->commits[ARM_BASE], request->commits[ARM_HEAD], err);
@@ -224,12 +233,14 @@ bool testbed_build(Testbed *testbed, RunStore *store, GError **err) {
     for (Arm side = ARM_BASE; side <= ARM_HEAD; side++) {
         Build *build = &testbed->builds[side];
         if (!read_build(testbed, arm_name(side), build, err) ||
-            !(build->jars = classes_open(testbed->host, (const char *const *)build->tree->class_path, err)))
+            (*build->tree->class_path &&
+             !(build->jars = classes_open(testbed->host, (const char *const *)build->tree->class_path, err))))
             return false;
     }
     note_reuse(testbed);
     note_builds(testbed);
-    memory_save(testbed->request->repo, testbed->builds[ARM_HEAD].tree);
+    if (!testbed->request->options->scenario)
+        memory_save(testbed->request->repo, testbed->builds[ARM_HEAD].tree);
     return fetch_code(testbed, store, err);
 }
 
@@ -264,8 +275,12 @@ static bool load(Testbed *testbed, const Build *builds, size_t count, GError **e
 }
 
 bool testbed_load(Testbed *testbed, GError **err) {
-    return workspace_prepare_profiler(testbed->workspace, err) && load(testbed, testbed->builds, 2, err) &&
-           workspace_settle(testbed->workspace, err);
+    g_autoptr(GPtrArray) scenarios = scenarios_chosen(testbed->request);
+    for (guint i = 0; i < scenarios->len; i++)
+        if (!scenario_set_up(testbed->workspace, scenarios->pdata[i], err))
+            return false;
+    return (scenarios->len > 0 || workspace_prepare_profiler(testbed->workspace, err)) &&
+           load(testbed, testbed->builds, 2, err) && workspace_settle(testbed->workspace, err);
 }
 
 static const Tree *build_commit(Testbed *testbed, const char *commit, GError **err) {
@@ -292,7 +307,7 @@ static bool rebuild_base(Testbed *testbed, bool *same, GError **err) {
 
 bool testbed_check_inputs(Testbed *testbed, GError **err) {
     const char *run = workspace_reused_from(testbed->workspace);
-    if (!run)
+    if (!run || !testbed->builds[ARM_BASE].jars)
         return true;
     if (!testbed->inputs_checked && !rebuild_base(testbed, &testbed->inputs_same, err))
         return false;

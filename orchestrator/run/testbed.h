@@ -10,7 +10,7 @@
 typedef struct {
     const Tree *tree;
     GPtrArray *cases; // BenchCase
-    HostJars *jars;
+    HostJars *jars;   // NULL for services that have none
 } Build;
 
 typedef struct {

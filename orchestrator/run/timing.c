@@ -14,6 +14,8 @@ static ForkPhase phase_in_force(Iterations configured, const JmhPhase *annotated
 }
 
 ForkTiming timing_of(const Config *config, const char *name, const BenchCase *bench, bool scoring) {
+    if (bench && benchmark_is_scenario(bench->benchmark))
+        return (ForkTiming){.seconds = bench->warmup.seconds + bench->measurement.seconds};
     Timing tier = config_timing_of(config, name);
     bool single_shot = bench && bench->benchmark->mode == JMH_MODE_SINGLE_SHOT;
     bool shorten = scoring && !single_shot && !config->triage.rule.single_fork;

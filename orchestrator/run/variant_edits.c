@@ -1,12 +1,14 @@
 // Copies of head's jars, in which some hunks are undone, and some classes, resources or dependencies are base's.
 #include "analysis/proof/claims.h"
+#include "orchestrator/run/harness.h"
 #include "orchestrator/run/soundness.h"
 
 // `entries` may be NULL.
 static bool patch_arm(ActiveExperiment *active, Arm arm, const GPtrArray *units, GHashTable *entries, GError **err) {
     const Build *builds = active->state->testbed->builds;
-    JarPatch patch = {units, entries, code_release(active->undoer->pieces->code),
-                      arm == ARM_HEAD ? "control" : "proof"};
+    JarPatch patch = {units, entries, code_release(active->undoer->pieces->code), arm == ARM_HEAD ? "control" : "proof",
+                      harness_of(active->state)->patches_in_place ? workspace_scratch(active->state->testbed->workspace)
+                                                                  : NULL};
     active->class_paths[arm] = classes_patch(builds[ARM_BASE].jars, builds[ARM_HEAD].jars, &patch, err);
     active->arms[arm].class_path = (const char *const *)active->class_paths[arm];
     return active->class_paths[arm];

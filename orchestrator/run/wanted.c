@@ -95,7 +95,8 @@ static GPtrArray *sources_of(const Request *request, Declared *declared, Take ta
             const char *name = ((const BenchCase *)cases->pdata[i])->benchmark->name;
             bool taken = for_data ? g_regex_match(preload, name, 0, NULL)
                                   : (!named || g_hash_table_contains(named, name)) &&
-                                        (take != TAKE_CHOSEN || choose_is_selected(request, name));
+                                        (take != TAKE_CHOSEN ||
+                                         (!request->options->scenario && choose_is_selected(request, name)));
             const GPtrArray *files = taken ? declared_files(declared, name) : NULL;
             for (guint at = 0; files && at < files->len; at++)
                 if (g_hash_table_add(seen, files->pdata[at]))

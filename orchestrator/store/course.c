@@ -99,6 +99,8 @@ static char *command_for(RunStore *store, const char *folder) {
             continue;
         if (row->kind != ROW_BENCHMARK) // which only a comparison can ask for
             return g_strdup(store->record.command);
+        if (benchmark_is_scenario(row->benchmark))
+            return g_strconcat("jmhwhy run --scenario ", row->benchmark->name, rest, NULL);
         g_autofree char *name = g_regex_escape_string(row->benchmark->name, -1);
         g_autofree char *pattern = g_strconcat("^", name, "$", NULL), *quoted = g_shell_quote(pattern);
         return g_strconcat("jmhwhy run --bench ", quoted, rest, NULL);

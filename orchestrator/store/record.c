@@ -1,15 +1,16 @@
 #include "orchestrator/store/record.h"
 
 json_t *saved_options_to_json(const SavedOptions *o) {
-    return json_pack("{s:o, s:o, s:b, s:i, s:i, s:f, s:f, s:f, s:b, s:b, s:b, s:b, s:b}", "tier", json_text(o->tier),
-                     "bench", json_text(o->bench), "flagged", o->flagged, "shard", o->shard, "shards", o->shards,
-                     "max_time", o->max_time, "max_cost", o->max_cost, "triage_time", o->triage_time, "dirty", o->dirty,
-                     "no_post", o->no_post, "no_prove", o->no_prove, "always_measure", o->always_measure, "affected",
-                     o->affected);
+    return json_pack("{s:o, s:o, s:b, s:i, s:i, s:f, s:f, s:f, s:b, s:b, s:b, s:b, s:b, s:o}", "tier",
+                     json_text(o->tier), "bench", json_text(o->bench), "flagged", o->flagged, "shard", o->shard,
+                     "shards", o->shards, "max_time", o->max_time, "max_cost", o->max_cost, "triage_time",
+                     o->triage_time, "dirty", o->dirty, "no_post", o->no_post, "no_prove", o->no_prove,
+                     "always_measure", o->always_measure, "affected", o->affected, "scenario", json_text(o->scenario));
 }
 
 SavedOptions saved_options_from_json(const json_t *object) {
     return (SavedOptions){.tier = json_get_text(object, "tier"),
+                          .scenario = json_get_text(object, "scenario"),
                           .bench = json_get_text(object, "bench"),
                           .shard = (int)json_get_integer(object, "shard"),
                           .shards = (int)json_get_integer(object, "shards"),

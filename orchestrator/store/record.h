@@ -5,7 +5,7 @@
 
 // The options that a resumed run inherits. What was not given is NULL, 0 or false.
 typedef struct {
-    const char *tier, *bench;
+    const char *tier, *bench, *scenario;
     int shard, shards;
     double max_time, max_cost, triage_time;
     bool flagged, affected, dirty, no_post, no_prove, always_measure;

@@ -142,9 +142,13 @@ static GBytes *program_for(Host *host, char **machine, GError **err) {
     return program;
 }
 
-GArray *attach_list(Host *host, bool own_container, GError **err) {
+GBytes *attacher_for(Host *host, GError **err) {
     g_autofree char *machine = NULL;
-    g_autoptr(GBytes) program = program_for(host, &machine, err);
+    return program_for(host, &machine, err);
+}
+
+GArray *attach_list(Host *host, bool own_container, GError **err) {
+    g_autoptr(GBytes) program = attacher_for(host, err);
     g_auto(Answer) answer = answer_new();
     const char *words[] = {"list", own_container ? "own" : "all", NULL};
     return program && run_attacher(host, program, NULL, words, SECONDS_TO_ASK, &answer, err)

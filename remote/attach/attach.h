@@ -38,5 +38,8 @@ GArray *attach_list(Host *host, bool own_container, GError **err);
 // machine. Fails with REMOTE_ERROR_JVM for what is no HotSpot, _CONFLICT, _ATTACH, _PROFILER or the host's error.
 JvmWindow *attach_record(Host *host, const Jvm *jvm, int seconds, const char *const *events, GError **err);
 
+// The attacher that runs on that host. Fails with REMOTE_ERROR_ATTACH if there is none.
+GBytes *attacher_for(Host *host, GError **err);
+
 // The attacher for a processor that `uname -m` names, or NULL if it was not built. The build writes this function.
 GBytes *attacher_program(const char *machine);

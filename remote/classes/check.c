@@ -10,7 +10,7 @@
 enum { ERROR_TEXT_MAX = 300 };
 
 struct CheckLog {
-    bool found;
+    bool found, vouched;
     GHashTable *sources; // the entry of each class that was loaded from the class path, to the name of its jar
     GPtrArray *errors;   // those that concern the project or its dependencies, as "NoSuchMethodError: message"
 };
@@ -74,6 +74,10 @@ CheckLog *check_read(Host *host, const char *prefix, const CodeDiff *code, GErro
     return log;
 }
 
+void check_vouch(CheckLog *log) {
+    log->vouched = true;
+}
+
 void check_free(CheckLog *log) {
     if (!log)
         return;
@@ -97,20 +101,20 @@ bool check_may_have_used(const CheckLog *log, const GPtrArray *paths) {
 static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *replaced, const char *edits, char **reason) {
     for (guint i = 0; i < replaced->len; i++) {
         const char *entry = replaced->pdata[i], *jar = g_hash_table_lookup(log->sources, entry);
-        if (jar && !g_str_has_prefix(jar, PATCH_PREFIX)) {
+        if (jar && !log->vouched && !g_str_has_prefix(jar, PATCH_PREFIX)) {
             *reason = g_strdup_printf("`%s` was loaded from %s, not from the patched copy", entry, jar);
             return CHECK_UNSOUND;
         }
     }
     if (replaced->len == 0 || check_may_have_used(log, replaced))
         return CHECK_SOUND;
-    *reason = g_strdup_printf("the benchmark does not load %s", edits);
+    *reason = g_strdup_printf("the %s does not load %s", log->vouched ? "scenario" : "benchmark", edits);
     return CHECK_NOT_LOADED;
 }
 
 CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, const char *edits,
                          char **reason) {
-    if (!patched->found) {
+    if (!patched->found && !patched->vouched) {
         *reason = g_strdup("the JVM wrote no log of the classes that it loaded (that takes Java 9 or later)");
         return CHECK_UNSOUND;
     }

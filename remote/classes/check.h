@@ -16,6 +16,10 @@ CheckLog *check_read(Host *host, const char *prefix, const CodeDiff *code, GErro
 void check_free(CheckLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckLog, check_free)
 
+// For a fork that was seen to have the patched jars open, under whatever names. It is then sound without a log too,
+// since the options do not reach into a container.
+void check_vouch(CheckLog *log);
+
 typedef enum {
     CHECK_SOUND,
     CHECK_NOT_LOADED, // the benchmark loads none of the replaced classes, so replacing them tests nothing

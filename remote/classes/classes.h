@@ -25,6 +25,9 @@ typedef struct {
     GHashTable *entries;    // and these take the place of head's (analysis/bytecode/recompiled.h)
     unsigned release;       // of Java
     const char *tag;        // letters, digits and dashes
+    // NULL, or a folder for copies that are to take their originals' places. Each jar that has an entry then gets the
+    // new one, since they may serve different JVMs, and the result is pairs of paths: a copy, and its original.
+    const char *in_place;
 } JarPatch;
 
 // Writes patched copies of head's jars, and returns their class path, which has as many elements as head's. The copies

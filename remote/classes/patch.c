@@ -18,6 +18,7 @@ typedef struct {
     GHashTable *restored; // the paths of entries
     GHashTable *packages; // of head, to the first Jar that has each; filled when first needed
     GArray *copies;       // of Copy, one for each of head's jars
+    const char *in_place;
 } Patch;
 
 static Copy *copy_of(const Patch *patch, const Jar *jar) {
@@ -52,11 +53,52 @@ static Copy *destination(Patch *patch, const char *path) {
     return copy_of(patch, jar ? jar : patch->head->path->jars->pdata[0]);
 }
 
-static bool restore_entry(Patch *patch, const char *path, GError **err) {
-    const JarEntry *loaded = classpath_find(patch->base->path, path, patch->release);
-    if (!loaded || g_str_equal(path, JAR_MANIFEST))
-        return true;
-    Copy *copy = destination(patch, path);
+// Where an entry goes, and by what name: Spring Boot and wars keep their classes in a folder.
+typedef struct {
+    Copy *copy;
+    char *name;
+} Place;
+
+static void place_clear(void *place) {
+    g_free(((Place *)place)->name);
+}
+
+// The jar's entry of that path, else its first class of the same package; or NULL.
+static const JarEntry *nearest_entry(const Jar *jar, const char *path) {
+    size_t length = name_package_length(path);
+    const JarEntry *nearest = NULL;
+    for (guint i = 0; i < jar->entries->len; i++) {
+        const JarEntry *entry = jar_entry(jar, i);
+        if (!entry->release && g_str_equal(entry->path, path))
+            return entry;
+        if (!nearest && !entry->release && strncmp(entry->path, path, length) == 0 &&
+            name_package_length(entry->path) == length && jar_path_is_class(entry->path))
+            nearest = entry;
+    }
+    return nearest;
+}
+
+static GArray *places_of(Patch *patch, const char *path) {
+    GArray *places = g_array_new(false, false, sizeof(Place));
+    g_array_set_clear_func(places, place_clear);
+    const JarEntry *present = classpath_find(patch->head->path, path, patch->release);
+    for (guint i = 0; patch->in_place && i < patch->copies->len; i++) {
+        Copy *copy = &g_array_index(patch->copies, Copy, i);
+        const JarEntry *near = nearest_entry(copy->jar, path);
+        if (near && (!present || g_str_equal(near->path, path))) {
+            int folder = (int)(strlen(near->zip.name) - strlen(near->path));
+            g_array_append_vals(places, &(Place){copy, g_strdup_printf("%.*s%s", folder, near->zip.name, path)}, 1);
+        }
+    }
+    if (places->len == 0)
+        g_array_append_vals(
+            places,
+            &(Place){destination(patch, path), g_strdup(present && !present->release ? present->zip.name : path)}, 1);
+    return places;
+}
+
+static bool restore_into(Patch *patch, Copy *copy, const JarEntry *loaded, GError **err) {
+    const char *path = loaded->path;
     g_autofree char *services =
         g_str_has_prefix(path, JAR_SERVICES) ? classpath_services(patch->base->path, path) : NULL;
     if (services) {
@@ -70,6 +112,17 @@ static bool restore_entry(Patch *patch, const char *path, GError **err) {
             !jar_copy(&copy->added, keeps_versions || !entry->release ? entry->zip.name : path, entry, &problem))
             return classes_refuse(entry->zip.name, problem, err);
     }
+    return true;
+}
+
+static bool restore_entry(Patch *patch, const char *path, GError **err) {
+    const JarEntry *loaded = classpath_find(patch->base->path, path, patch->release);
+    if (!loaded || g_str_equal(path, JAR_MANIFEST))
+        return true;
+    g_autoptr(GArray) places = places_of(patch, path);
+    for (guint i = 0; i < places->len; i++)
+        if (!restore_into(patch, g_array_index(places, Place, i).copy, loaded, err))
+            return false;
     return true;
 }
 
@@ -95,10 +148,11 @@ static void replace_entries(Patch *patch, GHashTable *entries) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, entries);
     for (void *path, *bytes; g_hash_table_iter_next(&each, &path, &bytes);) {
-        const JarEntry *present = classpath_find(patch->head->path, path, patch->release);
-        if (g_hash_table_add(patch->restored, path) && bytes) // else a whole unit has it
-            zip_add(&destination(patch, path)->added, present && !present->release ? present->zip.name : path,
-                    g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+        if (!g_hash_table_add(patch->restored, path) || !bytes) // a whole unit has it
+            continue;
+        g_autoptr(GArray) places = places_of(patch, path);
+        for (const Place *place = (Place *)places->data; place < (Place *)places->data + places->len; place++)
+            zip_add(&place->copy->added, place->name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     }
 }
 
@@ -113,7 +167,7 @@ static bool is_restored(const Patch *patch, const JarEntry *entry) {
 
 // A jar with a Class-Path would lead the JVM back to the unpatched ones.
 static bool needs_copy(const Patch *patch, const Copy *copy) {
-    bool needed = copy->added.count > 0 || linked_from(patch, copy->jar)->len > 0;
+    bool needed = copy->added.count > 0 || (!patch->in_place && linked_from(patch, copy->jar)->len > 0);
     for (guint i = 0; i < copy->jar->entries->len && !needed; i++)
         needed = is_restored(patch, jar_entry(copy->jar, i));
     return needed;
@@ -151,13 +205,14 @@ static void append_urls(GString *urls, const Patch *patch, const char *original)
 static char *patched_manifest(const Patch *patch, const Jar *jar) {
     const GPtrArray *linked = linked_from(patch, jar);
     bool is_reverted = jar->position == 0 && g_hash_table_contains(patch->restored, JAR_MANIFEST);
-    if (linked->len == 0 && !is_reverted)
+    if ((linked->len == 0 || patch->in_place) && !is_reverted)
         return NULL;
     char *manifest = g_strdup(jar->manifest);
     g_autoptr(GString) urls = g_string_new(NULL);
     for (guint i = 0; i < linked->len; i++)
         append_urls(urls, patch, linked->pdata[i]);
-    set_attribute(&manifest, "Class-Path", urls->len ? urls->str : NULL);
+    if (!patch->in_place)
+        set_attribute(&manifest, "Class-Path", urls->len ? urls->str : NULL);
     for (const char *const *name = MANIFEST_RUNTIME_ATTRIBUTES; *name && is_reverted; name++) {
         g_autofree char *value = manifest_get(((const Jar *)patch->base->path->jars->pdata[0])->manifest, *name);
         set_attribute(&manifest, *name, value);
@@ -205,7 +260,7 @@ static bool write_copy(const Patch *patch, Copy *copy, GError **err) {
 }
 
 static bool write_copies(const Patch *patch, const char *tag, GError **err) {
-    g_autofree char *prefix = prefix_of_copies(patch->head);
+    g_autofree char *prefix = patch->in_place ? g_strconcat(patch->in_place, "/", NULL) : prefix_of_copies(patch->head);
     Copy *copies = (Copy *)patch->copies->data;
     for (guint i = 0; i < patch->copies->len; i++)
         if (needs_copy(patch, &copies[i]))
@@ -226,14 +281,17 @@ GStrv classes_patch(HostJars *base, HostJars *head, const JarPatch *changes, GEr
         Copy copy = {.jar = jar, .added = zip_writer(jar->directory.start - jar->directory.prefix)};
         g_array_append_val(copies, copy);
     }
-    Patch patch = {base, head, changes->release, restored, packages, copies};
+    Patch patch = {base, head, changes->release, restored, packages, copies, changes->in_place};
     if (!restore_entries(&patch, changes->units, err))
         return NULL;
     replace_entries(&patch, changes->entries);
     if (!write_copies(&patch, changes->tag, err))
         return NULL;
     g_autoptr(GStrvBuilder) class_path = g_strv_builder_new();
-    for (char **path = head->given; *path; path++)
+    for (const Copy *copy = (Copy *)copies->data; patch.in_place && copy < (Copy *)copies->data + copies->len; copy++)
+        if (copy->path)
+            g_strv_builder_add_many(class_path, copy->path, copy->jar->name, NULL);
+    for (char **path = head->given; !patch.in_place && *path; path++)
         g_strv_builder_add(class_path, path_in_patch(&patch, *path));
     return g_strv_builder_end(class_path);
 }

@@ -67,14 +67,16 @@ static bool start_build(Workspace *workspace, const TreeState *state, const char
 static bool take_facts(Workspace *workspace, Tree *tree, const char *facts, GError **err) {
     g_auto(GStrv) class_path = reply_values(facts, "jar");
     g_autofree char *hidden = secrets_hide(facts), *shown = plain_text(hidden);
-    if (!*class_path) {
+    bool has_services = workspace->options.launch != NULL;
+    if (!*class_path && !has_services) {
         g_autofree char *reason = reply_value(shown, "warning");
         g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_JAR, "the build of %s gave no benchmark. %s", tree->name,
                     reason ? reason : "");
         return false;
     }
-    g_autoptr(HostJars) jars = classes_open(workspace->host, (const char *[]){*class_path, NULL}, err);
-    if (!jars || !(tree->benchmark_list = classes_read(jars, "META-INF/BenchmarkList", err)))
+    g_autoptr(HostJars) jars =
+        has_services ? NULL : classes_open(workspace->host, (const char *[]){*class_path, NULL}, err);
+    if (!has_services && (!jars || !(tree->benchmark_list = classes_read(jars, "META-INF/BenchmarkList", err))))
         return false;
     tree->class_path = g_steal_pointer(&class_path);
     tree->workdir = reply_value(facts, "workdir");
@@ -100,7 +102,9 @@ static bool adopt_earlier_build(Workspace *workspace, TreeState *state, GError *
 static char *describe_result(Workspace *workspace, const TreeState *state, GError **err) {
     if (*state->tree.recipe->parts)
         return script_ask(workspace, WORDS("describe_assembled", state->slot), REMOTE_ERROR_JAR, err);
-    g_auto(GStrv) class_path = jars_find(workspace, state, err);
+    g_auto(GStrv) class_path = (workspace->options.launch ? jars_of_services : jars_find)(workspace, state, err);
+    if (class_path && !*class_path)
+        return g_strdup("");
     g_autofree char *lines = class_path ? g_strjoinv("\njar=", class_path) : NULL;
     return lines ? g_strconcat("jar=", lines, "\n", NULL) : NULL;
 }
@@ -213,7 +217,7 @@ bool workspace_build(Workspace *workspace, GError **err) {
                                : !start_build(workspace, state, jobs[i], err))
             return false;
     }
-    if (!data_start(workspace, err) || (building && !profiler_prefetch(workspace, err)))
+    if (!data_start(workspace, err) || (building && !workspace->options.launch && !profiler_prefetch(workspace, err)))
         return false;
     // Every build is seen to its end, so that none is still running when the caller goes on to measure.
     g_autoptr(GError) first = NULL;

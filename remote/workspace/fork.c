@@ -8,14 +8,6 @@
 
 enum { LARGEST_FORK_FILES = 256 << 20, LOCK_PAUSE_SECONDS = 5, LOCK_ATTEMPTS = 720 };
 
-static void fork_outcome_clear(ForkOutcome *fork) {
-    g_clear_pointer(&fork->command, g_free);
-    g_clear_pointer(&fork->heap_dump, g_free);
-    job_end_clear(&fork->end);
-    fork_files_clear(&fork->files);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ForkOutcome, fork_outcome_clear)
-
 // One call starts the fork, waits for it and brings its files, so that the host is idle for one exchange only.
 static bool run_once(Workspace *workspace, ForkOutcome *fork, GError **err) {
     const ForkSpec *spec = fork->spec;

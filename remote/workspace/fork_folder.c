@@ -15,6 +15,13 @@
 
 enum { HEAP_DUMP_SECONDS = 3600 };
 
+void fork_outcome_clear(ForkOutcome *fork) {
+    g_clear_pointer(&fork->command, g_free);
+    g_clear_pointer(&fork->heap_dump, g_free);
+    job_end_clear(&fork->end);
+    fork_files_clear(&fork->files);
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *info, G_GNUC_UNUSED int type,
                         G_GNUC_UNUSED struct FTW *walk) {
     return remove(path);
@@ -74,11 +81,21 @@ static bool write_profile(const char *folder, const ForkOutcome *fork, GError **
            write_bytes(folder, name, g_bytes_get_data(stacks, NULL), g_bytes_get_size(stacks), err);
 }
 
+static bool write_more(const char *folder, GHashTable *files, GError **err) {
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, files);
+    for (void *path, *bytes; g_hash_table_iter_next(&each, &path, &bytes);)
+        if (!write_bytes(folder, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), err))
+            return false;
+    return true;
+}
+
 bool fork_folder_save(const Workspace *workspace, const ForkOutcome *fork, const char *results, GError **err) {
     const char *folder = fork->spec->folder;
     g_autofree char *draft = draft_of(folder), *text = job_transcript(fork->command, &fork->end);
     g_autoptr(GBytes) log = fork_files_compress(text, strlen(text));
-    return write_bytes(draft, "result.json", results, strlen(results), err) &&
+    return (!results || write_bytes(draft, "result.json", results, strlen(results), err)) &&
+           (!fork->more || write_more(draft, fork->more, err)) &&
            write_json(draft, "fork.json", describe_fork(workspace, fork), err) &&
            write_bytes(draft, "fork.log.zst", g_bytes_get_data(log, NULL), g_bytes_get_size(log), err) &&
            (!fork->spec->event || write_profile(draft, fork, err)) && wrote(rename(draft, folder) == 0, folder, err);
@@ -99,17 +116,24 @@ static bool hide_secrets_in(const char *path, GError **err) {
     return ok;
 }
 
-static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
+bool fork_folder_fetch(Host *host, const char *from, const char *path, GError **err) {
     struct statvfs disk = {0};
+    g_autofree char *folder = g_path_get_dirname(path);
     statvfs(folder, &disk);
-    g_autofree char *path = g_build_filename(folder, "heap.hprof", NULL);
     HostCommand command = {.argv = WORDS("cat", "--", from),
                            .output_path = path,
                            .limit = disk.f_bavail * disk.f_frsize / 2 + 1,
                            .timeout = HEAP_DUMP_SECONDS};
+    g_autoptr(GBytes) output = host_output(host, &command, err);
+    if (!output)
+        remove(path);
+    return output;
+}
+
+static void fetch_heap_dump(Host *host, const char *from, const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "heap.hprof", NULL);
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GBytes) output = host_output(host, &command, &problem);
-    if (output && hide_secrets_in(path, &problem))
+    if (fork_folder_fetch(host, from, path, &problem) && hide_secrets_in(path, &problem))
         return;
     remove(path);
     supervisor_notice(host->supervisor, NOTICE_WARNING, "The heap dump was not fetched: %s", problem->message);
@@ -120,7 +144,7 @@ bool fork_folder_save_failed(const Workspace *workspace, const ForkOutcome *fork
     g_autofree char *log = job_transcript(fork->command, &fork->end);
     if (!write_bytes(draft, "fork.log", log, strlen(log), err))
         return false;
-    if (fork->spec->heap_dump && strstr(fork->end.log, "OutOfMemoryError"))
+    if (fork->heap_dump && fork->spec->heap_dump && strstr(fork->end.log, "OutOfMemoryError"))
         fetch_heap_dump(workspace->host, fork->heap_dump, draft);
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return wrote(rename(draft, folder) == 0, folder, err);

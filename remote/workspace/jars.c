@@ -1,5 +1,7 @@
 #include "remote/workspace/jars.h"
 
+#include "analysis/text/pattern.h"
+
 #include <string.h>
 
 static void explain_no_jar(const Workspace *workspace, const Tree *tree, GStrv candidates, GError **err) {
@@ -23,14 +25,18 @@ static bool is_beside(const char *library, const char *jar) {
     return g_str_equal(home, folder) || g_str_equal(home, copied);
 }
 
+static char *rank_jars(Workspace *workspace, const TreeState *state, GError **err) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "find_jars", state->slot, NULL);
+    words_add(builder, workspace->options.jars);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return script_ask(workspace, (const char *const *)words, REMOTE_ERROR_JAR, err);
+}
+
 // A shaded jar wins over a thin one. With no globs, a thin one gets the jars beside it.
 GStrv jars_find(Workspace *workspace, const TreeState *state, GError **err) {
     const GPtrArray *globs = workspace->options.jars;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "find_jars", state->slot, NULL);
-    words_add(builder, globs);
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    g_autofree char *reply = script_ask(workspace, (const char *const *)words, REMOTE_ERROR_JAR, err);
+    g_autofree char *reply = rank_jars(workspace, state, err);
     if (!reply)
         return NULL;
     g_auto(GStrv) shaded = reply_values(reply, "2");
@@ -50,4 +56,29 @@ GStrv jars_find(Workspace *workspace, const TreeState *state, GError **err) {
         if ((globs && globs->len) || (!*shaded && is_beside(*path, *candidates)))
             g_strv_builder_add(class_path, *path);
     return g_strv_builder_end(class_path);
+}
+
+static bool is_launched(const char *launch, const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    return strstr(launch, name) != NULL;
+}
+
+GStrv jars_of_services(Workspace *workspace, const TreeState *state, GError **err) {
+    g_autofree char *reply = rank_jars(workspace, state, err);
+    if (!reply)
+        return NULL;
+    // The rank tells how much of JMH a jar holds, and such a jar repeats the project's classes.
+    g_auto(GStrv) plain = reply_values(reply, "0"), thin = reply_values(reply, "1"), shaded = reply_values(reply, "2");
+    g_auto(GStrv) with_jmh = words_join((const char *const *)thin, (const char *const *)shaded);
+    g_auto(GStrv) all = words_join((const char *const *)plain, (const char *const *)with_jmh);
+    g_autoptr(GPtrArray) jars = g_ptr_array_new();
+    for (int launched = 1; launched >= 0; launched--)
+        for (char **path = all; *path; path++)
+            if (is_launched(workspace->options.launch, *path) == launched &&
+                (launched ||
+                 !pattern_matches(PATTERN("-(wrapper|tests)\\.jar$|/src/test/"), *path + strlen(state->tree.path))) &&
+                !g_ptr_array_find_with_equal_func(jars, *path, g_str_equal, NULL))
+                g_ptr_array_add(jars, *path);
+    g_ptr_array_add(jars, NULL);
+    return g_strdupv((char **)jars->pdata);
 }

@@ -20,6 +20,8 @@ static char *slot_of(const Workspace *workspace, const TreeState *state) {
         words_add(key, options->wish.lent);
     }
     words_add(key, options->jars);
+    if (options->launch)
+        g_strv_builder_add(key, options->launch);
     for (size_t i = 0; i < options->data_count; i++) {
         g_strv_builder_add_many(key, workspace->data[i].folder, options->data[i].into, NULL);
         words_add(key, options->data[i].expect);

@@ -38,6 +38,7 @@ typedef struct {
     double build_seconds;
     GPtrArray *jars; // globs; none: what the build tool gives, or the one built jar that holds META-INF/BenchmarkList
     const char *workdir;
+    const char *launch; // the commands that start services; if not NULL, the build needs no benchmarks, nor any jar
     const char *profiler_library; // a path on the host, or a file here to upload; NULL: fetched
     const char *preload;          // the configured pattern; a tree that was loaded otherwise is not reused
 

@@ -15,6 +15,7 @@ run)
     option --on "$INPUT_TARGET"
     option --tier "$INPUT_TIER"
     option --bench "$INPUT_BENCH"
+    option --scenario "$INPUT_SCENARIO"
     option --max-time "$INPUT_MAX_TIME"
     option --max-cost "$INPUT_MAX_COST"
     [ "$INPUT_SHARD" = 1/1 ] && shard= || shard=$INPUT_SHARD

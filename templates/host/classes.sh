@@ -49,14 +49,16 @@ remove() { # PREFIX
 
 # PREFIX: the classes that came from the class path, after a line that says whether there is a log.
 loaded() {
-    [ -s "$1-classes.log" ] || return 0
-    echo found
-    grep -a ' source: \(jar:\)\?file:' "$1-classes.log" || true
+    for log in "$1"*-classes.log; do
+        [ -s "$log" ] || continue
+        echo found
+        grep -a ' source: \(jar:\)\?\(file\|nested\):' "$log" || true
+    done
 }
 
 # PREFIX: each different error of linking or reflection once, and once more with each method that it passed through.
 errors() {
-    cat "$1"-exceptions.log* 2>/dev/null | awk '
+    cat "$1"*-exceptions.log* 2>/dev/null | awk '
         function once(line) {
             gsub(/[{(]0x[0-9a-f]+[})]/, "", line)
             if (!(line in seen) && ++count <= 2000) {

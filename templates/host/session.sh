@@ -18,10 +18,10 @@ has() {
     command -v "$1" >/dev/null
 }
 
-# Kills the jobs whose names begin with $1. Their processes carry a mark, which finds those that left the group too.
-sweep() {
+# Kills the processes that have $1 in their environment, with their groups.
+kill_marked() {
     for _ in 1 2 3 4 5; do
-        marked=$(grep -lszF "JMHWHY_JOB=$RUN/jobs/$1" /proc/[0-9]*/environ) || [ -n "$marked" ] || return 0
+        marked=$(grep -lszF "$1" /proc/[0-9]*/environ) || [ -n "$marked" ] || return 0
         for file in $marked; do
             pid=${file#/proc/}
             kill -s KILL -- "-${pid%/*}" "${pid%/*}" 2>/dev/null || :
@@ -29,9 +29,20 @@ sweep() {
     done
 }
 
+# Kills the jobs whose names begin with $1. Their processes carry a mark, which finds those that left the group too.
+sweep() {
+    kill_marked "JMHWHY_JOB=$RUN/jobs/$1"
+}
+
+# SECONDS: waits for a scenario's keepers to stop its services. Should one have been killed, its processes are too.
+await_services() {
+    [ ! -d "$RUN/sample" ] || ! flock -w "$1" "$CACHE/services.lock" true || kill_marked "JMHWHY_SAMPLE=$RUN/sample"
+}
+
 release() {
     rm -f "$RUN/pulse" "$RUN/turn"
     sweep ''
+    await_services 2
 }
 
 open_run() {

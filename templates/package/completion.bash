@@ -7,9 +7,9 @@ _jmhwhy_runs() {
     done
 }
 
-# The keys one level under `tiers:`.
-_jmhwhy_tiers() {
-    awk '/^[^ #\r]/ { inside = /^tiers:/; next }
+# The keys one level under that one.
+_jmhwhy_keys() {
+    awk -v key="$1:" '/^[^ #\r]/ { inside = index($0, key) == 1; next }
         inside && match($0, /^ +[^ #]/) {
             if (!depth) depth = RLENGTH
             if (RLENGTH == depth) { sub(/:.*/, ""); gsub(/^ +|["\047]/, ""); print }
@@ -36,7 +36,8 @@ _jmhwhy_candidates() {
     --event | --events) printf '%s\n' cpu wall alloc lock live goroutine mutex block ;;
     --pid) pgrep -x java ;;
     --example) echo ldbc ;;
-    --tier) _jmhwhy_tiers ;;
+    --tier) _jmhwhy_keys tiers ;;
+    --scenario) _jmhwhy_keys scenarios ;;
     --base | --head) git for-each-ref --format='%(refname:short)' ;;
     --resume | --run) _jmhwhy_runs ;;
     *)

@@ -7,12 +7,12 @@ import { amount, isKnown, number, percent, scaleFor, signed, unqualified } from 
 const ARM_HEIGHT = 36;
 
 /** @type {(low: number, high: number) => (value: number) => string} */
-function scaleOver(low, high) {
+export function scaleOver(low, high) {
   return (value) => `${Math.min(Math.max((value - low) / (high - low), 0), 1) * 100}%`;
 }
 
 /** Round figures within a range. @type {(low: number, high: number) => number[]} */
-function ticksOver(low, high) {
+export function ticksOver(low, high) {
   const rough = (high - low) / 5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);

@@ -4,6 +4,7 @@ import { bullets, facts, fold, h, link, panel, say } from "./dom.js";
 import { percent, unqualified } from "./format.js";
 import { hostConditions } from "./host.js";
 import { ProfileExplorer } from "./profile.js";
+import { scenarioPanels } from "./scenario.js";
 
 /** @type {(benchmark: Benchmark, told: ToldFinding) => HTMLElement} */
 export function verdictChip(benchmark, told) {
@@ -114,6 +115,7 @@ export function findingView(page, told, benchmark) {
     benchmark.concerns?.map((concern, i) =>
       causeCard(concern, { standing: "Concern", category: told.concerns[i] }, false, explorer),
     ),
+    benchmark.scenario && scenarioPanels(benchmark.scenario),
     panel("What the slowdown is made of", bar, bar && told.costs && h("p", { class: "faint" }, told.costs)),
     panel(
       "Where the cost moved",
@@ -122,6 +124,6 @@ export function findingView(page, told, benchmark) {
     ),
     panel("Every fork", forkPlots(benchmark, told)),
     panel("The host", hostConditions(benchmark)),
-    panel("Notes on this benchmark", bullets(benchmark.notes)),
+    panel(`Notes on this ${benchmark.scenario ? "scenario" : "benchmark"}`, bullets(benchmark.notes)),
   ];
 }

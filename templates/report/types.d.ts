@@ -41,7 +41,30 @@ interface Fork {
   record?: { command?: Words; started?: Figure; steal?: Figure; before?: Conditions; after?: Conditions } | null;
 }
 
+type Point = [x: number, y: number];
+type Named = Sides & { name: string };
+
+interface ScenarioSample {
+  throughput: Figure;
+  seconds: Figure;
+  timeline?: Point[];
+  pauses?: Point[];
+}
+
+interface Scenario {
+  throughput: Sides;
+  cpu: Sides;
+  failed: Sides;
+  paused: Sides;
+  latency: Record<"base" | "head", Point[]>;
+  samples: Record<"base" | "head", ScenarioSample[]>;
+  metrics: { name: string; rate: boolean; base: Point[]; head: Point[] }[];
+  waiting: { frames: (Named & { lock: boolean })[]; idle: Named[]; blocked_threads: Sides; idle_threads: Sides } | null;
+  memory: { live: Sides; classes: Named[]; sites: Named[]; heap_dumps: string[] } | null;
+}
+
 interface Benchmark {
+  scenario?: Scenario;
   name: Words;
   mode?: Words;
   suite?: Words;

@@ -32,10 +32,10 @@ def tool(program: str, package: str) -> str:
         return subprocess.check_output(["tests/tools/find.sh", program, package], cwd=ROOT, text=True).strip()
 
 
-def artifact(name: str) -> Path:
-    """One of async-profiler's jars, fetched as jmhwhy fetches it."""
+def artifact(name: str, group: str = "tools.profiler", version: str = "4.5") -> Path:
+    """A jar, by default one of async-profiler's, fetched as jmhwhy fetches it."""
     with building():
-        command = ["sh", ROOT / "templates/host/artifact.sh", "tools.profiler", name, "4.5"]
+        command = ["sh", ROOT / "templates/host/artifact.sh", group, name, version]
         return Path(subprocess.check_output(command, env=os.environ | {"XDG_CACHE_HOME": str(BUILD)}, text=True))
 
 

@@ -11,6 +11,7 @@ from fakes.github import FakeGitHub
 from fakes.jmh.java import FakeJava
 from fakes.jmh.program import BUILD, Benchmark
 from fakes.jmh.repo import TinyRepo
+from scenarios import repository
 from services.running import GO_ENV, Service, build_go
 from web import sides
 
@@ -76,6 +77,13 @@ def record_profiles(jmhwhy: Tool, folder: Path) -> None:
     jmhwhy("diff", "go@span=browse", "go", "--out", "go-diff")
 
 
+def record_scenario(jmhwhy: Tool, folder: Path) -> None:
+    repo = repository.create(folder / "service", ["blocking", "memory"], repository.quick_config())
+    jmhwhy.cwd = repo
+    jmhwhy("run", "--scenario", "orders", "--base", "main", "--no-prove", "--out", folder / "runs" / "scenario")
+    jmhwhy.cwd = folder
+
+
 def main(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -86,6 +94,7 @@ def main(folder: Path) -> None:
             shutil.rmtree(folder / "sides")
         record_profiles(jmhwhy, folder)
         record_heat_maps(jmhwhy, folder)
+        record_scenario(jmhwhy, folder)
         record_runs(jmhwhy, folder)
 
 

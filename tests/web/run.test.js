@@ -46,7 +46,10 @@ pageTest(
 );
 
 pageTest("the costs of a threaded benchmark are set beside its forks", "depot", async (page) => {
-  assert.match(await page.getByText("Costs come from").textContent(), /differ by 900 ns\/op.*with 2 threads.*by 1.8 µs\/op/);
+  assert.match(
+    await page.getByText("Costs come from").textContent(),
+    /differ by 900 ns\/op.*with 2 threads.*by 1.8 µs\/op/,
+  );
 });
 
 pageTest("an inconclusive run says why by its headline", "runs/noisy", async (page) => {
@@ -68,7 +71,10 @@ pageTest("a ruled-out suspect is not marked as a cause, and sources are linked",
 });
 
 pageTest("a later run says what became of the earlier regression", "runs/fixed", async (page) => {
-  assert.match(await page.locator(".panel", { hasText: "Since the last run" }).textContent(), /EngineBench\.parse.* is gone/);
+  assert.match(
+    await page.locator(".panel", { hasText: "Since the last run" }).textContent(),
+    /EngineBench\.parse.* is gone/,
+  );
 });
 
 pageTest("of thirty benchmarks the slower come first, and each can be opened", "runs/thirty", async (page) => {
@@ -84,4 +90,19 @@ pageTest("heat maps are linked", "heat", async (page) => {
   const links = page.getByRole("link", { name: "spin.jfr" });
   assert.equal(await links.count(), 2);
   assert.ok(await leadsToAFile(links.last()));
+});
+
+pageTest("a scenario shows latency, throughput, metrics, waiting and memory", "runs/scenario", async (page) => {
+  assert.match(await page.locator("h1").textContent(), /^The (scenario is slower|comparison is inconclusive)/);
+  const latency = page.getByRole("figure").filter({ hasText: "Latency by percentile" });
+  const height = async (side) => (await latency.locator(`.${side} circle`).first().boundingBox()).y;
+  assert.ok((await height("head")) < (await height("base")));
+  assert.match(await latency.locator(".head circle title").last().textContent(), /^head: p99, [\d.]+ ms$/);
+  await page.getByRole("figure").filter({ hasText: "shop_requests_total" }).waitFor();
+  assert.equal(await page.getByRole("figure").filter({ hasText: "Throughput" }).locator(".head circle").count(), 3);
+  assert.match(await page.getByRole("group", { name: "Blocked time" }).textContent(), /Stock\.reserve/);
+  assert.match(
+    await page.getByRole("group", { name: "Live objects" }).locator("tbody tr").first().textContent(),
+    /long\[\]/,
+  );
 });

@@ -4,6 +4,7 @@
 
 #include "orchestrator/config/config.h"
 #include "remote/git/detect.h"
+#include "remote/host/host.h"
 
 typedef enum {
     CHECK_OK,
@@ -42,3 +43,6 @@ void checkup_project(Checkup *checkup);
 void checkup_github(Checkup *checkup);
 void checkup_data(Checkup *checkup);
 void checkup_target(Checkup *checkup);
+
+// Part of the target's check. `host` is NULL for a server that is yet to be rented.
+void checkup_scenarios(Checkup *checkup, Host *host);

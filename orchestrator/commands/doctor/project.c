@@ -2,6 +2,7 @@
 #include "orchestrator/commands/doctor/checkup.h"
 #include "orchestrator/config/committed.h"
 #include "orchestrator/config/filters.h"
+#include "orchestrator/run/scenarios.h"
 #include "orchestrator/run/wanted.h"
 #include "orchestrator/store/runs.h"
 
@@ -106,7 +107,13 @@ static void check_build(Checkup *checkup) {
         return;
     }
     if (!(checkup->recipe = repo_detect_whole_build(checkup->repo, checkup->head, config->jar->len > 0, &error))) {
-        checkup_add_error(checkup, "build", CHECK_FAILED, error);
+        const char *usual = config->scenarios->len ? scenarios_usual_build(checkup->repo, checkup->head) : NULL;
+        if (usual) {
+            checkup->recipe = recipe_of_command(usual);
+            checkup_add(checkup, "build", CHECK_OK, NULL, "there are no benchmarks; for scenarios: %s", usual);
+        } else {
+            checkup_add_error(checkup, "build", CHECK_FAILED, error);
+        }
         return;
     }
     g_autofree char *modules = wanted_list_paths(checkup->recipe->modules);

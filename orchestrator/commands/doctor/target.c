@@ -44,6 +44,7 @@ static void check_hetzner(Checkup *checkup) {
     checkup_add(checkup, "target", CHECK_OK, NULL, "%s: %.2f %s for the first hour, %.2f for `limits.time` (%s)",
                 server, lease_estimate(lease, 1), lease_currency(lease), lease_estimate(lease, config->limits.time),
                 limit);
+    checkup_scenarios(checkup, NULL);
 }
 
 // A wrapper brings its own tool, and what else a configured command needs cannot be told.
@@ -94,6 +95,7 @@ static void check_tools(Checkup *checkup, Workspace *workspace) {
                 facts->cores == 1 ? "" : "s");
     check_java(checkup, facts);
     check_build_tool(checkup, host);
+    checkup_scenarios(checkup, host);
     const char *library = checkup->config->profile.library;
     if (workspace_prepare_profiler(workspace, &error))
         checkup_add(checkup, "profiler", CHECK_OK, NULL, "%s", library ? library : "async-profiler " PROFILER_VERSION);

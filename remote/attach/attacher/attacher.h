@@ -48,6 +48,9 @@ bool process_is_alive(const Process *process);
 bool process_catches(const Process *process, int signal);
 bool process_has_thread(const Process *process, const char *name);
 
+bool process_is_jvm(const Process *process);
+bool process_check_hotspot(const Process *process); // once it is entered
+
 // Whether the text is in its command line or its environment.
 bool process_was_given(const Process *process, const char *text);
 
@@ -77,3 +80,32 @@ Text hotspot_command(const Process *process, const char *command, const char *fi
 
 // Profiles for that long with those options of async-profiler. `library` is loaded unless the JVM already has a copy.
 bool window_record(const Process *process, int seconds, const char *options, Text library);
+
+// family.c
+
+typedef struct {
+    pid_t pid, parent;
+    unsigned long long started, reaped_ticks; // the second is the CPU time of the children that it has waited for
+} Relative;
+
+typedef struct {
+    Relative *members; // from malloc; the first root comes first
+    size_t count;
+} Family;
+
+// The roots and all below them. A root that is older than the first is left out.
+Family family_of(const pid_t *roots, size_t count);
+
+int family_print(char **roots, int count, bool with_jvms);
+
+// keeper.c
+
+// Runs the command until we get SIGTERM or `parent` ends. Then it runs the shell line `stop`, unless that is empty, and
+// ends all that is left. If the command ends first, its status goes to the file `ended`, and a line to descriptor 3.
+// `lasts` says whether status 0 is an end: at once ("command"), once no descendant is left ("family"), or never.
+int keeper_run(pid_t parent, const char *lasts, const char *ended, const char *stop, char *const *argv);
+
+// scenario.c
+
+// The exit status, or -1 if the words are no command of that file.
+int scenario_command(int count, char **words);

@@ -1,5 +1,6 @@
 // attacher list all|own       the JVMs that can be seen, or only those of this container
 // attacher record PID STARTED SECONDS OPTIONS LIBRARY_SIZE
+// scenario.c has the other commands.
 //
 // STARTED is 0 for whichever process has that id. The profiler's library is the last bytes of this program's own file.
 #include "remote/attach/attacher/attacher.h"
@@ -81,25 +82,11 @@ static bool list(bool only_own) {
         Process process;
         if (!process_open(&process, (pid_t)strtol(entry->d_name, NULL, 10)))
             continue;
-        // The names of threads can be read of any user's process, its libraries only with more rights.
-        bool is_jvm = process.maps.data ? strstr(process.maps.data, "/libjvm.so") != NULL
-                                        : process_has_thread(&process, "VM Thread");
-        if (is_jvm && (!only_own || shares_our_files(&process)))
+        if (process_is_jvm(&process) && (!only_own || shares_our_files(&process)))
             process_describe(&process);
         process_close(&process);
     }
     closedir(all);
-    return true;
-}
-
-static bool check_hotspot(const Process *process) {
-    const char *maps = process->maps.data;
-    if (strstr(maps, "/libj9"))
-        return fail("unsupported_jvm", "process %d is an OpenJ9 JVM, not HotSpot", process->pid);
-    if (!strstr(maps, "/libjvm.so"))
-        return fail("unsupported_jvm", "process %d is not a JVM", process->pid);
-    if (process->state == 'T' || process->state == 't')
-        return fail("attach_failed", "process %d is stopped", process->pid);
     return true;
 }
 
@@ -113,7 +100,7 @@ static bool record(char **words, Text self) {
     if (!process_open(&process, (pid_t)strtol(words[0], NULL, 10)) || (started && started != process.started))
         return fail("attach_failed", "there is no process %s", words[0]);
     alarm(seconds + SECONDS_TO_SPARE); // should our output be blocked for ever
-    if (!process_enter(&process) || !check_hotspot(&process))
+    if (!process_enter(&process) || !process_check_hotspot(&process))
         return false;
     // Two of us that began together would each find the JVM idle, and load a profiler.
     if (flock(process.proc, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
@@ -123,6 +110,9 @@ static bool record(char **words, Text self) {
 }
 
 int main(int argc, char **argv) {
+    int status = scenario_command(argc - 1, argv + 1);
+    if (status >= 0)
+        return status;
     Text self = read_file(AT_FDCWD, "/proc/self/exe");
     unlink(argv[0]);
     setsid(); // when jmhwhy kills its command, we still stop the profiler and clean up

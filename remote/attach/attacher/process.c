@@ -117,6 +117,23 @@ bool process_has_thread(const Process *process, const char *name) {
     return found;
 }
 
+// The names of threads can be read of any user's process, its libraries only with more rights.
+bool process_is_jvm(const Process *process) {
+    return process->maps.data ? strstr(process->maps.data, "/libjvm.so") != NULL
+                              : process_has_thread(process, "VM Thread");
+}
+
+bool process_check_hotspot(const Process *process) {
+    const char *maps = process->maps.data;
+    if (strstr(maps, "/libj9"))
+        return fail("unsupported_jvm", "process %d is an OpenJ9 JVM, not HotSpot", process->pid);
+    if (!strstr(maps, "/libjvm.so"))
+        return fail("unsupported_jvm", "process %d is not a JVM", process->pid);
+    if (process->state == 'T' || process->state == 't')
+        return fail("attach_failed", "process %d is stopped", process->pid);
+    return true;
+}
+
 bool process_was_given(const Process *process, const char *text) {
     Text line = read_file(process->proc, "cmdline"), environment = read_file(process->proc, "environ");
     bool given = (line.data && memmem(line.data, line.size, text, strlen(text))) ||
