@@ -98,7 +98,7 @@ pageTest("a scenario shows latency, throughput, metrics, waiting and memory", "r
   const height = async (side) => (await latency.locator(`.${side} circle`).first().boundingBox()).y;
   assert.ok((await height("head")) < (await height("base")));
   assert.match(await latency.locator(".head circle title").last().textContent(), /^head: p99, [\d.]+ ms$/);
-  await page.getByRole("figure").filter({ hasText: "shop_requests_total" }).waitFor();
+  await page.getByRole("figure").filter({ hasText: "shop_memory_bytes" }).waitFor();
   assert.equal(await page.getByRole("figure").filter({ hasText: "Throughput" }).locator(".head circle").count(), 3);
   assert.match(await page.getByRole("group", { name: "Blocked time" }).textContent(), /Stock\.reserve/);
   assert.match(
