@@ -22,6 +22,9 @@ typedef struct {
     GPtrArray *evidence;    // sentences; NULL before the first
 } Candidate;
 
+// A scenario may count fewer than all. The others are then an effect of the slowdown, and no cause.
+typedef enum { WAITS_ALL, WAITS_IN_EDITS, WAITS_NONE } CountedWaits;
+
 typedef struct {
     const Side *base, *head;
     const CodeDiff *code; // may be NULL
@@ -34,7 +37,7 @@ typedef struct {
     Growth time;                          // of the main cost table's forks: the profiled slowdown
     double slowdown;                      // its amount; for bare profiles, all that clearly grew
     bool waits_for_others;                // the benchmark's threads idle while other threads do its work
-    bool edits_wait;                      // in a scenario, requests wait longer in edited code
+    CountedWaits waits;                   // those that are part of the slowdown
     Growth bytes;                         // allocated by an operation; NaN if unknown
     const char *incomparable;             // how the benchmark itself changed, or NULL
     GArray *causes, *concerns;            // Candidate

@@ -6,7 +6,8 @@
 
 // The wall-clock profile's cells, if its costs compare with the main cost table's.
 static Selection by_the_clock(const Comparison *c, const Symbol *owner) {
-    const CostTable *wall = c->tables[EVENT_WALL];
+    bool counts = c->waits == WAITS_ALL || (c->waits == WAITS_IN_EDITS && owner->change);
+    const CostTable *wall = counts ? c->tables[EVENT_WALL] : NULL;
     return (Selection){wall && wall->as_share == c->main->as_share ? c->attribution[EVENT_WALL] : NULL, .owner = owner};
 }
 
@@ -163,8 +164,8 @@ bool rule_blocking(Comparison *c, const Symbol *owner, const Edit *edit, Candida
     if (edit && !top.is_new && (edit->only_adds || edit->only_regroups))
         candidate->edit = NULL;
     // An old wait that got longer is the effect of a cause that is named already, or that is on another thread.
-    if (!candidate->edit && (c->causes->len > 0 || c->edits_wait ||
-                             (c->waits_for_others && selection_growth(comparison_select(c, NULL)).grew)))
+    if (!candidate->edit &&
+        (c->causes->len > 0 || (c->waits_for_others && selection_growth(comparison_select(c, NULL)).grew)))
         return false;
     candidate->hot = selection_top(waits, BY_HOT);
     candidate->place = place_of_call(top.caller, top.callee);

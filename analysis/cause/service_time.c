@@ -15,11 +15,12 @@ void service_time_set(Comparison *c) {
     edited.test = is_edited;
     Growth cpu = c->time, in_edits = selection_growth(edited);
     Growth edits_cpu = selection_growth((Selection){c->attribution[EVENT_CPU], .test = is_edited});
-    c->edits_wait = in_edits.grew && in_edits.head > 1.5 * in_edits.base;
+    bool edits_wait = in_edits.grew && in_edits.head > 1.5 * in_edits.base;
     bool by_cpu = (cpu.grew && cpu.amount / cpu.base > 0.5 * c->triage.slowdown) ||
                   (edits_cpu.grew && edits_cpu.amount > 0.25 * cpu.base);
-    Growth blocked = c->edits_wait ? in_edits : selection_growth(all);
-    if (!c->edits_wait && (by_cpu || !blocked.grew))
+    Growth blocked = edits_wait ? in_edits : selection_growth(all);
+    c->waits = edits_wait ? WAITS_IN_EDITS : by_cpu || !blocked.grew ? WAITS_NONE : WAITS_ALL;
+    if (c->waits == WAITS_NONE)
         return;
     c->time.base += blocked.base;
     c->time.head += blocked.head;

@@ -3,5 +3,5 @@
 
 #include "analysis/cause/comparison.h"
 
-// Sets the comparison's `time`, `slowdown` and `edits_wait`, once its attributions are there.
+// Sets the comparison's `time`, `slowdown` and `waits`, once its attributions are there.
 void service_time_set(Comparison *comparison);

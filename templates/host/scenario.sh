@@ -84,7 +84,8 @@ start_service() {
         sh -c "$start" >"$SAMPLE/logs/service-$name" 2>&1
     echo $! >"$SAMPLE/keeper-$name"
     deadline=$(($(seconds_up) + ready_seconds))
-    until timeout -s KILL "$ready_seconds" sh -c "${ready:-:}" >"$SAMPLE/logs/ready-$name" 2>&1 </dev/null; do
+    # A server that is starting may take a connection and never answer it.
+    until timeout -s KILL $((ready_seconds < 10 ? ready_seconds : 10)) sh -c "${ready:-:}" >"$SAMPLE/logs/ready-$name" 2>&1 </dev/null; do
         (check_services "before \`$name\` was ready") || exit
         if [ "$(seconds_up)" -gt $deadline ]; then
             tail -n 3 "$SAMPLE/logs/ready-$name" | sed 's/^/ready: /' >>"$SAMPLE/logs/service-$name"
