@@ -106,6 +106,28 @@ def test_a_benchmark_that_base_cannot_compile_leaves_the_others_lent(jmhwhy, pro
     assert any("Base does not build with" in text and "FreshSumBench" in text for text in report["warnings"])
 
 
+def test_a_new_module_that_base_cannot_build_costs_only_its_own_benchmarks(jmhwhy, project):
+    def benchmarks(module, name, library):
+        pom = layouts.pom(module, layouts.dependency(f"demo:{library}:1.0-SNAPSHOT") + layouts.jmh())
+        return layouts.bench(f"{module}/src/main", name) | {f"{module}/pom.xml": pom}
+
+    files = layouts.MAVEN_LIBRARY | benchmarks("old", "SumBench", "lib") | {"pom.xml": layouts.parent("lib", "old")}
+    added = benchmarks("new", "FreshSumBench", "feature") | {
+        "feature/pom.xml": layouts.pom("feature", layouts.OWN_LIBRARY),
+        "pom.xml": layouts.parent("lib", "old", "feature", "new"),
+    }
+    project(Layout(files, added))
+    report, _ = find_slowdown(jmhwhy, "--no-prove")
+    assert [each["verdict"] for each in report["benchmarks"] if "Fresh" in each["name"]] == ["not_measured"]
+
+
+def test_a_benchmark_that_base_cannot_run_fails_nothing(jmhwhy, project):
+    check = '@Setup public void check() { if (System.getProperty("x") == null) throw new IllegalStateException(); }'
+    project(Layout(layouts.single(), layouts.bench("src/main", "FreshSumBench", members=check)))
+    report, _ = find_slowdown(jmhwhy, "--no-prove")
+    assert report["status"] == "complete" and any("base cannot run" in text for text in report["warnings"])
+
+
 def test_a_rebuild_proves_a_slowdown_in_kotlin(jmhwhy, project):
     """No javac can compile the undone file, so the experiment runs the project's build again."""
     files, path = LAYOUTS["maven-kotlin"].files, "bench/src/main/kotlin/Twice.kt"
