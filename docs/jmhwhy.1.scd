@@ -259,83 +259,8 @@ folder of these.
 
 # CONFIGURATION
 
-_.jmhwhy.yml_ stands at the repository's root. Every key is optional, and
-_configuration.md_ describes them in full. Defaults are in parentheses.
-
-*version*
-	The file's format (1).
-
-*base_branch*
-	What HEAD is compared with (the pull request's base, else the remote's default branch).
-
-*target*
-	As for *--on* (local; in GitHub Actions, hetzner).
-
-*trusted_authors*
-	Logins whose comparisons count, beside GitHub Apps and users with write access.
-
-*build*, *jar*, *workdir*
-	The shell command that builds a side, the glob of its benchmark jar (without
-	them, Maven or Gradle is asked), and the folder in which the benchmarks run.
-
-*java.version*, *java.args*, *java.heap_dump*
-	The JDK, more JVM flags, and whether running out of memory leaves a heap dump.
-
-*data.from*, *data.into*, *data.unpack*, *data.strip*, *data.expect*
-	A list of files that both sides get after the build: an s3:// or https://
-	URL or a local path, its folder, whether to unpack it, how many leading
-	folders to drop, and the paths that must then exist.
-
-*preload.match*, *preload.parallel*, *preload.timeout*
-	A benchmark to run once on each side so that it loads its data, whether on
-	both at once (no), and how long that may take (2h).
-
-*suites.NAME.match*, *suites.NAME.threads*, *suites.NAME.params*, *suites.NAME.labels*
-	The classes behind a comment's section, their threads, the parameters of a
-	bare row, and those for which a row's [label] stands.
-
-*tiers.NAME.match*, *tiers.NAME.warmup*, *tiers.NAME.measure*, *tiers.NAME.except*
-	Benchmarks that share a timing such as 3x30s, and exceptions by pattern.
-
-*scenarios.NAME.services*, *scenarios.NAME.load*, *scenarios.NAME.packages*
-	A scenario's services by name, each with start, and if need be ready, stop,
-	pids, metrics and pprof; the command that loads them; and the Debian packages
-	that a rented server needs for it.
-
-*scenarios.NAME.warmup*, *scenarios.NAME.measure*, *scenarios.NAME.ready_timeout*
-	How long the load warms up (20s) and measures (30s), and a service may take to start (2m).
-
-*scenarios.NAME.score*, *scenarios.NAME.max_errors*, *scenarios.NAME.latency_unit*
-	What is compared: throughput (the default), p50, p90, p99, p99.9 or cpu; the share of
-	requests that may fail; and the unit of an HdrHistogram log (ns).
-
-*scenarios.NAME.memory*, *scenarios.NAME.heap_dumps*
-	Whether to compare the live heap (yes), and when to dump it.
-
-*triage.threshold*, *triage.time*, *triage.max_pairs*, *triage.warmup*, *triage.rule*, *triage.measure*
-	The smallest slowdown that counts (5%), the time for all verdicts, the most
-	pairs of forks for one, a warm-up that is until-steady (the default) or fixed,
-	sequential or single-fork (sequential), and a triage fork's measurement.
-
-*profile.forks*, *profile.interval*, *profile.events*, *profile.library*
-	Profiled forks a side (3), the sampling interval, events to record always
-	(wall, alloc, lock), and a libasyncProfiler.so of your own.
-
-*profile.background*, *profile.watch*, *profile.filters*
-	Frames whose stacks are set aside, methods that are always reported, and a
-	file that replaces the built-in patterns.
-
-*proof.enabled*, *proof.max_rounds*, *proof.max_experiments*
-	Whether to run experiments (yes), the most rounds of one (20), and the most for a benchmark (16).
-
-*comment.direction*, *comment.base_column*, *comment.head_column*
-	For a table that does not tell: higher-is-better or lower-is-better, and the two headings.
-
-*hetzner.type*, *hetzner.image*, *hetzner.locations*, *hetzner.ssh_user*, *hetzner.ssh_port*
-	The server to rent (ccx33, ubuntu-24.04, in fsn1, nbg1 or hel1), and its login (root, 22).
-
-*limits.time*, *limits.cost*, *limits.build*, *limits.fork*
-	For a run (5h, any cost), a build (1h) and a fork (from its timing).
+_.jmhwhy.yml_ stands at the repository's root, and every key in it is optional.
+The manual's page _configuration.md_ describes the keys and their defaults.
 
 # ENVIRONMENT
 
@@ -382,23 +307,8 @@ _/usr/share/doc/jmhwhy/_
 
 # EXIT STATUS
 
-*0*
-	Done, whatever the verdict.
-
-*1*
-	A regression was confirmed, and *--exit-code* was given.
-
-*2*
-	Bad usage, configuration or input.
-
-*3*
-	Failed or incomplete.
-
-*4*
-	Something may still be billed. The message says how to delete it.
-
-*130*
-	Interrupted.
+It is 0 when the command did its work, whatever the verdict. The manual's page
+_troubleshooting.md_ gives the other codes, with every error and its remedy.
 
 # EXAMPLES
 

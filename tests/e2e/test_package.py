@@ -61,7 +61,7 @@ def test_the_man_page_and_the_completion_have_every_command_and_option(jmhwhy):
         assert terms(section(f"## {'run' if command == 'plan' else command}")) == options - {"--json", "--help"}
 
 
-def test_the_manuals_have_every_key():
+def test_the_manual_has_every_key():
     tables = re.findall(r"Key (\w+)\[\] = \{(.*?)\n\};", (ROOT / "orchestrator/config/schema.c").read_text(), re.S)
     rows = {name: re.findall(r'^    \{"(\w+)", &(\w+)(?:.*\.keys = (\w+))?', body, re.M) for name, body in tables}
 
@@ -72,7 +72,6 @@ def test_the_manuals_have_every_key():
             found |= {prefix + each for each in keys(inner)} if inner and table == "TOP" else {key}
         return found
 
-    assert terms(section("# CONFIGURATION")) == keys("TOP")
     assert set(re.findall(r"^\| `([a-z][\w.]*)` ", (ROOT / "docs/configuration.md").read_text(), re.M)) == keys("TOP")
 
 
