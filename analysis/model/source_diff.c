@@ -68,7 +68,8 @@ typedef struct {
 static Text text_of(GBytes *content) {
     size_t size = 0;
     const char *bytes = content ? g_bytes_get_data(content, &size) : NULL;
-    return (Text){bytes ? bytes : "", line_offsets(bytes, size)};
+    bytes = bytes ? bytes : "";
+    return (Text){bytes, line_offsets(bytes, size)};
 }
 
 // From line `first` up to line `end`.

@@ -159,6 +159,8 @@ static bool is_dated(const Experiment *finding, const CodeDiff *code) {
 }
 
 static bool has_answer(const Regression *regression, const GPtrArray *guilty) {
+    if (!regression->pieces)
+        return false;
     for (guint i = 0; i < guilty->len; i++)
         if (!is_dated(guilty->pdata[i], regression->pieces->code))
             return false;

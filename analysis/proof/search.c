@@ -165,7 +165,7 @@ static const Trial *leave_out(Replay *replay, const Trial *best, const char *par
     if (has_ended(replay) || size_of(inside) == 0 || !stands_alone(replay, rest, best->claim.pieces))
         return best;
     const Trial *trial = size_of(rest) > 0 ? try_pieces(replay, rest, share) : NULL;
-    if (is_confirmed(trial) && covers(best->claim.pieces, trial->claim.pieces))
+    if (trial && is_confirmed(trial) && covers(best->claim.pieces, trial->claim.pieces))
         return trial;
     if (size_of(inside) == 1)
         return best;
@@ -182,7 +182,7 @@ static double conclude(Replay *replay, const char *pieces, double share) {
         share = fmin(trial->proof.recovered, SEARCH_MOST * share);
         trial = try_pieces(replay, pieces, share);
     }
-    if (!is_confirmed(trial))
+    if (!trial || !is_confirmed(trial))
         return 0;
     trial = leave_out(replay, trial, trial->claim.pieces, share);
     return has_ended(replay) ? 0 : add_finding(replay, trial);
