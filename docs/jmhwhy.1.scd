@@ -11,10 +11,11 @@ jmhwhy - find out whether a JMH regression is real, and which edit caused it
 
 # DESCRIPTION
 
-jmhwhy takes the benchmarks that a pull request's comparison comment flags,
-builds the head and its merge base, and measures both on one host. It profiles
-what is really slower, finds the edit responsible, proves that by experiment,
-and posts one report. A server that it rented is destroyed however the run ends.
+jmhwhy builds a change (head) and the commit that it started from (base), and
+measures their JMH benchmarks on one host. It profiles what is really slower,
+finds the edit responsible, proves that by experiment, and writes a report,
+which it posts if there is a pull request. A server that it rented is destroyed
+however the run ends.
 
 Results go to standard output and progress to standard error. Every command takes:
 
@@ -28,8 +29,9 @@ Results go to standard output and progress to standard error. Every command take
 
 ## run
 
-The whole job. With no options it takes the current branch's pull request, its
-newest finished comparison, and HEAD against its merge base.
+Measures, diagnoses, proves and reports. With no options, it measures what the
+newest finished comparison on the current branch's pull request flags, and
+compares HEAD with its merge base.
 
 *--pr* _N_
 	The pull request to read and to post to.
@@ -38,7 +40,7 @@ newest finished comparison, and HEAD against its merge base.
 	Read the comparison from a file, or with *-* from standard input.
 
 *--results* _base_ _head_
-	Start from two JMH result files.
+	Take the comparison from two JMH result files.
 
 *--tier* _name_, *--bench* _regex_
 	Measure a configured tier, or the benchmarks that match. No comment is needed.
@@ -48,22 +50,24 @@ newest finished comparison, and HEAD against its merge base.
 	list the others as skipped. No comment is needed.
 
 *--flagged*
-	Of those, measure only what the comparison flags.
+	With *--tier* or *--bench*, measure only what the comparison also flags.
 
 *--scenario* _name_
 	Measure services under load, as the configuration describes them, in place
-	of benchmarks. Several names have commas between them.
+	of benchmarks. Separate several names with commas.
 
 *--base* _ref_, *--head* _ref_
-	The commits to compare. A base that is no commit id stands for its merge base with the head.
+	The commits to compare. If the base is a commit id, that commit is used. If
+	it is a branch or a tag, its merge base with the head is used.
 
 *--dirty*
-	Measure the uncommitted edits, but for untracked files that seem to hold
-	secrets. Never posts.
+	Also measure uncommitted edits and untracked files, except files that seem to
+	hold secrets. Nothing is posted.
 
 *--on* _target_
-	*local*, *ssh://*_user_*@*_host_*:*_port_ or *hetzner*. A fork's code runs
-	on one of the first two only if it is named here.
+	Measure on *local* (the default), *ssh://*_user_*@*_host_*:*_port_ or
+	*hetzner*. Code from a fork of the repository runs on your own machines only
+	if you name them with this option.
 
 *--config* _file_
 	Read this instead of _.jmhwhy.yml_.
@@ -72,7 +76,7 @@ newest finished comparison, and HEAD against its merge base.
 	Choose the run's folder, or its id.
 
 *--no-post*, *--no-prove*
-	Leave out the comment, or the experiments.
+	Do not post the report, or do not run experiments.
 
 *--keep*
 	Keep a rented server until its expiry.
@@ -80,8 +84,8 @@ newest finished comparison, and HEAD against its merge base.
 *--resume* _run_
 	Continue a stopped run. No finished fork is repeated, but on another host
 	unfinished comparisons start again. With *--config*, that file's filters
-	replace the run's _filters.txt_. The run folder keeps no secrets, so those
-	in the settings are read from the configuration again.
+	replace the run's _filters.txt_. The run folder keeps no secrets, so they are
+	read from the configuration again.
 
 *--shard* _I_*/*_N_
 	Measure one of _N_ parts that take about equally long. *report* merges them.
@@ -90,7 +94,7 @@ newest finished comparison, and HEAD against its merge base.
 	Spend up to this long on the verdicts of all benchmarks, in place of *triage.time*.
 
 *--max-time* _duration_, *--max-cost* _amount_
-	Stop by then, and report what is known.
+	Stop before this time or cost is passed, and report what is known.
 
 *--fresh*
 	Reuse no build or loaded data from an earlier run.
@@ -99,7 +103,7 @@ newest finished comparison, and HEAD against its merge base.
 	Measure even if the two builds are identical.
 
 *--exit-code*
-	Exit with 1 if a regression is confirmed.
+	Exit with 1 if a benchmark has the verdict *regression*.
 
 ## plan
 
@@ -108,7 +112,7 @@ the expected time and cost. Rents and builds nothing.
 
 ## show _file_
 
-Prints what is read in a comment, JMH result, profile, jar or folder of
+Prints what jmhwhy reads in a comment, JMH result, profile, jar or folder of
 *profile*. A time range and labels may follow an *@*, as in _store@14:00..15:00_,
 _store@1h_ or _store@2h..1h,pod=shop-1_.
 
@@ -116,10 +120,10 @@ _store@1h_ or _store@2h..1h,pod=shop-1_.
 	List what a method calls, or what calls it.
 
 *--all-stacks*
-	Keep the background stacks.
+	Also count idle, GC, JVM and background stacks.
 
 *--top* _N_
-	List that many methods; 0 lists all.
+	List that many methods (30 for a profile); 0 lists all.
 
 *--event* _event_
 	What to read: cpu, wall, alloc, live, lock, or a pprof sample type.
@@ -138,9 +142,9 @@ _store@1h_ or _store@2h..1h,pod=shop-1_.
 
 ## diff _base_ _head_
 
-Compares two files or folders offline. Results give a verdict, profiles an
-attribution, jars a bytecode comparison, and all three a diagnosis. Either may
-have a selection after an *@*, as for *show*.
+Compares two files or folders offline. JMH results give a verdict, profiles the
+change in each method's cost, and jars the changed methods. Folders with all
+three give a diagnosis. A time range and labels may follow an *@*, as for *show*.
 
 *--out* _folder_
 	Write _report.html_, _report.md_, _report.json_ and _metrics.prom_ there.
@@ -161,8 +165,8 @@ have a selection after an *@*, as for *show*.
 	Sort stacks into buckets by these patterns.
 
 *--config* _file_, *--exit-code*
-	As for *run*. A _.jmhwhy.yml_ in the working folder comes before the
-	repository's.
+	As for *run*. Without *--config*, a _.jmhwhy.yml_ in the working folder is
+	preferred to the repository's.
 
 ## profile
 
@@ -170,27 +174,28 @@ Profiles what is already running, and writes a page and a folder that *show*,
 *diff* and *mcp* read. A JVM also gets thread dumps, and a deadlock is reported.
 
 *--pid* _N_, *--on* _target_
-	A JVM's process, here or at *ssh://*_user_*@*_host_*:*_port_.
+	Profile this JVM process, on this machine or at *ssh://*_user_*@*_host_*:*_port_.
 
 *--pod* _name_
-	The JVMs of a Pod, through *kubectl*.
+	Profile the JVMs of a Pod, through *kubectl*.
 
 *--selector* _labels_
-	Those of the Pods with these labels whose annotation _jmhwhy/profile-mode_ is
-	*continuous* or *temporary*. _jmhwhy/profile-disabled_ always wins.
+	Profile the Pods that have these labels, and whose annotation
+	_jmhwhy/profile-mode_ is *continuous* or *temporary*. A Pod with
+	_jmhwhy/profile-disabled_ is never profiled.
 
 *--namespace* _name_, *--context* _name_, *--container* _name_
-	Where to look for them. As in kubectl, -n is the namespace and -l the selector.
+	Where to look for Pods. As in kubectl, -n is the namespace and -l the selector.
 
 *--url* _url_
-	A Go service's _/debug/pprof_ endpoint.
+	Profile a Go service through its _/debug/pprof_ endpoint.
 
 *--duration* _duration_, *--delay* _duration_
 	The length of a window (30s; 1m if continuous), and a wait before the first.
 
 *--events* _list_
-	Of a JVM: cpu, wall, alloc, lock (the default four) and live. Of Go: cpu,
-	alloc, live, goroutine, mutex and block (all by default).
+	For a JVM, any of cpu, wall, alloc, lock and live (all but live by default).
+	For Go, any of cpu, alloc, live, goroutine, mutex and block (all by default).
 
 *--out* _folder_
 	Write there, not into a new folder under _~/.local/state/jmhwhy/profiles_.
@@ -225,7 +230,7 @@ Destroys the servers, firewalls and keys of jmhwhy that are past their expiry.
 	Only list them.
 
 *--runs-older-than* _duration_
-	Also remove the stored runs that ended so long ago.
+	Also remove the stored runs that have been idle for this long.
 
 ## init
 
@@ -238,7 +243,8 @@ Writes _.jmhwhy.yml_ and four GitHub workflows. Files that exist are kept.
 	Write only the configuration.
 
 *--action* _owner_/_repository_@_ref_
-	Where the workflows find jmhwhy.
+	The repository from which the workflows take jmhwhy. By default it is
+	_owner_/jmhwhy@main, with the owner of your own repository.
 
 *--example* _name_
 	Start from a complete example: *ldbc*.
@@ -254,8 +260,8 @@ builds and posts nothing.
 ## mcp [_folder_...]
 
 Serves stored runs, read-only, over the Model Context Protocol on standard input
-and output. A _folder_ is a run, a folder of *profile*, a profile's file, or a
-folder of these.
+and output. Name run folders, folders that *profile* wrote, folders that hold
+several of these, or profile files.
 
 # CONFIGURATION
 
@@ -268,42 +274,46 @@ The manual's page _configuration.md_ describes the keys and their defaults.
 	The GitHub token. Without one, *gh auth token* is asked.
 
 *GITHUB_REPOSITORY*, *GITHUB_API_URL*
-	_owner_/_name_ (from the git remotes), and the API of a GitHub Enterprise Server.
+	The repository as _owner_/_name_, which by default comes from the git remotes,
+	and the API address of a GitHub Enterprise Server.
 
 *GITHUB_ACTIONS*, *GITHUB_RUN_ID*, *GITHUB_EVENT_NAME*, *GITHUB_EVENT_PATH*, *GITHUB_OUTPUT*, *GITHUB_STEP_SUMMARY*
 	Set by GitHub Actions. The event names the pull request, commit and tier.
 
 *HCLOUD_TOKEN*, *HCLOUD_CONFIG*, *HCLOUD_CONTEXT*, *HCLOUD_ENDPOINT*
-	A read-write Hetzner Cloud token, or else the file and context of *hcloud*(1) that hold one; and the API.
+	A read-write Hetzner Cloud token. Without one, jmhwhy takes it from this
+	configuration file and context of *hcloud*(1). The endpoint is the API's address.
 
 *HETZNER_S3_ENDPOINT*, *HETZNER_S3_ACCESS_KEY*, *HETZNER_S3_SECRET_KEY*, *HETZNER_S3_REGION*
 	The account that signs s3:// URLs.
 
 *AWS_ACCESS_KEY_ID*, *AWS_SECRET_ACCESS_KEY*, *AWS_SESSION_TOKEN*, *AWS_REGION*, *AWS_DEFAULT_REGION*, *AWS_ENDPOINT_URL_S3*, *AWS_ENDPOINT_URL*
-	Used in their absence.
+	Used if the variables above are not set.
 
 *JMHWHY_HTTP_TIMEOUT*, *JMHWHY_SSH_PATIENCE*, *JMHWHY_POLL_INTERVAL*
-	Seconds: for one web request, before a silent connection counts as dead, and between polls.
+	The seconds that one web request may take (30), that an SSH connection may be
+	silent (30), and between two polls (2).
 
 *JMHWHY_SIDE*
-	Set for the build, to *base* or *head*; in a bisection, to *commit-*_id_. The build of an experiment gets *head*.
+	jmhwhy sets this for the build command, to *base* or *head*. It is *head* for
+	an experiment's build, and *commit-*_id_ in a bisection.
 
 *NO_COLOR*
 	Print no colour.
 
 *XDG_STATE_HOME*, *XDG_CACHE_HOME*
-	Where runs, and builds and downloads, are kept.
+	Runs are kept under the first, and builds and downloads under the second.
 
 # FILES
 
 _~/.local/state/jmhwhy/runs/ID/_
-	A run: _report.md_, _report.json_, _report.html_, logs, and every result and profile.
+	A run's _report.md_, _report.json_, _report.html_, logs, and every result and profile.
 
 _~/.cache/jmhwhy/_
 	Builds and downloads on the host. It can be deleted between runs.
 
 _/usr/share/doc/jmhwhy/_
-	The manual; under the prefix, if installed from source.
+	The manual. An installation from source puts it under its own prefix.
 
 # EXIT STATUS
 
