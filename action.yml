@@ -34,7 +34,7 @@ inputs:
     description: Post the report as a comment
     default: "true"
   fail-on-regression:
-    description: Fail the step when a regression is confirmed
+    description: Fail the step when a benchmark has a regression
     default: "false"
   github-token:
     description: "Needs `contents: read`, and `pull-requests: write` to post"

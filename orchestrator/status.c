@@ -92,7 +92,7 @@ static const Status REMOTE[] = {
 
 static const Status RUN[] = {
     [RUN_ERROR_USAGE] = {"bad_usage", EXIT_BAD_INPUT, "`jmhwhy COMMAND --help` lists the options, with examples"},
-    [RUN_ERROR_CONFIG] = {"bad_configuration", EXIT_BAD_INPUT, "edit that line; `man jmhwhy` lists the keys"},
+    [RUN_ERROR_CONFIG] = {"bad_configuration", EXIT_BAD_INPUT, "edit that line; docs/configuration.md lists the keys"},
     [RUN_ERROR_FILE] = {"unreadable_file", EXIT_BAD_INPUT, "check the path and its permissions"},
     [RUN_ERROR_STORAGE] = {"cannot_write", EXIT_FAILED, STORAGE_HINT},
     [RUN_ERROR_FOLDER] = {"bad_run_folder", EXIT_BAD_INPUT, "give the id or the folder that `jmhwhy run` printed"},

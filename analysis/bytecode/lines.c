@@ -3,6 +3,7 @@
 #include "analysis/bytecode/code.h"
 #include "analysis/bytecode/diff.h"
 #include "analysis/bytecode/names.h"
+#include "analysis/bytecode/units.h"
 #include "analysis/text/text.h"
 
 #include <stdlib.h>
@@ -73,6 +74,20 @@ GStrv unit_source_paths(const CodeDiff *code, const CodeUnit *unit) {
         }
     }
     return (GStrv)g_ptr_array_free(paths, FALSE);
+}
+
+GHashTable *code_twin_sources(const CodeDiff *code) {
+    GHashTable *twins = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < code_units(code)->len; i++) {
+        const CodeUnit *unit = code_units(code)->pdata[i];
+        for (guint n = 0; !unit->dependency && n < unit->entries->len; n++) {
+            const ClassFile *class = class_of_entry(code, unit->entries->pdata[n], HEAD);
+            g_autofree char *source = class ? source_of_class(class) : NULL;
+            if (source)
+                sources_add_twins(code->sources, source, twins);
+        }
+    }
+    return twins;
 }
 
 CodePlace code_place(const CodeDiff *code, const char *path, unsigned line) {

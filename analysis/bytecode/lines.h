@@ -11,6 +11,10 @@ bool hunk_touches(const Hunk *hunk, const CodeMethod *method);
 // `org/example/Buf.java`. A dependency has none until it is opened. The caller frees the list.
 GStrv unit_source_paths(const CodeDiff *code, const CodeUnit *unit);
 
+// A project may keep a class twice, as for Android or a newer Java, and a class does not say which file it came from.
+// Maps the paths of such changed files to the one that unit_source_paths gives. The caller frees the table.
+GHashTable *code_twin_sources(const CodeDiff *code);
+
 // That line of head's file, with the git diff's hunk around it if there is one.
 CodePlace code_place(const CodeDiff *code, const char *path, unsigned line);
 

@@ -128,15 +128,18 @@ static const json_t *hunk_at(const json_t *file, int side, gint64 line) {
     return NULL;
 }
 
+static bool is_file_of(const json_t *file, const char *source) {
+    return path_ends_with(json_get_text(file, "path"), source) ||
+           path_ends_with(json_get_text(file, "old_path"), source);
+}
+
 // Of several modules' files with this package and name, prefers one that is edited at the line.
 static const json_t *find_file(const Sources *sources, const char *source, int side, unsigned line) {
     const GPtrArray *files = g_hash_table_lookup(sources->by_name, name_simple(source));
     const json_t *found = NULL;
     for (guint i = 0; files && i < files->len; i++) {
         const json_t *file = files->pdata[i];
-        if ((path_ends_with(json_get_text(file, "path"), source) ||
-             path_ends_with(json_get_text(file, "old_path"), source)) &&
-            (!found || (!hunk_at(found, side, line) && hunk_at(file, side, line))))
+        if (is_file_of(file, source) && (!found || (!hunk_at(found, side, line) && hunk_at(file, side, line))))
             found = file;
     }
     // These languages let a file's folder differ from its package.
@@ -146,6 +149,16 @@ static const json_t *find_file(const Sources *sources, const char *source, int s
 
 const char *sources_path(const Sources *sources, const char *source) {
     return json_get_text(find_file(sources, source, HEAD, 0), "path");
+}
+
+void sources_add_twins(const Sources *sources, const char *source, GHashTable *twins) {
+    const GPtrArray *files = g_hash_table_lookup(sources->by_name, name_simple(source));
+    const char *taken = sources_path(sources, source);
+    for (guint i = 0; files && i < files->len; i++) {
+        const char *path = json_get_text(files->pdata[i], "path");
+        if (is_file_of(files->pdata[i], source) && !g_str_equal(path, taken))
+            g_hash_table_insert(twins, (char *)path, (char *)taken);
+    }
 }
 
 static unsigned first_edit_in(const json_t *hunk, unsigned first, unsigned last, const char *word) {

@@ -32,6 +32,9 @@ CodePlace sources_place(Sources *sources, const char *source, int side, unsigned
 // The path in the repository, or NULL if the diff does not have the file.
 const char *sources_path(const Sources *sources, const char *source);
 
+// Maps the path of each other changed file with that package and name to the one that sources_path gives.
+void sources_add_twins(const Sources *sources, const char *source, GHashTable *twins);
+
 // The first line of head from `first` to `last` that was added, or that follows a deletion; 0 if there is none.
 // If `word` is not NULL, only an added line that holds it counts.
 unsigned sources_first_edit(const Sources *sources, const char *source, unsigned first, unsigned last,

@@ -36,12 +36,13 @@ bool hunk_lies_at(const Hunk *hunk, const CodePlace *place) {
 
 SourceFile *source_file_new(const char *path, const char *dependency, GBytes *base, GBytes *head) {
     SourceFile *file = g_new(SourceFile, 1);
-    *file = (SourceFile){g_strdup(path), g_strdup(dependency), {base, head}, hunks_new()};
+    *file = (SourceFile){g_strdup(path), g_strdup(dependency), {base, head}, hunks_new(), NULL};
     return file;
 }
 
 void source_file_free(SourceFile *file) {
     g_free(file->path);
+    g_free(file->old_path);
     g_free(file->dependency);
     g_bytes_unref(file->text[ARM_BASE]);
     g_bytes_unref(file->text[ARM_HEAD]);

@@ -34,6 +34,7 @@ typedef struct {
     char *dependency; // NULL for the project's own file
     GBytes *text[2];  // NULL on the side that lacks it
     GArray *hunks;    // Hunk, from the top of the file down
+    char *old_path;   // base's, if head renamed the file; else NULL
 } SourceFile;
 
 // Copies the strings, and takes the texts. It has no hunks yet.

@@ -15,16 +15,20 @@ typedef struct {
     Pool *pool;
 } Case;
 
+static bool lies_in(const Variant *variant, const CodePlace *place) {
+    for (guint i = 0; variant->kind == VARIANT_EDITS && i < variant->hunks->len; i++)
+        if (hunk_lies_at(&g_array_index(variant->hunks, Hunk, i), place))
+            return true;
+    return false;
+}
+
 static bool is_about(const Case *c, const Variant *variant, const Cause *cause) {
     const GPtrArray *overloads = c->code && cause->method ? code_find(c->code, cause->method) : NULL;
     for (guint i = 0; overloads && i < overloads->len; i++)
         if (variant_touches(variant, overloads->pdata[i]))
             return true;
-    for (guint i = 0; variant->kind == VARIANT_EDITS && i < variant->hunks->len; i++)
-        if (hunk_lies_at(&g_array_index(variant->hunks, Hunk, i), &cause->place))
-            return true;
     const CodeUnit *unit = cause_unit(cause, c->code);
-    return unit && variant_restores(variant, unit);
+    return lies_in(variant, &cause->place) || (unit && variant_restores(variant, unit));
 }
 
 // The experiment that undid the least with it, and did not bring the speed back. One that did says nothing of a cause
@@ -56,11 +60,25 @@ static Cause *add_cause(const Case *c) {
     return cause;
 }
 
+// Whether what the cause says is about a hunk that the finding could do without, though it may be of the same method.
+static bool describes_another_hunk(const Case *c, const Finding *finding, const Cause *cause) {
+    if (is_symptom(cause->category) || cause->category == CATEGORY_JIT_DEINLINING ||
+        lies_in(&finding->experiment->variant, &cause->place))
+        return false;
+    for (guint i = 0; i < c->experiments->len; i++) {
+        const Experiment *other = c->experiments->pdata[i];
+        if (other->proof.outcome == PROOF_REFUTED && lies_in(&other->variant, &cause->place))
+            return true;
+    }
+    return false;
+}
+
 // The likeliest cause that the finding bears out. The other edits in it are there only because they had to be.
 static Cause *cause_in(const Case *c, const Finding *finding) {
     for (guint i = 0; i < c->diagnosis->causes->len; i++) {
         Cause *cause = c->diagnosis->causes->pdata[i];
-        if (cause_outcome(cause) != PROOF_CONFIRMED && is_about(c, &finding->own, cause))
+        if (cause_outcome(cause) != PROOF_CONFIRMED && is_about(c, &finding->own, cause) &&
+            !describes_another_hunk(c, finding, cause))
             return cause;
     }
     return NULL;

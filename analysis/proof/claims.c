@@ -77,9 +77,9 @@ bool variant_touches(const Variant *variant, const CodeMethod *method) {
     return variant_restores(variant, method->unit);
 }
 
-static bool undoes_part_of(const Variant *variant, const CodeUnit *dependency) {
+bool variant_reaches_into(const Variant *variant, const CodeUnit *dependency) {
     for (guint i = 0; i < variant->hunks->len; i++)
-        if (g_strcmp0(g_array_index(variant->hunks, Hunk, i).dependency, dependency->name) == 0)
+        if (g_strcmp0(g_array_index(variant->hunks, Hunk, i).dependency, dependency->dependency->name) == 0)
             return true;
     for (guint i = 0; i < variant->units->len && !variant_restores(variant, dependency); i++) {
         const char *entry = g_array_index(variant->units, UnitName, i).entry;
@@ -92,7 +92,7 @@ static bool undoes_part_of(const Variant *variant, const CodeUnit *dependency) {
 const char *variant_closed_dependency(const Variant *variant, const CodeDiff *code) {
     for (guint i = 0; variant->kind == VARIANT_EDITS && i < code_units(code)->len; i++) {
         const CodeUnit *unit = code_units(code)->pdata[i];
-        if (unit->dependency && !unit->is_part && undoes_part_of(variant, unit))
+        if (unit->dependency && !unit->is_part && variant_reaches_into(variant, unit))
             return unit->dependency->name;
     }
     return NULL;

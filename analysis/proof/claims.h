@@ -23,6 +23,9 @@ bool variant_includes(const Variant *variant, const Variant *part);
 // Whether it changes that method, in whole or in part.
 bool variant_touches(const Variant *variant, const CodeMethod *method);
 
+// For a unit of a dependency: whether the variant undoes a hunk of that dependency, or only a part of the unit.
+bool variant_reaches_into(const Variant *variant, const CodeUnit *dependency);
+
 // The name of a dependency that is one unit in `code`, although the variant undoes only a part of it; or NULL.
 const char *variant_closed_dependency(const Variant *variant, const CodeDiff *code);
 

@@ -3,6 +3,8 @@
 #include "analysis/bytecode/lines.h"
 #include "analysis/proof/claims.h"
 #include "analysis/proof/tokens.h"
+#include "analysis/text/pattern.h"
+#include "analysis/text/text.h"
 
 #include <string.h>
 
@@ -44,6 +46,54 @@ static void link_fields(const Pieces *pieces, guint first, const Tokens *head) {
     }
 }
 
+// The lines that are a whole statement with a call, without their white space.
+static GHashTable *calling_lines(const Piece *piece, Arm side) {
+    GHashTable *lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *text = source_lines(piece->file->text[side], piece_hunk(piece)->lines[side]);
+    for (LineReader in = line_reader(text); line_next(&in);)
+        if (pattern_matches(PATTERN("^\\s*(?!return\\b|throw\\b)\\w.*\\(.*\\)\\s*;?\\s*(//.*)?$"), in.line))
+            g_hash_table_add(lines, pattern_replace(PATTERN("\\s+"), in.line, ""));
+    return lines;
+}
+
+// Those that the hunk has on that side alone.
+static GHashTable *calls_only_on(const Piece *piece, Arm side) {
+    GHashTable *lines = calling_lines(piece, side);
+    g_autoptr(GHashTable) others = calling_lines(piece, side == ARM_BASE ? ARM_HEAD : ARM_BASE);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, others);
+    for (void *line; g_hash_table_iter_next(&each, &line, NULL);)
+        g_hash_table_remove(lines, line);
+    return lines;
+}
+
+static bool share_a_method(const Piece *a, const Piece *b) {
+    for (guint i = 0; i < a->unit->methods->len; i++)
+        if (piece_touches(a, a->unit->methods->pdata[i]) && piece_touches(b, a->unit->methods->pdata[i]))
+            return true;
+    return false;
+}
+
+// A statement that moves within its method, as into a loop, is removed by one hunk and added by another. Undoing the
+// second alone would be fast only because the statement is gone.
+static void link_moved_statements(const Pieces *pieces, guint first) {
+    g_autoptr(GPtrArray) added = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    for (guint i = first; i < pieces->all->len; i++)
+        g_ptr_array_add(added, calls_only_on(piece_at(pieces, i), ARM_HEAD));
+    for (guint from = first; from < pieces->all->len; from++) {
+        g_autoptr(GHashTable) removed = calls_only_on(piece_at(pieces, from), ARM_BASE);
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, removed);
+        for (void *line; g_hash_table_iter_next(&each, &line, NULL);)
+            for (guint to = first; to < pieces->all->len; to++)
+                if (g_hash_table_contains(added->pdata[to - first], line) &&
+                    share_a_method(piece_at(pieces, from), piece_at(pieces, to))) {
+                    need(pieces, from, to);
+                    need(pieces, to, from);
+                }
+    }
+}
+
 static void add_code_hunks(Pieces *pieces, const CodeUnit *unit, const SourceFile *file) {
     g_autoptr(Tokens) base = tokens_new(file->text[ARM_BASE]), head = tokens_new(file->text[ARM_HEAD]);
     guint first = pieces->all->len, opener = 0;
@@ -65,6 +115,7 @@ static void add_code_hunks(Pieces *pieces, const CodeUnit *unit, const SourceFil
         }
     }
     link_fields(pieces, first, head);
+    link_moved_statements(pieces, first);
 }
 
 static char *file_key(const char *dependency, const char *path) {

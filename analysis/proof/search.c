@@ -185,7 +185,16 @@ static double conclude(Replay *replay, const char *pieces, double share) {
     if (!trial || !is_confirmed(trial))
         return 0;
     trial = leave_out(replay, trial, trial->claim.pieces, share);
-    return has_ended(replay) ? 0 : add_finding(replay, trial);
+    if (has_ended(replay))
+        return 0;
+    // A part that was too fast to be trusted may be all that is guilty, and the rest a speed-up of the same branch.
+    size_t index = trial - replay->trials;
+    for (const Trial *part = replay->trials; part < replay->trials + replay->count; part++)
+        if (part->proof.suspect && part != trial && covers(trial->claim.pieces, part->claim.pieces)) {
+            g_array_append_val(replay->step.unfinished, index);
+            break;
+        }
+    return add_finding(replay, trial);
 }
 
 static double narrow(Replay *replay, const char *suspects, double share);
@@ -221,6 +230,22 @@ static const Trial *narrowest_within(const Replay *replay, const Trial *best) {
     return best;
 }
 
+static double add_unfinished(Replay *replay, const Trial *trial) {
+    size_t index = trial - replay->trials;
+    g_array_append_val(replay->step.unfinished, index);
+    return add_finding(replay, trial);
+}
+
+// For a search that was cut short. What it has confirmed stands, unless it is too much to point at anything.
+static void keep_narrowest(Replay *replay, const char *pieces) {
+    enum { MOST_PIECES = 4 };
+    for (const Trial *trial = replay->trials; trial < replay->trials + replay->count; trial++)
+        if (is_confirmed(trial) && covers(pieces, trial->claim.pieces) && size_of(trial->claim.pieces) <= MOST_PIECES) {
+            add_unfinished(replay, narrowest_within(replay, trial));
+            return;
+        }
+}
+
 static double test_guess(Replay *replay, const Claim *guess) {
     const Trial *trial = try_pieces(replay, guess->pieces, guess->share);
     if (trial && trial->proof.outcome == PROOF_NOT_RUN && guess->wider)
@@ -229,10 +254,8 @@ static double test_guess(Replay *replay, const Claim *guess) {
     if (found > 0 || !is_confirmed(trial))
         return found;
     // The narrowing was cut short, but the guess stands as far as it has come, and the next may be clear enough too.
-    size_t index = narrowest_within(replay, trial) - replay->trials;
-    g_array_append_val(replay->step.unfinished, index);
     replay->step.stalled = false;
-    return add_finding(replay, &replay->trials[index]);
+    return add_unfinished(replay, narrowest_within(replay, trial));
 }
 
 // When two edits are slow only together, undoing either undoes it all: so the rest is tried too.
@@ -263,6 +286,8 @@ SearchStep search_next(const SearchSpace *space, const Trial *trials, size_t cou
         replay.blind = true;
         if (narrow(&replay, rest, 1 - found) >= SEARCH_MOST && before == 0 && replay.step.findings->len == 1)
             find_accomplice(&replay);
+        if (has_ended(&replay) && replay.step.findings->len == before)
+            keep_narrowest(&replay, rest);
     }
     return replay.step;
 }

@@ -36,7 +36,7 @@ typedef struct {
     char *pieces; // the set to undo next; NULL when the search is over
     double share;
     bool blind; // that set is none of the guesses, nor a part of one
-    // Of size_t: the trials that confirmed a set which could not be narrowed further, or a guess that is not yet.
+    // Of size_t: the trials that confirmed a set which could not be narrowed further, or one that is not yet.
     GArray *findings;
     GArray *unfinished; // the latter
     bool stalled;       // an experiment was too noisy to decide, so further ones would be too

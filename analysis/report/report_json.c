@@ -82,12 +82,24 @@ static void add_commits(json_t *object, const Report *report) {
         json_object_set_new(object, arm_name(side), json_pack("{s:o}", "commit", json_text(report->commits[side])));
 }
 
+// Uncommitted edits are measured as a commit, which the user's repository does not show.
+static void forget_commit(json_t *object, const char *commit) {
+    size_t i, n;
+    json_t *benchmark, *cause;
+    json_array_foreach(json_object_get(object, "benchmarks"), i, benchmark)
+        json_array_foreach(json_object_get(benchmark, "causes"), n, cause)
+            if (json_has_text(cause, "commit", commit))
+                json_object_set_new(cause, "commit", json_null());
+}
+
 static void write_run(json_t *object, const Report *report) {
     ending_to_json(report->ending, object);
     add_commits(object, report);
     json_object_set_new(object, "run", run_to_json(&report->run));
     json_object_set_new(object, "host", host_summary_to_json(&report->host));
     add_findings(object, report);
+    if (report->run.dirty && report->commits[ARM_HEAD])
+        forget_commit(object, report->commits[ARM_HEAD]);
     json_object_set_new(object, "earlier", earlier_list_to_json(report->earlier));
     json_object_set_new(object, "notes", json_texts(report->notes));
     json_object_set_new(object, "warnings", json_texts(report->warnings));

@@ -77,23 +77,30 @@ static char *k6_metric(const char *output, const char *name) {
 }
 
 // Of a rate, as `2% 4 out of 200` or before version 0.54 `2% ✓ 4 ✗ 196`: how often it held, or did not.
+// NaN if there is no such line.
 static double k6_count(const char *output, const char *name, bool held) {
     g_autofree char *line = k6_metric(output, name);
     g_auto(GStrv) parts = line ? pattern_groups(PATTERN("(\\d+)\\s+(out of|✗)\\s+(\\d+)"), line) : NULL;
     if (!parts)
-        return 0;
+        return NAN;
     return held ? number(parts[1]) : number(parts[3]) - (*parts[2] == 'o' ? number(parts[1]) : 0);
 }
 
-static void read_k6(LoadResult *result, const char *output) {
+static void read_k6(LoadResult *result, const char *printed) {
+    // A full summary repeats the metrics for each group and scenario, after the totals.
+    const char *totals = last_match(PATTERN("█ TOTAL RESULTS"), printed);
+    g_autofree char *output = pattern_replace(PATTERN("(?s)█ (GROUP|SCENARIO):.*"), totals ? totals : printed, "");
     g_autofree char *requests = k6_metric(output, "http_reqs"), *iterations = k6_metric(output, "iterations");
+    // A test of another protocol may log in by HTTP.
+    if (requests && iterations && 10 * number(requests) < number(iterations))
+        g_clear_pointer(&requests, g_free);
     const char *count = requests ? requests : iterations;
     g_auto(GStrv) parts = count ? pattern_groups(PATTERN("^(\\d+)\\s+([\\d.]+)/s"), count) : NULL;
     if (!parts)
         return;
     result->operations = number(parts[1]);
     result->seconds = number(parts[1]) / number(parts[2]);
-    result->errors = fmax(k6_count(output, "http_req_failed", true),
+    result->errors = fmax(requests ? k6_count(output, "http_req_failed", true) : NAN,
                           fmax(k6_count(output, "checks_failed", true), k6_count(output, "checks", false)));
     g_autofree char *times = k6_metric(output, requests ? "http_req_duration" : "iteration_duration");
     g_array_set_size(result->latency, 0);

@@ -43,18 +43,20 @@ static GArray *compare_classes(const ServiceSample *base, const ServiceSample *h
     return classes;
 }
 
-static void add_concern(Diagnosis *diagnosis, Sides total, const GArray *classes, const Tally *sites) {
+static void add_concern(Diagnosis *diagnosis, const char *service, Sides total, const GArray *classes,
+                        const Tally *sites) {
     Pool *pool = diagnosis->pool;
     const Share *top = tally_count(sites) ? tally_at(sites, 0) : NULL;
     if (top && top->amount.head - top->amount.base < 0.25 * (total.head - total.base))
         top = NULL;
     const char *went =
-        phrase(pool, "from %s to %s", phrase_amount(pool, total.base, "B"), phrase_amount(pool, total.head, "B"));
-    Cause *cause = conclusion_add_concern(
-        diagnosis, CATEGORY_RETAINED_MEMORY, top,
-        phrase(pool, "allocates objects that stay alive, and the live heap went %s", went),
-        phrase_join(pool, phrase(pool, "The live heap went %s", went), ", with objects allocated in ",
-                    top ? phrase_method(pool, top->name) : NULL));
+        phrase(pool, "%swent from %s to %s", service ? phrase(pool, "of %s ", phrase_name(pool, service)) : "",
+               phrase_amount(pool, total.base, "B"), phrase_amount(pool, total.head, "B"));
+    Cause *cause =
+        conclusion_add_concern(diagnosis, CATEGORY_RETAINED_MEMORY, top,
+                               phrase(pool, "allocates objects that stay alive, and the live heap %s", went),
+                               phrase_join(pool, phrase(pool, "The live heap %s", went), ", with objects allocated in ",
+                                           top ? phrase_method(pool, top->name) : NULL));
     cause->fix = "If it is a cache, bound it; else find what holds the objects in a heap dump (`heap_dumps: [end]`).";
     for (guint i = 0; i < MIN(classes->len, NAMED_IN_EVIDENCE); i++) {
         const ClassGrowth *class = &g_array_index(classes, ClassGrowth, i);
@@ -95,9 +97,14 @@ json_t *memory_compare(const ScenarioSide sides[2], const CodeDiff *code, Diagno
             tally_add(&sites, sides[side].live, 1, side == ARM_BASE);
     tally_sort(&sites, true);
     // A service that keeps something of each request holds more for having served more.
-    double allowed = total.base * fmax(service_sample_served(head) / service_sample_served(base), 1);
-    if (total.head > LEAST_RATIO * allowed && total.head - allowed > LEAST_BYTES)
-        add_concern(diagnosis, total, classes, &sites);
+    double allowance = fmax(service_sample_served(head) / service_sample_served(base), 1);
+    const char *service;
+    json_t *bytes;
+    json_object_foreach(head->live, service, bytes) {
+        Sides live = {json_get_figure(base->live, service), json_number_value(bytes)};
+        if (live.head > LEAST_RATIO * allowance * live.base && live.head - allowance * live.base > LEAST_BYTES)
+            add_concern(diagnosis, json_object_size(head->live) > 1 ? service : NULL, live, classes, &sites);
+    }
 
     json_t *listed = json_array(), *places = json_array();
     for (guint i = 0; i < classes->len; i++) {

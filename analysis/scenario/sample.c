@@ -23,7 +23,8 @@ ServiceSample *service_sample_new(void) {
                               g_ptr_array_new_with_free_func(metric_free),
                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                               g_ptr_array_new_with_free_func(g_free),
-                              g_ptr_array_new_with_free_func(g_free)};
+                              g_ptr_array_new_with_free_func(g_free),
+                              json_object()};
     return sample;
 }
 
@@ -36,6 +37,7 @@ void service_sample_free(ServiceSample *sample) {
     g_hash_table_unref(sample->classes);
     g_ptr_array_unref(sample->dumps);
     g_ptr_array_unref(sample->lent);
+    json_decref(sample->live);
     g_free(sample);
 }
 
@@ -81,13 +83,17 @@ static void add_class(ServiceSample *sample, const char *name, ClassSize more) {
     *size = (ClassSize){size->instances + more.instances, size->bytes + more.bytes};
 }
 
-void service_sample_add_classes(ServiceSample *sample, const char *histogram) {
+void service_sample_add_classes(ServiceSample *sample, const char *service, const char *histogram) {
     g_autofree char *text = g_strdup(histogram);
     for (LineReader in = line_reader(text); line_next(&in);) {
         g_auto(GStrv) parts = pattern_groups(PATTERN("^\\s*\\d+:\\s+(\\d{1,18})\\s+(\\d{1,18})\\s+(\\S+)"), in.line);
         g_autofree char *name = parts ? class_name(parts[3]) : NULL;
-        if (name && !g_str_has_prefix(name, "jdk.internal.vm.Filler")) // dead space that a collector left in place
-            add_class(sample, name, (ClassSize){g_ascii_strtod(parts[1], NULL), g_ascii_strtod(parts[2], NULL)});
+        if (!name || g_str_has_prefix(name, "jdk.internal.vm.Filler")) // dead space that a collector left in place
+            continue;
+        ClassSize size = {g_ascii_strtod(parts[1], NULL), g_ascii_strtod(parts[2], NULL)};
+        add_class(sample, name, size);
+        json_object_set_new(sample->live, service,
+                            json_real(json_number_value(json_object_get(sample->live, service)) + size.bytes));
     }
 }
 
@@ -108,12 +114,12 @@ json_t *service_sample_to_json(const ServiceSample *sample) {
         json_object_set_new(classes, name,
                             json_pack("[f, f]", ((ClassSize *)size)->instances, ((ClassSize *)size)->bytes));
     const LoadResult *load = &sample->load;
-    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", SAMPLE_FORMAT,
+    return json_pack("{s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:O}", "version", SAMPLE_FORMAT,
                      "operations", json_figure(load->operations), "errors", json_figure(load->errors), "seconds",
                      json_figure(load->seconds), "cpu_ns", json_figure(sample->cpu), "latency",
                      curve_to_json(load->latency), "throughput", curve_to_json(load->throughput), "pauses",
                      curve_to_json(sample->pauses), "metrics", metrics, "classes", classes, "heap_dumps",
-                     json_texts(sample->dumps), "lent", json_texts(sample->lent));
+                     json_texts(sample->dumps), "lent", json_texts(sample->lent), "live", sample->live);
 }
 
 static void add_texts(GPtrArray *texts, const json_t *object, const char *key) {
@@ -143,6 +149,7 @@ ServiceSample *service_sample_from_json(const json_t *object) {
     json_object_foreach(json_object_get(object, "classes"), name, each)
         add_class(sample, name,
                   (ClassSize){json_number_value(json_array_get(each, 0)), json_number_value(json_array_get(each, 1))});
+    json_object_update(sample->live, json_object_get(object, "live"));
     add_texts(sample->dumps, object, "heap_dumps");
     add_texts(sample->lent, object, "lent");
     return sample;

@@ -21,6 +21,7 @@ typedef struct {
     GHashTable *classes; // a name, to the ClassSize of its live objects; only in a sample of memory
     GPtrArray *dumps;    // the names of its heap dumps
     GPtrArray *lent;     // the files that it took from head
+    json_t *live;        // a service's name, to the bytes of its live objects; only in a sample of memory
 } ServiceSample;
 
 ServiceSample *service_sample_new(void);
@@ -32,7 +33,7 @@ void service_sample_add_metric(ServiceSample *sample, char *name, bool is_rate, 
 
 // Adds what one JVM printed: its log of collections, whose window began at `uptime`; and GC.class_histogram.
 void service_sample_add_pauses(ServiceSample *sample, const char *log, double uptime, double seconds);
-void service_sample_add_classes(ServiceSample *sample, const char *histogram);
+void service_sample_add_classes(ServiceSample *sample, const char *service, const char *histogram);
 
 // The requests that did not fail.
 double service_sample_served(const ServiceSample *sample);

@@ -6,7 +6,16 @@
 
 enum { FRAMES_OF_A_LOOP = 2 };
 
-typedef enum { SIGN_WAITS = 1, SIGN_LOCKS = 2, SIGN_TASK = 4, SIGN_MAIN = 8, SIGN_OWN = 16, SIGN_JAVA = 32 } Signs;
+typedef enum {
+    SIGN_WAITS = 1,
+    SIGN_LOCKS = 2,
+    SIGN_TASK = 4,
+    SIGN_MAIN = 8,
+    SIGN_OWN = 16,
+    SIGN_JAVA = 32,
+    SIGN_TAKES = 64,
+    SIGN_POOL = 128
+} Signs;
 
 static Signs signs_of(const FrameName *name) {
     const char *text = name->text;
@@ -24,6 +33,10 @@ static Signs signs_of(const FrameName *name) {
     if (pattern_matches(PATTERN("(?-i)\\.(ThreadPoolExecutor\\.runWorker|ForkJoinTask\\.doExec|VirtualThread\\.run)$"),
                         text))
         signs |= SIGN_TASK;
+    if (pattern_matches(PATTERN("(?-i)^java\\.util\\.concurrent\\.\\w+(Queue|Deque)\\.take"), text))
+        signs |= SIGN_TAKES;
+    if (pattern_matches(PATTERN("(?-i)\\.(getTask|takeTask|idleJobPoll)$"), text))
+        signs |= SIGN_POOL;
     if (name->project && !strstr(text, "$$Lambda"))
         signs |= g_str_has_suffix(text, ".main") ? SIGN_OWN | SIGN_MAIN : SIGN_OWN;
     return signs;
@@ -49,5 +62,9 @@ void idle_sort_service(Profile *profile) {
         bool waits = (all & SIGN_WAITS) && !(all & SIGN_LOCKS) && outside;
         if (stack->bucket == BUCKET_MEASURED && (waits || !(all & SIGN_JAVA)))
             stack->bucket = BUCKET_IDLE;
+        // Deep in a request, a queue holds a pool's connections or buffers, and not the next piece of work.
+        else if (stack->bucket == BUCKET_IDLE && (all & SIGN_TAKES) && !(all & (SIGN_POOL | SIGN_MAIN)) &&
+                 own > FRAMES_OF_A_LOOP)
+            stack->bucket = BUCKET_MEASURED;
     }
 }

@@ -51,11 +51,11 @@ static bool read_labels(ActionsEvent *event, const json_t *payload, const json_t
     } else if (added && !event->tier && !event->affected && !label_is(added, ACTIONS_LABEL)) {
         event->skip = g_strdup("The label that was added is none of `" ACTIONS_LABEL "`, `" AFFECTED_LABEL
                                "` and `" TIER_LABEL "NAME`.");
-    } else if (!event->tier && tiers->len > 1) {
+    } else if (!event->tier && !event->affected && tiers->len > 1) {
         g_autofree char *names = g_strjoinv(", ", (char **)tiers->pdata);
         g_set_error(err, RUN_ERROR, RUN_ERROR_USAGE, "the labels name several tiers (%s); remove all but one", names);
         return false;
-    } else if (!event->tier && tiers->len == 1) {
+    } else if (!event->tier && !event->affected && tiers->len == 1) {
         event->tier = g_strdup(tiers->pdata[0]);
     }
     return true;

@@ -112,7 +112,7 @@ RunOptions *run_options_parse(char **argv, const CliUsage *usage, GError **err) 
         {"triage-time", 0, 0, TEXT, &typed.triage_time, "Spend up to this long on reaching verdicts", "TIME"},
         {"fresh", 0, 0, FLAG, &o->fresh, "Reuse no build or loaded data from an earlier run", NULL},
         {"always-measure", 0, 0, FLAG, &o->always_measure, "Measure even if the two builds are identical", NULL},
-        {"exit-code", 0, 0, FLAG, &o->exit_code, "Exit with 1 if a regression is confirmed", NULL},
+        {"exit-code", 0, 0, FLAG, &o->exit_code, "Exit with 1 if a benchmark has a regression", NULL},
         {0},
     };
     bool ok = (o->results = cli_parse(argv, usage, entries, err)) && read_values(o, &typed, err) &&

@@ -6,5 +6,5 @@
 // Sets the experiment's `patch`, `dependency_patch` and `commit`.
 void patches_describe(const ChangedSource *source, Experiment *experiment);
 
-// One patch on head for all the experiments, which are VARIANT_EDITS. The caller frees it.
+// One patch on head for all those of the experiments that have one. The caller frees it.
 char *patches_together(const ChangedSource *source, const GPtrArray *experiments);

@@ -29,13 +29,12 @@ static bool record_step(BenchmarkState *state, const Undoer *undoer, NextStep *s
     if (!store_set_findings(store, state->row->folder, &step->findings, err) ||
         (undoer && !store_patch_so_far(store, undoer->source, err)))
         return false;
-    bool wants_more = step->experiment || step->wants_loaded;
-    state->proved = !wants_more || count >= (guint)store->config->proof.max_experiments;
-    if (wants_more && state->proved)
+    state->proved = !step->experiment || count >= (guint)store->config->proof.max_experiments;
+    if (step->experiment && state->proved)
         control_remark(state->testbed->control, REMARK_NOTE,
                        "The search in %s stopped after %u experiments, which is `proof.max_experiments`.", state->label,
                        count);
-    if (state->proved || !step->experiment)
+    if (state->proved)
         return true;
     if (undoer && step->experiment->variant.kind == VARIANT_EDITS)
         patches_describe(undoer->source, step->experiment);
@@ -51,9 +50,10 @@ static bool plan_next(BenchmarkState *state, Regression *regression, Undoer *und
     }
     if (step.open)
         return undoer_open(undoer, step.open, err);
-    if (!record_step(state, undoer, &step, err))
-        return false;
-    return state->proved || !step.wants_loaded || (regression->loaded = soundness_loaded_classes(state, err));
+    // Without them, a resumed search would be replayed by other weights, and lose its findings.
+    if (step.wants_loaded)
+        return (regression->loaded = soundness_loaded_classes(state, err));
+    return record_step(state, undoer, &step, err);
 }
 
 static size_t count_stale(const Request *request, char **commits) {

@@ -25,14 +25,19 @@ static Lines lines_of(int start, int count) {
 
 void source_file_cut(SourceFile *file) {
     g_autoptr(git_patch) patch = compare(file->path, file->text[ARM_BASE], file->text[ARM_HEAD], 0, 0);
+    // The versions of several dependencies stand on adjacent lines.
+    bool by_line = g_regex_match_simple(
+        "(^|/)(pom\\.xml|gradle\\.properties|[^/]*\\.versions\\.toml)$|\\.(gradle|gradle\\.kts|sbt|lockfile)$",
+        file->path, G_REGEX_RAW, 0);
     for (size_t i = 0; patch && i < git_patch_num_hunks(patch); i++) {
         const git_diff_hunk *cut;
         git_patch_get_hunk(&cut, NULL, patch, i);
-        hunks_add(file->hunks,
-                  &(Hunk){file->path,
-                          file->dependency,
-                          {lines_of(cut->old_start, cut->old_lines), lines_of(cut->new_start, cut->new_lines)},
-                          NULL});
+        int parts = by_line && cut->old_lines == cut->new_lines ? cut->new_lines : 1;
+        for (int n = 0; n < parts; n++) {
+            Lines old = lines_of(cut->old_start + n, cut->old_lines / parts);
+            Lines new = lines_of(cut->new_start + n, cut->new_lines / parts);
+            hunks_add(file->hunks, &(Hunk){file->path, file->dependency, {old, new}, NULL});
+        }
     }
 }
 
@@ -73,6 +78,7 @@ static SourceFile *read_file(Repo *repo, const git_diff_delta *delta) {
     if (!read_side(repo, &delta->old_file, &base) || !read_side(repo, &delta->new_file, &head))
         return NULL;
     SourceFile *file = source_file_new(delta->new_file.path, NULL, g_steal_pointer(&base), g_steal_pointer(&head));
+    file->old_path = delta->status == GIT_DELTA_RENAMED ? g_strdup(delta->old_file.path) : NULL;
     source_file_cut(file);
     return file;
 }

@@ -35,9 +35,17 @@ static void set_compose_defaults(GString *plan, const Service *service) {
     g_autofree char *filter = g_strdup_printf("-q --filter label=com.docker.compose.project=%s", project);
     g_autofree char *pids =
         g_strdup_printf("%s ps %s | xargs -r %s inspect -f '{{.State.Pid}}'", engine, filter, engine);
-    g_autofree char *volumes =
-        g_strdup_printf(" --rmi local; %s volume ls %s | xargs -r %s volume rm", engine, filter, engine);
-    g_autofree char *stop = g_strdup_printf("%s%s -p %s down%s", engine, call[2], project, named ? "" : volumes);
+    g_autofree char *volumes = g_strdup_printf("; %s volume ls %s | xargs -r %s volume rm", engine, filter, engine);
+    // Compose 2 needs only the project's name, and podman-compose also the options that name its files.
+    g_autofree char *down = g_strdup_printf("-p %s down%s", project, named ? "" : " --rmi local");
+    g_autofree char *stop = g_strdup_printf("%s%s %s || %s%s%s %s%s", engine, call[2], down, engine, call[2], call[3],
+                                            down, named ? "" : volumes);
+    // An image that is there already would give both sides the same code.
+    g_autoptr(GString) start = g_string_new(service->start);
+    g_autofree char *building = g_strconcat(call[0], " --build", NULL);
+    if (!pattern_matches(PATTERN("(?-i) --(no-)?build(\\s|$)"), service->start))
+        g_string_replace(start, call[0], building, 1);
+    set_text(plan, "start", start->str);
     set_text(plan, "pids", service->pids ? service->pids : pids);
     set_text(plan, "stop", service->stop ? service->stop : stop);
 }
@@ -147,6 +155,7 @@ static void set_java_options(GString *plan, const Workspace *workspace, const Fo
         g_string_append_printf(line, "%s%s%s%s", line->len ? " " : "", quote, *option, quote);
     }
     set_text(plan, "java_options", line->str);
+    set_text(plan, "tests_options", fork->jvm_args && !fork->event ? "yes" : NULL);
 }
 
 GBytes *plan_write(const Workspace *workspace, const SampleOrder *order, const char *attacher, GError **err) {

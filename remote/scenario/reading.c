@@ -101,7 +101,7 @@ static void take_jvm(SampleReading *reading, const char *jvm, MergedStacks *merg
     merge_add_text(merged, stacks, worth_of_a_count(reading, stacks, jvm),
                    reading->order->scenario->services->len > 1 ? words[1] : NULL);
     service_sample_add_pauses(reading->sample, log, column(jvm, UPTIME), reading_seconds(reading));
-    service_sample_add_classes(reading->sample, classes);
+    service_sample_add_classes(reading->sample, words[1], classes);
 }
 
 static void take_pprof(SampleReading *reading, const Service *service, MergedStacks *merged, GError **err) {
@@ -150,6 +150,12 @@ void reading_take_services(SampleReading *reading, const Supervisor *supervisor)
     g_auto(GStrv) jvms = reply_values(reading->facts, "jvm"), lent = reply_values(reading->facts, "lent");
     for (char **jvm = jvms; *jvm; jvm++)
         take_jvm(reading, *jvm, &merged);
+    g_auto(GStrv) unreached = reply_values(reading->facts, "unreached");
+    for (char **name = unreached; *name; name++)
+        supervisor_notice(supervisor, NOTICE_WARNING,
+                          "A JVM of the service `%s` could not be reached, and is not in the profiles. Only its own "
+                          "user or root can attach to it.",
+                          *name);
     for (char **path = lent; *path; path++)
         g_ptr_array_add(reading->sample->lent, plain_text(*path));
     const GPtrArray *services = reading->order->scenario->services;

@@ -154,9 +154,12 @@ static bool read_load(Workspace *workspace, SampleReading *reading, char **resul
 static bool check_profile(const SampleReading *reading, GError **err) {
     if (!reading->order->fork->event || reading->worth > 0)
         return true;
-    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER,
-                "no process of the services gave a %s profile; a JVM in a container needs `pids`, and Go `pprof`",
-                reading->order->fork->event);
+    g_autofree char *unreached = reply_value(reading->facts, "unreached");
+    const char *event = reading->order->fork->event;
+    g_set_error(err, REMOTE_ERROR, REMOTE_ERROR_PROFILER, "no process of the services gave a %s profile; %s", event,
+                unreached                    ? "a JVM can be profiled only by its own user or by root"
+                : g_str_equal(event, "wall") ? "that takes a JVM, and one in a container needs `pids`"
+                                             : "a JVM in a container needs `pids`, and Go `pprof`");
     return false;
 }
 
@@ -183,8 +186,9 @@ static void fetch_dumps(Workspace *workspace, const SampleReading *reading, cons
     }
     g_autofree char *missed = reply_value(reading->facts, "undumped");
     if (missed)
-        supervisor_notice(workspace->host->supervisor, NOTICE_WARNING,
-                          "A JVM wrote no heap dump when it was asked to; its disk may be full.");
+        supervisor_notice(
+            workspace->host->supervisor, NOTICE_WARNING,
+            "A JVM wrote no heap dump when it was asked to; its disk may be full, or the dump took over two minutes.");
 }
 
 static void keep_figures(SampleReading *reading) {

@@ -63,6 +63,13 @@ static bool is_launched(const char *launch, const char *path) {
     return strstr(launch, name) != NULL;
 }
 
+// A jar that another one holds is run from there.
+static bool may_run(const char *path_in_tree, char **nested) {
+    g_autofree char *name = g_path_get_basename(path_in_tree);
+    return !pattern_matches(PATTERN("-(wrapper|tests)\\.jar$|/src/test/"), path_in_tree) &&
+           !g_strv_contains((const char *const *)nested, name);
+}
+
 GStrv jars_of_services(Workspace *workspace, const TreeState *state, GError **err) {
     g_autofree char *reply = rank_jars(workspace, state, err);
     if (!reply)
@@ -71,12 +78,12 @@ GStrv jars_of_services(Workspace *workspace, const TreeState *state, GError **er
     g_auto(GStrv) plain = reply_values(reply, "0"), thin = reply_values(reply, "1"), shaded = reply_values(reply, "2");
     g_auto(GStrv) with_jmh = words_join((const char *const *)thin, (const char *const *)shaded);
     g_auto(GStrv) all = words_join((const char *const *)plain, (const char *const *)with_jmh);
+    g_auto(GStrv) nested = reply_values(reply, "nested");
     g_autoptr(GPtrArray) jars = g_ptr_array_new();
     for (int launched = 1; launched >= 0; launched--)
         for (char **path = all; *path; path++)
             if (is_launched(workspace->options.launch, *path) == launched &&
-                (launched ||
-                 !pattern_matches(PATTERN("-(wrapper|tests)\\.jar$|/src/test/"), *path + strlen(state->tree.path))) &&
+                (launched || may_run(*path + strlen(state->tree.path), nested)) &&
                 !g_ptr_array_find_with_equal_func(jars, *path, g_str_equal, NULL))
                 g_ptr_array_add(jars, *path);
     g_ptr_array_add(jars, NULL);

@@ -1,4 +1,4 @@
-# Settings of jmhwhy. Every key is optional: `man jmhwhy` lists them, and `jmhwhy doctor` checks them.
+# Settings of jmhwhy. Every key is optional: its docs/configuration.md lists them.
 version: 1
 
 # base_branch: @BRANCH@

@@ -62,13 +62,16 @@ rank_jar() {
     echo "$rank=$PWD/${1#./}"
 }
 
-# SLOT GLOB...: with no glob, every jar in the tree.
+# SLOT GLOB...: with no glob, every jar in the tree, and as "nested=NAME" those that Spring Boot packed into one.
 find_jars() {
     cd "$1/src" || exit
     shift
     if [ $# -eq 0 ]; then
         find . -name '.?*' -prune -o -name '*.jar' -type f -print | sort |
-            while IFS= read -r jar; do rank_jar "$jar"; done
+            while IFS= read -r jar; do
+                rank_jar "$jar"
+                grep -oaE 'BOOT-INF/lib/[A-Za-z0-9._+-]+\.jar' "$jar" | sed 's|.*/|nested=|'
+            done
     fi
     IFS=
     for glob; do

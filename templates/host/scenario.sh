@@ -121,13 +121,13 @@ give_folder() {
     chown "$(stat -c %u:%g "/proc/$pid")" "$outer" || :
 }
 
-# The profiler is loaded before the warm-up, so that the JIT's code has the details that it needs. A sample that is
-# only scored can do without a JVM that cannot be reached.
+# The profiler is loaded before the warm-up, so that the JIT's code has the details that it needs. A JVM that
+# cannot be reached, such as another user's, is left out.
 prepare_jvm() {
     mkdir "$jvm"
     if ! give_folder || ! jcmd VM.uptime >"$jvm/said" 2>&1; then
         case $outer in */tmp/jmhwhy-*) rm -rf "$outer" ;; esac
-        [ -z "$profile" ] || [ ! -e "/proc/$pid" ] || fail_profiler start
+        [ -z "$profile" ] || [ ! -e "/proc/$pid" ] || fact unreached "$name"
         return 0
     fi
     echo "$pid $name $inner $outer" >"$jvm/about"
@@ -174,6 +174,17 @@ check_patch() {
     found=
     each_jvm look_for_patch
     [ -n "$found" ] || { fact patch unused && fail_sample /dev/null 'no JVM of the services has opened a patched jar'; }
+}
+
+look_for_options() {
+    ! grep -qaF -- "$java_options" "/proc/$pid/environ" || found=yes
+}
+
+# A container engine does not pass them on by itself.
+check_options() {
+    found=
+    each_jvm look_for_options
+    [ -n "$found" ] || { fact patch unused && fail_sample /dev/null 'no JVM of the services got JAVA_TOOL_OPTIONS'; }
 }
 
 # PHASE SECONDS. Sets `load_code`.
@@ -242,7 +253,7 @@ pack_dump() {
 
 # LABEL
 dump_heap() {
-    jcmd "GC.heap_dump $inner/heap.hprof" >"$jvm/dumped" 2>&1 || :
+    jcmd "GC.heap_dump $inner/heap.hprof" >"$jvm/dumped" 2>&1 || rm -f "$outer/heap.hprof"
     [ -s "$outer/heap.hprof" ] || fact undumped "$name"
     pack_dump "$outer/heap.hprof" "$1"
 }
@@ -380,6 +391,7 @@ sample() {
     JMHWHY_PORT=$("$attacher" ports $((services + 16))) || die 'no ports are free'
     export JMHWHY_PORT JMHWHY_SIDE="$side" JAVA_HOME="$java_home" PATH="$java_home/bin:$PATH" \
         COMPOSE_PROJECT_NAME="$project" JMHWHY_SECONDS="$measure"
+    export K6_NO_THRESHOLDS="${K6_NO_THRESHOLDS-true}" # a head that crosses one is to be measured, not to fail
     export K6_SUMMARY_TREND_STATS="${K6_SUMMARY_TREND_STATS-avg,min,med,max,p(75),p(90),p(95),p(99),p(99.9)}"
     each_service name_port
     each_service start_service
@@ -391,6 +403,7 @@ sample() {
     roots=
     each_service find_jvms
     [ -z "$(ls "$SAMPLE/patched")" ] || check_patch
+    [ -z "$tests_options" ] || check_options
     measure_window
 }
 

@@ -36,7 +36,7 @@ jobs:
           HETZNER_S3_SECRET_KEY: ${{ secrets.HETZNER_S3_SECRET_KEY }}
 
   fork:
-    if: startsWith(github.event.label.name, 'jmhwhy') && github.event.pull_request.head.repo.full_name != github.repository
+    if: startsWith(github.event.label.name, 'jmhwhy') && github.event.label.name != 'jmhwhy:skip' && github.event.pull_request.head.repo.full_name != github.repository
     runs-on: ubuntu-24.04
     steps:
       - run: echo "::notice::A fork's workflow gets no secrets. Start 'jmhwhy by hand' with pr $PR and sha $SHA."

@@ -206,6 +206,31 @@ def test_two_causes_in_one_file_make_one_patch(project):
     assert sorted(together) == sorted(line for cause in causes for line in codec.changed_by(cause["patch"]))
 
 
+def test_a_statement_that_moved_is_put_back_and_not_deleted(project):
+    call = f'        count(List.of("cost: {ENCODE} 1;"));\n'
+    codec = project({CODEC: FILES[CODEC].replace("        return Table", f"{call}        return Table")})
+    loop = f"        for (int i = 0; i < value; i++) {{\n    {call}{SLOW}\nslow.matches(usual);\n        }}\n"
+    codec.commit({CODEC: {call: "", "        calls++;\n": f"{loop}        calls++;\n"}})
+    [cause] = codec.prove()
+    assert {f"-{call.strip()}", f"+{call.strip()}"} <= set(codec.changed_by(cause["patch"]))
+
+
+def test_the_patch_has_both_copies_of_a_mirrored_source(project):
+    mirror = f"android/{CODEC}"
+    codec = project({mirror: FILES[CODEC]})
+    codec.commit({CODEC: GUILTY | HARMLESS, mirror: GUILTY | HARMLESS})
+    [cause] = codec.prove()
+    assert codec.changed_by(cause["patch"]) == 2 * UNDONE
+
+
+def test_uncommitted_edits_are_given_no_commit(project):
+    codec = project()
+    codec.commit({CODEC: GUILTY})
+    codec.repo.git("reset", "--quiet", "HEAD~")
+    [cause] = codec.prove("--dirty")
+    assert (cause["proof"]["outcome"], cause["commit"]) == ("confirmed", None)
+
+
 def test_an_edit_with_no_samples_is_found_among_many(project):
     many = {
         source_path(f"org.example.Part{n}"): f"package org.example;\n\nclass Part{n} {{\n    String text() {{\n"
@@ -368,7 +393,8 @@ def bumped(project, jmhwhy, tmp_path):
         codec = project()
         jmhwhy.env["HOME"] = str(tmp_path / "home")
         for version in ("1.0", "2.0"):
-            codec.repo.files["pom.xml"] = f"<project>\n  <version>7</version>\n  <text>{version}</text>\n</project>\n"
+            versions = f"  <other>9.{version}</other>\n  <text>{version}</text>\n"
+            codec.repo.files["pom.xml"] = f"<project>\n  <version>7</version>\n{versions}</project>\n"
             codec.repo.edit("")
             label = {
                 "META-INF/maven/com.acme/text/pom.properties": f"groupId=com.acme\nartifactId=text\nversion={version}\n"

@@ -133,6 +133,7 @@ def test_the_jvm_of_a_compose_project_is_found_in_its_namespaces(jmhwhy, project
     assert concern["method"] == "shop.Orders.place" and "long[]" in concern["evidence"][0]
     downs = re.findall(r"^compose -p (jmhwhy-\w+) down", (engine / "calls").read_text(), re.M)
     assert len(set(downs)) == len(containers) > 2
+    assert "compose -f shop.yml up --build" in (engine / "calls").read_text()
     assert "Attach Listener" not in bystander.threads()
 
 
@@ -207,6 +208,16 @@ def test_the_summaries_of_load_tools_are_read(jmhwhy, project, name):
     assert orders["score"]["head"] == pytest.approx(latency)
     assert orders["scenario"]["throughput"]["head"] == pytest.approx(throughput, 1e-3)
     assert orders["scenario"]["failed"]["head"] == pytest.approx(failed, 1e-3)
+
+
+def test_a_k6_test_without_http_counts_iterations_and_only_its_totals(jmhwhy, project, tmp_path):
+    lines = [line for line in (OUTPUTS / "k6.txt").read_text().splitlines(True) if "checks" not in line]
+    totals = "".join(lines).replace("http_reqs......................: 511   501.786591/s", "http_reqs...: 1 0.98/s")
+    (tmp_path / "k6.txt").write_text(f"{totals}\n  █ SCENARIO: small\n\n    iterations...: 5 4.9/s\n")
+    project(shell_scenario(load=f"cat {tmp_path}/k6.txt"))
+    _, orders = measured(jmhwhy)
+    assert orders["score"]["head"] == pytest.approx(501.787, 1e-3)
+    assert "does not say how many requests failed" in " ".join(orders["notes"])
 
 
 def test_percentiles_agree_with_hdrhistograms_own_tool(jmhwhy, project, tmp_path):

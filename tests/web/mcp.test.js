@@ -12,11 +12,12 @@ const client = new Client({ name: "jmhwhy-tests", version: "1" });
 await client.connect(new StdioClientTransport({ command: BINARY, args: ["mcp", prepared("runs")], env }));
 after(() => client.close());
 
+const RUNS = ["failed", "fixed", "noisy", "ruled-out", "scenario", "slow", "thirty"];
 const names = (rows) => rows.map((row) => row.name);
 
 // For each tool: its arguments, and a check of its answer.
 const CALLS = {
-  list_runs: [{}, ({ runs }) => assert.deepEqual(runs.map((run) => run.id).sort(), ["fixed", "slow"])],
+  list_runs: [{}, ({ runs }) => assert.deepEqual(runs.map((run) => run.id).sort(), RUNS)],
   get_diagnosis: [
     { run: "slow", benchmark: "parse" },
     ({ benchmark: { causes } }) =>
