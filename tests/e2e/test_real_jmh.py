@@ -91,7 +91,8 @@ def test_a_jfr_recording_is_read_through_the_converter(jmhwhy, shop, tmp_path):
         shown = jmhwhy.json("show", recording, "--event", event, "--top", 0)
         assert shown["event"] == event and "Busy.main" in [method["name"] for method in shown["methods"]]
     assert jmhwhy.json("show", recording, "--event", "alloc")["methods"][0]["name"] == "long[]"
-    assert any(each["name"].startswith("Busy.main:") for each in jmhwhy.json("show", recording, "--lines")["methods"])
+    by_line = jmhwhy.json("show", recording, "--lines", "--top", 0)["methods"]
+    assert any(each["name"].startswith("Busy.main:") for each in by_line)
     jmhwhy("diff", recording, recording, "--out", tmp_path / "page")
     assert (tmp_path / "page/heat-map-head-1.html").exists()
 
