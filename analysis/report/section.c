@@ -154,7 +154,7 @@ static json_t *evidence_of(const Writer *w, const Finding *finding) {
             add_once(sentences, phrase_sentence(w->pool, outline_experiment(w->outline, each)));
     double rest = json_get_figure(benchmark, "unexplained");
     if (rest > 0 && finding->cause)
-        add_once(sentences, phrase(w->pool, "Left unexplained: %s.",
+        add_once(sentences, phrase(w->pool, "The profiles alone leave %s unexplained.",
                                    phrase_amount(w->pool, rest, json_get_text(benchmark, "cost_unit"))));
     add_once(sentences, outline_samples(w->outline, benchmark));
     add_each_once(sentences, json_object_get(benchmark, "notes"));
