@@ -143,6 +143,8 @@ export function causeBar(benchmark, told) {
   const rest = 1 - parts.reduce((sum, part) => sum + part.share, 0);
   if (rest >= 0.005)
     parts.push({ kind: "part-rest", label: ["unexplained"], share: rest, cost: benchmark.unexplained });
+  // Once an experiment has set the shares, the profiles' costs are no longer those shares of the slowdown.
+  const proved = benchmark.causes?.some((cause) => cause.proof?.outcome === "confirmed");
   const segments = parts.map(({ kind, share }) =>
     h("div", { class: kind, "--share": share }, share >= 0.08 && percent(share)),
   );
@@ -151,7 +153,7 @@ export function causeBar(benchmark, told) {
     legend(
       parts.map(({ kind, label, share, cost }) => [
         kind,
-        [label, ": ", [percent(share), signed(amount(cost, benchmark.cost_unit))].filter(Boolean).join(", ")],
+        [label, ": ", [percent(share), !proved && signed(amount(cost, benchmark.cost_unit))].filter(Boolean).join(", ")],
       ]),
     ),
   ];
