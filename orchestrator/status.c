@@ -104,9 +104,9 @@ static const Status RUN[] = {
                               "author to `trusted_authors`, or use --comment, --tier or --bench"},
     [RUN_ERROR_SAME_COMMIT] = {"nothing_to_compare", EXIT_BAD_INPUT,
                                "check out the PR's branch, give --base, or measure uncommitted edits with --dirty"},
-    [RUN_ERROR_NO_BENCHMARK] =
-        {"no_benchmark", EXIT_BAD_INPUT,
-         "compare the names with `java -jar JAR -l`; `suites` settles a name that several classes share"},
+    [RUN_ERROR_NO_BENCHMARK] = {"no_benchmark", EXIT_BAD_INPUT,
+                                "`jmhwhy plan --bench .` lists all; if classes share a flagged name, tell them apart "
+                                "with `suites` in .jmhwhy.yml"},
     [RUN_ERROR_UNTRUSTED] =
         {"untrusted_code", EXIT_BAD_INPUT,
          "use --on hetzner, or read the code and then name the machine yourself: --on local, or --on ssh://HOST"},

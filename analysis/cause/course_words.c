@@ -95,7 +95,8 @@ const char *course_reason(const Triage *triage, const TriageRule *rule, const Co
     if (triage->verdict == VERDICT_INCONCLUSIVE)
         return say_inconclusive(triage, rule, course, pool);
     if (triage->verdict == VERDICT_REGRESSION)
-        return phrase(pool, "Head is slower beyond the noise between forks, and by at least the threshold of %s.%s",
+        return phrase(pool,
+                      "Head is slower beyond the noise between forks, and the estimate reaches the threshold of %s.%s",
                       threshold, triage->in_doubt ? " The run ended before fresh forks had shown that again." : "");
     if (triage->withdrawn)
         return say_withdrawal(triage, pool);

@@ -68,7 +68,7 @@ static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
     if (isfinite(cost.margin))
         candidate_add_evidence(c, candidate, "%s went %s; the noise floor is ±%s%s.",
                                candidate->callers_pay ? "With its callers' own code, its cost"
-                                                      : "The cost of this cause",
+                                                      : "The cost that the profiles charge to it",
                                say_sides(c, cost, unit), phrase_amount(pool, cost.margin, unit),
                                cost.moved ? "" : ", but its share of the samples is steadier, and shows the growth");
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;

@@ -52,7 +52,11 @@ void cause_summarise(Cause *cause, const char *cost, Pool *pool) {
         text = phrase(pool, "%s (%s) %s", phrase_method(pool, cause->method),
                       phrase_place(pool, cause->place.file, cause->place.line), text);
     const char *figures = phrase_join(pool, cost, ", ", *share ? phrase(pool, "%s of the slowdown", share) : "");
-    cause->summary = phrase(pool, "%s.", phrase_join(pool, text, ": ", figures));
+    // An experiment's share is that of the whole edit, and not only of what the profile saw in it.
+    if (*share && cause_outcome(cause) == PROOF_CONFIRMED)
+        cause->summary = phrase(pool, "%s. The edit accounts for %s of the slowdown.", text, share);
+    else
+        cause->summary = phrase(pool, "%s.", phrase_join(pool, text, ": ", figures));
 }
 
 void cause_set_share(Cause *cause, double share, Pool *pool) {

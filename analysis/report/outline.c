@@ -328,7 +328,7 @@ const char *outline_samples(const Outline *outline, const json_t *benchmark) {
             text = phrase_join(pool, text, ", ",
                                phrase(pool, "%s %s of %s", side, phrase_number(pool, json_get_figure(totals, "after")),
                                       phrase_number(pool, json_get_figure(totals, "before"))));
-    return *text ? phrase(pool, "Samples left after filtering: %s.", text) : "";
+    return *text ? phrase(pool, "Samples compared, without those of the JVM, set-up and idle threads: %s.", text) : "";
 }
 
 static const char *repository_page(const Outline *outline, const char *kind, const char *commit) {

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { LONG_RUN_SECONDS = 30 * 60 };
+
 static const CliUsage USAGE = {
     .operands = "[--results BASE HEAD]",
     .summary = "Prints what `jmhwhy run` would measure with the same options, and the expected time and cost.\n"
@@ -87,6 +89,9 @@ static void print_plan(const json_t *plan, bool idle) {
                    json_object_get(shard, "repeated_setup_cost"), "expected");
         cli_print("\n");
     }
+    if (json_get_figure(seconds, "expected") > LONG_RUN_SECONDS)
+        cli_print("\nFor a quicker look, choose fewer benchmarks, or shorten their forks in .jmhwhy.yml:\n"
+                  "  tiers: {quick: {warmup: 5x1s, measure: 3x1s}}\n");
     print_list("Not known before a run:", json_object_get(plan, "unknown"));
 }
 

@@ -47,7 +47,7 @@ def find_slowdown(jmhwhy, *options: str) -> tuple[dict, dict]:
     report = jmhwhy.json("run", "--bench", "SumBench", "--base", "main", "--out", out, *options, timeout=1800)
     [benchmark] = [each for each in report["benchmarks"] if each["name"] == "demo.bench.SumBench.sum"]
     assert benchmark["verdict"] == "regression"
-    assert "`Sum.of`" in (out / "report.md").read_text().partition("<details>")[0]  # from the profile
+    assert benchmark["causes"][0]["method"].endswith(".Sum.of")
     assert git(jmhwhy.cwd, "status", "--porcelain", "--ignored") == ""
     return report, benchmark
 
