@@ -167,7 +167,8 @@ LAYOUTS = {
             .replace(
                 "demo.lib.Sum.of(", '(long) Class.forName("demo.lib.Sum").getMethod("of", int.class).invoke(null, '
             ),
-        }
+        },
+        proves=True,  # the profile gives most of a reflective call's samples to the caller
     ),
     "maven-shading-in-a-profile": Layout(
         MAVEN_LIBRARY
