@@ -83,7 +83,7 @@ void experiment_free(Experiment *experiment) {
     g_free(experiment);
 }
 
-void experiment_judge(Experiment *experiment, size_t max_rounds) {
+void experiment_judge(Experiment *experiment) {
     if (experiment->not_run) {
         experiment->proof =
             (Proof){.final = true, .recovered = NAN, .low = NAN, .high = NAN, .reason = experiment->not_run};
@@ -95,7 +95,7 @@ void experiment_judge(Experiment *experiment, size_t max_rounds) {
         .head = series_times(&arms[ARM_HEAD]),
         .patched = series_times(&arms[ARM_PATCHED]),
         .rounds = series_count(&arms[ARM_PATCHED]),
-        .max_rounds = max_rounds,
+        .max_rounds = experiment->max_rounds,
         .share = experiment->share,
     };
     for (Arm arm = 0; arm < ARM_PATCHED; arm++)

@@ -51,9 +51,10 @@ typedef struct {
     Variant variant;
     char *description; // what is tested, in words: "restoring `Buf.class` alone"
     double share;      // how much of the slowdown the variant is claimed to undo
-    bool checked;      // an unscored fork has shown the variant to be sound
-    char *not_run;     // why it could not be measured, or NULL
-    bool crashed;      // that reason is a fork's failure
+    size_t max_rounds;
+    bool checked;  // an unscored fork has shown the variant to be sound
+    char *not_run; // why it could not be measured, or NULL
+    bool crashed;  // that reason is a fork's failure
     // For VARIANT_EDITS; each may be NULL.
     char *patch;            // a unified diff that does to head what the variant does
     char *dependency_patch; // the same for the hunks in a dependency's sources
@@ -68,7 +69,7 @@ void experiment_free(Experiment *experiment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Experiment, experiment_free)
 
 // Brings `proof` up to date with the forks.
-void experiment_judge(Experiment *experiment, size_t max_rounds);
+void experiment_judge(Experiment *experiment);
 
 // Among an array of Experiment pointers; NULL if there is none.
 const Experiment *experiment_forcing(const GPtrArray *experiments, const char *method);

@@ -6,11 +6,18 @@
 
 static const double SUSPECT_SPEEDUP = 0.15; // over base, in log units
 static const double VANISHED_SLOWDOWN = 0.03;
+enum { USUAL_MAX_ROUNDS = 20 };
 enum { EARLY_END_ROUNDS = 6 }; // before an experiment may end with neither answer
 
 const char *proof_outcome_name(ProofOutcome outcome) {
     static const char *const NAMES[] = {"not_run", "inconclusive", "refuted", "confirmed"};
     return NAMES[outcome];
+}
+
+size_t proof_max_rounds(size_t configured, size_t triage_pairs) {
+    enum { MOST = 100, ROUNDS_A_PAIR = 3 };
+    size_t needed = ROUNDS_A_PAIR * triage_pairs;
+    return configured ? configured : needed < USUAL_MAX_ROUNDS ? USUAL_MAX_ROUNDS : needed > MOST ? MOST : needed;
 }
 
 // The interval is by the delta method, from each arm's standard error in log units.
@@ -46,7 +53,8 @@ Proof proof_judge(const Rounds *rounds) {
     double k = rounds->share / 2, pair = error * M_SQRT2;
 
     bool reproduced = (h.mean - b.mean) / pair > t95;
-    bool gained = (h.mean - p.mean) / pair > t999;
+    // Each further look is another chance for an innocent edit, so a long experiment must show more.
+    bool gained = (h.mean - p.mean) / pair > (n <= USUAL_MAX_ROUNDS ? t999 : student_quantile(0.9999, freedom));
     double half = ((1 - k) * h.mean + k * b.mean - p.mean) / (error * sqrt((1 - k) * (1 - k) + k * k + 1));
     if (reproduced)
         estimate_recovery(&proof, b.mean, h.mean, p.mean, student_quantile(0.975, freedom) * error);

@@ -28,4 +28,7 @@ typedef struct {
     const char *reason;          // why it is inconclusive; static
 } Proof;
 
+// What is configured, unless that is 0. A slowdown that triage needed many pairs to see needs many rounds too.
+size_t proof_max_rounds(size_t configured, size_t triage_pairs);
+
 Proof proof_judge(const Rounds *rounds);

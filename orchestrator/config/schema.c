@@ -150,7 +150,7 @@ static const Key PROFILE[] = {
 
 static const Key PROOF[] = {
     {"enabled", &KIND_FLAG, AT(proof.enabled), .fallback = "true"},
-    {"max_rounds", &KIND_COUNT, AT(proof.max_rounds), .fallback = "20", .least = 3, .most = 100},
+    {"max_rounds", &KIND_COUNT, AT(proof.max_rounds), .least = 3, .most = 100},
     {"max_experiments", &KIND_COUNT, AT(proof.max_experiments), .fallback = "16", .least = 1, .most = 100},
     {0},
 };

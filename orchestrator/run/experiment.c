@@ -65,7 +65,7 @@ static bool measure_rounds(ActiveExperiment *active, GError **err) {
                         experiment->description, so_far);
         if (!state_fork(state, &active->arms[arm], &experiment->arms[arm], err))
             return false;
-        experiment_judge(experiment, state->store->config->proof.max_rounds);
+        experiment_judge(experiment);
     }
     return true;
 }

@@ -1,6 +1,7 @@
 #include "orchestrator/run/plan.h"
 
 #include "analysis/model/source_diff.h"
+#include "analysis/stats/proof.h"
 #include "orchestrator/run/choose.h"
 #include "orchestrator/run/memory.h"
 #include "orchestrator/run/scenarios.h"
@@ -68,7 +69,8 @@ static ForkCount usual_forks(const Request *request, bool slower) {
     const TriageRule *rule = &config->triage.rule;
     int pairs = rule->single_fork ? 1 : rule->max_pairs > 0 ? MIN(USUAL_PAIRS, (int)rule->max_pairs) : USUAL_PAIRS;
     int experiments = slower && request_proves(request) ? MIN(USUAL_EXPERIMENTS, config->proof.max_experiments) : 0;
-    return (ForkCount){2 * pairs + experiments * 3 * MIN(USUAL_ROUNDS, config->proof.max_rounds),
+    return (ForkCount){2 * pairs +
+                           experiments * 3 * MIN(USUAL_ROUNDS, (int)proof_max_rounds(config->proof.max_rounds, 0)),
                        2 * (slower ? config->profile.forks : 1) + experiments};
 }
 

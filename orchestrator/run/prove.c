@@ -36,6 +36,8 @@ static bool record_step(BenchmarkState *state, const Undoer *undoer, NextStep *s
                        count);
     if (state->proved)
         return true;
+    step->experiment->max_rounds =
+        proof_max_rounds(store->config->proof.max_rounds, state_standing(state).triage.pairs);
     if (undoer && step->experiment->variant.kind == VARIANT_EDITS)
         patches_describe(undoer->source, step->experiment);
     return store_add_experiment(store, state->row->folder, g_steal_pointer(&step->experiment), err);

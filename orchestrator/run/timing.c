@@ -1,5 +1,6 @@
 #include "orchestrator/run/timing.h"
 
+#include "analysis/stats/proof.h"
 #include "analysis/stats/schedule.h"
 
 #include <math.h>
@@ -47,7 +48,7 @@ ForkCount timing_least_forks(const Config *config) {
 ForkCount timing_most_forks(const Config *config, bool prove) {
     const TriageRule *rule = &config->triage.rule;
     int experiments = prove ? MIN(config->proof.max_experiments, USUAL_EXPERIMENTS) : 0;
-    ForkCount count = {2 * (rule->single_fork ? 1 : rule->max_pairs ?: TRIAGE_MIN_PAIRS) + experiments * 3 * config->proof.max_rounds,
+    ForkCount count = {2 * (rule->single_fork ? 1 : rule->max_pairs ?: TRIAGE_MIN_PAIRS) + experiments * 3 * (int)proof_max_rounds(config->proof.max_rounds, 0),
                        experiments};
     for (Event event = 0; event < EVENT_NONE; event++)
         count.profiled += 2 * timing_profile_forks(config, event);

@@ -30,17 +30,18 @@ static bool write_patch(const RunStore *store, const char *benchmark, const Expe
 static void append(const RunStore *store, const char *benchmark, GPtrArray *experiments, Experiment *experiment) {
     g_ptr_array_add(experiments, experiment);
     experiment->number = experiments->len;
+    experiment->max_rounds = experiment->max_rounds ?: proof_max_rounds(store->config->proof.max_rounds, 0);
     g_autofree char *folder = folder_of(benchmark, experiment);
     for (Arm arm = 0; arm < ARM_COUNT; arm++)
         experiment->arms[arm] = store_series(store, folder, arm, "fork");
-    experiment_judge(experiment, store->config->proof.max_rounds);
+    experiment_judge(experiment);
 }
 
-static void set_not_run(const RunStore *store, Experiment *experiment, const char *reason, bool crashed) {
+static void set_not_run(Experiment *experiment, const char *reason, bool crashed) {
     experiment->crashed = crashed;
     g_free(experiment->not_run);
     experiment->not_run = g_strdup(reason);
-    experiment_judge(experiment, store->config->proof.max_rounds);
+    experiment_judge(experiment);
 }
 
 // An experiment's first entry says what it is, and later ones how its check went.
@@ -54,6 +55,7 @@ static void read_entry(const RunStore *store, const char *folder, const json_t *
         experiment->not_run =
             known ? NULL : g_strdup("the journal does not say what it changes in a way that is known");
         experiment->commit = g_strdup(json_get_text(entry, "blamed"));
+        experiment->max_rounds = MAX(json_get_integer(entry, "max_rounds"), 0);
         append(store, folder, experiments, experiment);
         experiment->patch = read_patch(store, folder, experiment, PATCH);
         experiment->dependency_patch = read_patch(store, folder, experiment, DEPENDENCY_PATCH);
@@ -63,7 +65,7 @@ static void read_entry(const RunStore *store, const char *folder, const json_t *
     Experiment *experiment = experiments->pdata[number - 1];
     experiment->checked |= json_get_flag(entry, "checked");
     if (json_get_text(entry, "not_run"))
-        set_not_run(store, experiment, json_get_text(entry, "not_run"), json_get_flag(entry, "crashed"));
+        set_not_run(experiment, json_get_text(entry, "not_run"), json_get_flag(entry, "crashed"));
 }
 
 static GPtrArray *experiments_of(RunStore *store, const char *folder) {
@@ -98,6 +100,7 @@ bool store_add_experiment(RunStore *store, const char *folder, Experiment *exper
     json_t *fields = variant_to_json(&experiment->variant);
     json_object_set_new(fields, "experiment", json_text(experiment->description));
     json_object_set_new(fields, "share", json_figure(experiment->share));
+    json_object_set_new(fields, "max_rounds", json_integer(experiment->max_rounds));
     json_object_set_new(fields, "blamed", json_text(experiment->commit));
     return record(store, folder, experiment, fields, err);
 }
@@ -109,7 +112,7 @@ bool store_set_checked(RunStore *store, const char *folder, Experiment *experime
 
 bool store_set_not_run(RunStore *store, const char *folder, Experiment *experiment, const char *reason, bool crashed,
                        GError **err) {
-    set_not_run(store, experiment, reason, crashed);
+    set_not_run(experiment, reason, crashed);
     return record(store, folder, experiment, json_pack("{s:o, s:b}", "not_run", json_text(reason), "crashed", crashed),
                   err);
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MAX_ROUNDS = 20, MAX_TRIALS = 16, MAX_PIECES = 64 };
+enum { MAX_ROUNDS = 100, MAX_TRIALS = 16, MAX_PIECES = 64 };
 
 // How several guilty pieces make the slowdown.
 typedef enum { EACH_A_PART, ONLY_TOGETHER, EITHER_ALONE } Interplay;
@@ -19,7 +19,8 @@ typedef struct {
     double slowdown, noise;
     GRand *random;
     size_t forks;
-    bool unfinished; // the last search said that it had not narrowed a finding to the end
+    size_t triage_pairs; // 0 stands for few
+    bool unfinished;     // the last search said that it had not narrowed a finding to the end
 } World;
 
 static double fork_time(World *world, double slowdown) {
@@ -35,7 +36,7 @@ static Proof experiment(World *world, double left, double share) {
         base[n] = fork_time(world, 0);
         head[n] = fork_time(world, world->slowdown);
         patched[n] = fork_time(world, left * world->slowdown);
-        proof = proof_judge(&(Rounds){base, head, patched, n + 1, MAX_ROUNDS, share});
+        proof = proof_judge(&(Rounds){base, head, patched, n + 1, proof_max_rounds(0, world->triage_pairs), share});
     }
     return proof;
 }
@@ -185,6 +186,33 @@ static void check_rule_rates(void) {
     g_assert_cmpfloat(4 * false_alarm / RUNS, <, 0.01);
 }
 
+// The slowdown is as large as the noise, which triage sees in about 25 pairs.
+static void check_small_slowdown(void) {
+    enum { RUNS = 2000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    World world = {.noise = 0.1, .slowdown = 0.1, .random = random, .triage_pairs = 25};
+    double guilty = 0, innocent = 0;
+    for (int i = 0; i < RUNS; i++) {
+        guilty += experiment(&world, 0, 1).outcome == PROOF_CONFIRMED;
+        innocent += experiment(&world, 1, 1).outcome == PROOF_CONFIRMED;
+    }
+    g_test_message("confirmed: guilty %.1f%%, innocent %.2f%%", 100 * guilty / RUNS, 100 * innocent / RUNS);
+    g_assert_cmpfloat(guilty / RUNS, >, 0.9);
+    g_assert_cmpfloat(innocent / RUNS, <, 0.01);
+}
+
+static void check_search_cut_short(void) {
+    size_t ranking[] = {0, 1, 2, 3};
+    double weights[] = {1, 1, 1, 1};
+    World world = {0};
+    SearchSpace space = {4, ranking, weights, NULL, 0, close_links, &world};
+    Trial trials[] = {{GUESS("1100", 1), {.outcome = PROOF_CONFIRMED, .recovered = 1, .final = true}},
+                      {GUESS("1000", 1), {.outcome = PROOF_INCONCLUSIVE, .final = true}}};
+    g_auto(SearchStep) step = search_next(&space, trials, G_N_ELEMENTS(trials));
+    g_assert_true(step.stalled && step.findings->len == 1 && step.unfinished->len == 1);
+    g_assert_cmpuint(g_array_index(step.findings, size_t, 0), ==, 0);
+}
+
 // Each guess is a method of four hunks. The guilty ones lie in the guesses, or anywhere else.
 static const struct Rates {
     const char *path;
@@ -282,6 +310,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(RATES); i++)
         g_test_add_data_func(RATES[i].path, &RATES[i], check_search_rates);
     g_test_add_func("/search/bisection", check_bisection);
+    g_test_add_func("/search/cut-short", check_search_cut_short);
+    g_test_add_func("/proof/small-slowdown", check_small_slowdown);
     g_test_add_func("/proof/rates", check_rule_rates);
     g_test_add_func("/proof/faster-than-base", check_faster_than_base);
     g_test_add_func("/proof/recovery", check_recovery);

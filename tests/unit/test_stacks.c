@@ -1,5 +1,6 @@
 #include "analysis/error.h"
 #include "analysis/stacks/frame.h"
+#include "analysis/stacks/idle.h"
 #include "analysis/stacks/methods.h"
 #include "tests/unit/profiles.h"
 
@@ -146,6 +147,16 @@ static void test_methods(void) {
     g_assert_null(methods_relatives(profile, kept, "eaf", RELATIVES_CALLERS));
 }
 
+static void test_a_service_waits_for_a_pool_and_not_for_work(void) {
+#define TAKE "java/util/concurrent/ArrayBlockingQueue.take;jdk/internal/misc/Unsafe.park"
+    g_autoptr(Profile) profile = parse("java/lang/Thread.run;s/Shop.handle;s/Orders.place;s/Pool.borrow;" TAKE " 3\n"
+                                       "java/lang/Thread.run;s/Mailer.run;" TAKE " 40\n",
+                                       NULL);
+    idle_sort_service(profile);
+    g_assert_cmpfloat(profile_samples(profile, BUCKET_BIT(BUCKET_MEASURED)), ==, 3);
+    g_assert_cmpfloat(profile_samples(profile, BUCKET_BIT(BUCKET_IDLE)), ==, 40);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/stacks/frames", test_frames);
@@ -154,5 +165,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/stacks/refusals", test_refusals);
     g_test_add_func("/stacks/buckets", test_buckets);
     g_test_add_func("/stacks/methods", test_methods);
+    g_test_add_func("/stacks/service", test_a_service_waits_for_a_pool_and_not_for_work);
     return g_test_run();
 }
