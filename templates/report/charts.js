@@ -153,7 +153,11 @@ export function causeBar(benchmark, told) {
     legend(
       parts.map(({ kind, label, share, cost }) => [
         kind,
-        [label, ": ", [percent(share), !proved && signed(amount(cost, benchmark.cost_unit))].filter(Boolean).join(", ")],
+        [
+          label,
+          ": ",
+          [percent(share), !proved && signed(amount(cost, benchmark.cost_unit))].filter(Boolean).join(", "),
+        ],
       ]),
     ),
   ];
