@@ -24,7 +24,9 @@ static Lines lines_of(int start, int count) {
 }
 
 void source_file_cut(SourceFile *file) {
-    g_autoptr(git_patch) patch = compare(file->path, file->text[ARM_BASE], file->text[ARM_HEAD], 0, 0);
+    // Else a source whose line endings were converted would be one hunk.
+    uint32_t flags = path_is_source(file->path) ? GIT_DIFF_IGNORE_WHITESPACE_EOL : 0;
+    g_autoptr(git_patch) patch = compare(file->path, file->text[ARM_BASE], file->text[ARM_HEAD], 0, flags);
     // The versions of several dependencies stand on adjacent lines.
     bool by_line = g_regex_match_simple(
         "(^|/)(pom\\.xml|gradle\\.properties|[^/]*\\.versions\\.toml)$|\\.(gradle|gradle\\.kts|sbt|lockfile)$",

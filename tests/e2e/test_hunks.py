@@ -295,6 +295,16 @@ def test_the_patch_applies_however_the_file_was_saved(project, saved_as):
     assert codec.changed_by(cause["patch"]) == UNDONE
 
 
+def test_converted_line_endings_are_no_edit(project):
+    codec = project()
+    (codec.repo.path / CODEC).write_bytes(FILES[CODEC].replace("\n", "\r\n").encode())
+    codec.repo.git("commit", "--quiet", "--all", "--amend", "--no-edit")
+    codec.repo.git("branch", "--force", "main")
+    codec.commit({CODEC: GUILTY})
+    [cause] = codec.prove()
+    assert codec.changed_by(cause["patch"]) == UNDONE
+
+
 def test_a_patch_that_would_show_a_secret_is_left_out(project):
     codec = project(
         {CODEC: FILES[CODEC].replace("calls++;", 'calls += "https://ci:hunter2hunter2@example.org".length();')}
