@@ -66,7 +66,8 @@ def write_release(case: Case, release: str, repository: Path) -> None:
     if case.form == "sources":
         with zipfile.ZipFile(sources_jar(case.artifact, release)) as jar:
             for name in jar.namelist():
-                if not name.startswith(("META-INF", "module-info")) and not name.endswith("/"):
+                # GWT's replacements for some classes lie under `super`.
+                if not re.search(r"^META-INF|^module-info|/super/|/$", name):
                     jar.extract(name, main / ("java" if name.endswith(".java") else "resources"))
     (main / "java" / "demo").mkdir(parents=True)
     (main / "java" / "demo" / "Bench.java").write_text(case.benchmark)
