@@ -186,8 +186,9 @@ def next_target(process, status):
     return next(target for target in targets if target["status"] == status)
 
 
-def test_a_continuous_store_follows_a_restart(jmhwhy, shop):
-    old, stranger = shop(), shop("other arguments")
+def test_a_continuous_store_follows_a_restart(jmhwhy, shop, tmp_path):
+    own = str(tmp_path)  # the shop of a test that runs beside this one would pass for the restarted one
+    old, stranger = shop(own), shop("other arguments")
     with jmhwhy.start("profile", "--pid", old.pid, "--continuous", *BRIEF, "--out", "store", "--json") as process:
         try:
             next_target(process, "complete")
@@ -195,7 +196,7 @@ def test_a_continuous_store_follows_a_restart(jmhwhy, shop):
             assert "is writing to" in jmhwhy("profile", "--pid", 1, "--continuous", "--out", "store", code=2).stderr
             old.stop()
             next_target(process, "attach_failed")
-            new = shop(slow=True)
+            new = shop(own, slow=True)
             first = next_target(process, "complete")
             next_target(process, "complete")
         finally:
