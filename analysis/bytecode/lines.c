@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { SIGNATURE_LINES = 2 }; // how far above its first instruction a changed line may still be the method's
+enum { LONGEST_SWAP = 8 };    // in a longer run of changed lines, which call stands for which is anyone's guess
 
 static bool is_source_of(const char *path, const ClassFile *class) {
     if (class->source && !g_str_equal(name_simple(path), name_simple(class->source)))
@@ -128,9 +129,11 @@ bool hunk_swaps_calls(const CodeCall *removed, const CodeCall *added) {
         return false;
     guint64 line = strtoul(start + 1, NULL, 10);
     bool taken_out = false;
+    unsigned run = 0; // the changed lines so far
     for (LineReader in = line_reader(text); line_next(&in);) {
         if (*in.line == '+' && line == added->place.line)
-            return taken_out && g_regex_match(new, in.line, 0, NULL);
+            return taken_out && run <= LONGEST_SWAP && g_regex_match(new, in.line, 0, NULL);
+        run = *in.line == '+' || *in.line == '-' ? run + 1 : 0;
         taken_out = *in.line != ' ' && (taken_out || (*in.line == '-' && g_regex_match(old, in.line, 0, NULL)));
         line += *in.line == '+' || *in.line == ' ';
     }

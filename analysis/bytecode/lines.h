@@ -21,8 +21,8 @@ CodePlace code_place(const CodeDiff *code, const char *path, unsigned line);
 // A line that a profile of head gives for that frame, if one of its overloads was edited there. Else all zero.
 CodePlace code_edit_at(const CodeDiff *code, const char *frame, unsigned line);
 
-// Whether one run of changed lines, in the git diff's hunk at the call `added`, takes out a call of `removed` and puts
-// that one in. What a compiler calls by itself, such as an iterator, is in no hunk.
+// Whether one short run of changed lines, in the git diff's hunk at the call `added`, takes out a call of `removed` and
+// puts that one in. What a compiler calls by itself, such as an iterator, is in no hunk.
 bool hunk_swaps_calls(const CodeCall *removed, const CodeCall *added);
 
 // What a compiler must be told in order to make classes like those of some units.

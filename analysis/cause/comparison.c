@@ -189,7 +189,8 @@ Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool 
     cause->fix = candidate->fix;
     cause->method = method ? method->name : NULL;
     cause->hot_method = candidate->hot ? g_string_chunk_insert(c->pool, candidate->hot->name) : NULL;
-    cause->place = candidate->sampled_line.file ? candidate->sampled_line : *place;
+    cause->line_is_sampled = candidate->sampled_line.file;
+    cause->place = cause->line_is_sampled ? candidate->sampled_line : *place;
     cause->dependency = method ? method->dependency : NULL;
     cause->share = share;
     cause->cost = candidate->cost.amount;

@@ -40,6 +40,7 @@ typedef struct {
     const char *method;     // the changed method to edit
     const char *hot_method; // where the time goes
     CodePlace place;        // all zero if it names none
+    bool line_is_sampled;   // the profiles show its cost at that very line
     const CodeDependency *dependency;
     double share;        // of the slowdown
     double cost, margin; // its growth, and half of that figure's 95% interval

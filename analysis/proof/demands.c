@@ -160,13 +160,13 @@ static void meet_surely(const Demand *demand, char *mask) {
         add_piece(around, mask); // head's own new code needs what was undone
         return;
     }
-    // A variable that lacks a member had another type.
     g_autofree char *variable = pattern_group(PATTERN("location: variable ([\\w$]+)"), demand->error->message->str);
-    if (variable && add_piece(nearest(demand, variable, NAME_DECLARED), mask))
-        return;
     g_autofree char *name = name_in_message(demand->error->message->str);
-    if (name && (variable || !add_piece(nearest(demand, name, NAME_DECLARED), mask)))
-        add_elsewhere(demand, name, true, mask);
+    if (name && !variable && add_piece(nearest(demand, name, NAME_DECLARED), mask))
+        return;
+    // A variable that lacks a member had another type, unless its type had that member.
+    if (!(name && add_elsewhere(demand, name, true, mask)) && variable)
+        add_piece(nearest(demand, variable, NAME_DECLARED), mask);
 }
 
 static void meet_by_guess(const Demand *demand, char *mask) {

@@ -33,9 +33,10 @@ static Experiment *undoing(const Regression *regression, const Suspicion *suspic
     return experiment_new(variant, describe_edits(&variant), step->share);
 }
 
-// The first dependency in the mask that is still one piece, or NULL.
-static const char *closed_dependency(const Pieces *pieces, const char *mask) {
-    for (guint i = 0; mask[i]; i++) {
+// The likeliest dependency in the mask that is still one piece, or NULL.
+static const char *closed_dependency(const Pieces *pieces, const Suspicion *suspicion, const char *mask) {
+    for (guint rank = 0; mask[rank]; rank++) {
+        size_t i = suspicion->ranking[rank];
         const CodeUnit *unit = piece_at(pieces, i)->unit;
         if (mask[i] == '1' && unit->dependency && !unit->is_part)
             return unit->dependency->name;
@@ -70,7 +71,8 @@ static Trials trials_of(const GPtrArray *experiments, const Pieces *pieces) {
         if (experiment->variant.kind != VARIANT_EDITS)
             continue;
         g_auto(Undoing) undone = undoing_of_variant(&experiment->variant, pieces);
-        g_array_append_val(all.trials, ((Trial){{undone.all, experiment->share, NULL}, experiment->proof}));
+        g_array_append_val(all.trials,
+                           ((Trial){{.pieces = undone.all, .share = experiment->share}, experiment->proof}));
         g_ptr_array_add(all.masks, g_steal_pointer(&undone.all));
         g_ptr_array_add(all.experiments, experiment);
     }
@@ -106,13 +108,13 @@ static bool search(const Regression *regression, const GPtrArray *experiments, N
     for (guint i = 0; i < step.findings->len; i++) {
         size_t trial = g_array_index(step.findings, size_t, i);
         g_ptr_array_add(next->findings.guilty, done.experiments->pdata[trial]);
-        next->open = next->open ? next->open : closed_dependency(pieces, done.masks->pdata[trial]);
+        next->open = next->open ? next->open : closed_dependency(pieces, &suspicion, done.masks->pdata[trial]);
     }
     for (guint i = 0; i < step.unfinished->len; i++)
         g_ptr_array_add(next->findings.unfinished, done.experiments->pdata[g_array_index(step.unfinished, size_t, i)]);
     // Restoring all of a dependency that the profile points at, or of the only one, would tell nothing new.
     if (!next->open && step.pieces && (!step.blind || space.count == 1))
-        next->open = closed_dependency(pieces, step.pieces);
+        next->open = closed_dependency(pieces, &suspicion, step.pieces);
     next->wants_loaded = !next->open && step.blind && !regression->loaded && space.count > FEW_PIECES;
     if (step.pieces && !next->open && !next->wants_loaded)
         next->experiment = undoing(regression, &suspicion, &step);

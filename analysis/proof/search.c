@@ -135,6 +135,12 @@ static double add_finding(Replay *replay, const Trial *trial) {
     return trial->proof.recovered - known;
 }
 
+static double add_unfinished(Replay *replay, const Trial *trial) {
+    size_t index = trial - replay->trials;
+    g_array_append_val(replay->step.unfinished, index);
+    return add_finding(replay, trial);
+}
+
 // The likelier part has about half of the weight, and neither is empty.
 static void split(const Replay *replay, const char *pieces, char **likely, char **unlikely) {
     const SearchSpace *space = replay->space;
@@ -188,12 +194,9 @@ static double conclude(Replay *replay, const char *pieces, double share) {
     if (has_ended(replay))
         return 0;
     // A part that was too fast to be trusted may be all that is guilty, and the rest a speed-up of the same branch.
-    size_t index = trial - replay->trials;
     for (const Trial *part = replay->trials; part < replay->trials + replay->count; part++)
-        if (part->proof.suspect && part != trial && covers(trial->claim.pieces, part->claim.pieces)) {
-            g_array_append_val(replay->step.unfinished, index);
-            break;
-        }
+        if (part->proof.suspect && part != trial && covers(trial->claim.pieces, part->claim.pieces))
+            return add_unfinished(replay, trial);
     return add_finding(replay, trial);
 }
 
@@ -230,12 +233,6 @@ static const Trial *narrowest_within(const Replay *replay, const Trial *best) {
     return best;
 }
 
-static double add_unfinished(Replay *replay, const Trial *trial) {
-    size_t index = trial - replay->trials;
-    g_array_append_val(replay->step.unfinished, index);
-    return add_finding(replay, trial);
-}
-
 // For a search that was cut short. What it has confirmed stands, unless it is too much to point at anything.
 static void keep_narrowest(Replay *replay, const char *pieces) {
     enum { MOST_PIECES = 4 };
@@ -246,11 +243,22 @@ static void keep_narrowest(Replay *replay, const char *pieces) {
         }
 }
 
+// Whether the guess's core will do for it. One that is too noisy to tell may be only a part, so the whole is still
+// tried.
+static bool core_suffices(Replay *replay, const Claim *guess) {
+    if (!guess->core || has_ended(replay))
+        return false;
+    const Trial *trial = try_pieces(replay, guess->core, guess->share);
+    replay->step.stalled = false;
+    return is_confirmed(trial) && trial->proof.recovered >= SEARCH_MOST * guess->share;
+}
+
 static double test_guess(Replay *replay, const Claim *guess) {
-    const Trial *trial = try_pieces(replay, guess->pieces, guess->share);
+    const char *pieces = core_suffices(replay, guess) ? guess->core : guess->pieces;
+    const Trial *trial = try_pieces(replay, pieces, guess->share);
     if (trial && trial->proof.outcome == PROOF_NOT_RUN && guess->wider)
         return try_and_narrow(replay, guess->wider, guess->share);
-    double found = helped(trial) ? narrow(replay, guess->pieces, guess->share) : 0;
+    double found = helped(trial) ? narrow(replay, pieces, guess->share) : 0;
     if (found > 0 || !is_confirmed(trial))
         return found;
     // The narrowing was cut short, but the guess stands as far as it has come, and the next may be clear enough too.

@@ -14,6 +14,7 @@ typedef struct {
     const char *pieces;
     double share;      // of the slowdown, as claimed
     const char *wider; // what to try instead if these pieces do not run; may be NULL
+    const char *core;  // the part of them that the profile points at, which is tried before them; may be NULL
 } Claim;
 
 typedef struct {

@@ -39,6 +39,18 @@ static bool lies_at(const Piece *piece, const CodePlace *place) {
     return piece->file && hunk_lies_at(piece_hunk(piece), place);
 }
 
+// Whether the piece edits the overload of the cause's method that the cause's line is in.
+static bool edits_its_overload(const Pieces *pieces, const Piece *piece, const Cause *cause) {
+    const GPtrArray *overloads = cause->method ? code_find(pieces->code, cause->method) : NULL;
+    for (guint n = 0; overloads && n < overloads->len; n++) {
+        const CodeMethod *method = overloads->pdata[n];
+        if (g_strcmp0(method->place.file, cause->place.file) == 0 && method->head.first_line <= cause->place.line &&
+            cause->place.line <= method->head.last_line && method->unit == piece->unit && piece_touches(piece, method))
+            return true;
+    }
+    return false;
+}
+
 // Inside a dependency, a cause names the outermost changed method. The suspects know where the time went below it.
 static const char *method_to_try(const Diagnosis *diagnosis, const Cause *cause, const CodeDiff *code) {
     for (guint i = 0; cause->dependency && i < diagnosis->suspects->len; i++) {
@@ -59,6 +71,16 @@ void suspicion_add_guess(Suspicion *suspicion, char *mask, double share) {
     g_array_append_val(suspicion->guesses, ((Claim){.pieces = keep_mask(suspicion, mask), .share = share}));
 }
 
+// The hunk at the sampled line, or else those of one overload. NULL if that is none of the suspects, or all.
+static const char *core_of(Suspicion *suspicion, const Pieces *pieces, const Cause *cause, const char *suspects) {
+    char *core = keep_mask(suspicion, g_strdup(suspects));
+    for (guint i = 0; core[i]; i++)
+        if (core[i] == '1' && !(cause->line_is_sampled ? lies_at(piece_at(pieces, i), &cause->place)
+                                                       : edits_its_overload(pieces, piece_at(pieces, i), cause)))
+            core[i] = '0';
+    return strchr(core, '1') && !g_str_equal(core, suspects) ? core : NULL;
+}
+
 static void guess(Suspicion *suspicion, const Pieces *pieces, const Diagnosis *diagnosis, const Cause *cause) {
     const char *method = method_to_try(diagnosis, cause, pieces->code);
     const CodeUnit *unit = method ? code_unit_of(pieces->code, method) : cause_unit(cause, pieces->code);
@@ -69,7 +91,8 @@ static void guess(Suspicion *suspicion, const Pieces *pieces, const Diagnosis *d
     // With no edit in the method, what changed is a constant or an import.
     for (guint i = mark_method(pieces, method, mask) ? pieces->all->len : 0; i < pieces->all->len; i++)
         mask[i] = lies_at(piece_at(pieces, i), &cause->place) ? '1' : '0';
-    Claim claim = {strchr(mask, '1') ? mask : whole, isnan(cause->share) ? 1 : cause->share, whole};
+    Claim claim = {strchr(mask, '1') ? mask : whole, isnan(cause->share) ? 1 : cause->share, whole,
+                   core_of(suspicion, pieces, cause, mask)};
     for (guint i = 0; i < suspicion->guesses->len; i++)
         if (g_str_equal(g_array_index(suspicion->guesses, Claim, i).pieces, claim.pieces)) {
             g_array_index(suspicion->guesses, Claim, i).share += claim.share;
@@ -123,8 +146,10 @@ static double *weigh(const Diagnosis *diagnosis, const Pieces *pieces, GHashTabl
         tiers[i] =
             weights[i] > 0 ? IN_SAMPLED_METHOD : tier_without_samples(piece, sampled[piece->unit->index], loaded);
         weights[i] = weights[i] > 0 ? weights[i] : 1;
-        for (guint n = 0; n < diagnosis->causes->len; n++)
-            weights[i] *= lies_at(piece, &((const Cause *)diagnosis->causes->pdata[n])->place) ? 2 : 1;
+        for (guint n = 0; n < diagnosis->causes->len; n++) {
+            const Cause *cause = diagnosis->causes->pdata[n];
+            weights[i] *= lies_at(piece, &cause->place) ? 4 : edits_its_overload(pieces, piece, cause) ? 2 : 1;
+        }
         totals[tiers[i]] += weights[i];
     }
     for (guint i = 0; i < count; i++)

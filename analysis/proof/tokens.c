@@ -160,3 +160,32 @@ GHashTable *tokens_names(const Tokens *tokens, Lines lines) {
     }
     return names;
 }
+
+// The index of the brace that ends the first method, or `end`.
+static guint end_of_method(const Tokens *tokens, guint first, guint end) {
+    int depth = token_at(tokens, first)->depth;
+    bool declared = false;
+    for (guint i = first; i < end && token_at(tokens, i)->depth >= depth; i++) {
+        const Token *token = token_at(tokens, i);
+        declared |= token->depth == depth && token->kind == TOKEN_NAME && IS(token_at(tokens, i + 1), "(") &&
+                    role_at(tokens, i) == NAME_DECLARED;
+        if (declared && token->depth == depth + 1 && IS(token, "}"))
+            return i;
+    }
+    return end;
+}
+
+unsigned tokens_first_method(const Tokens *tokens, Lines lines) {
+    guint end = end_of(tokens, lines), last = end_of_method(tokens, first_from(tokens, lines.first), end);
+    if (last + 1 >= end)
+        return 0;
+    const Token *brace = token_at(tokens, last), *next = token_at(tokens, last + 1);
+    // A blank line goes with the method above it. If the lines begin inside a comment, they end inside the next.
+    const char *after = brace->text + 1;
+    bool blank_follows = g_strstr_len(after, MIN(next->text - after, 2), "\n\n") == after ||
+                         g_strstr_len(after, MIN(next->text - after, 4), "\r\n\r\n") == after;
+    for (unsigned cut = brace->line + 1 + blank_follows; cut <= next->line; cut++)
+        if (tokens_balance(tokens, (Lines){lines.first, cut - lines.first}) == 0)
+            return cut - lines.first;
+    return 0;
+}

@@ -22,4 +22,8 @@ typedef enum { NAME_USED = 1, NAME_DECLARED = 2, NAME_FIELD = 4 } NameRoles;
 // Each name in the lines, to its NameRoles. An import declares its last name, which may be "*". The caller frees it.
 GHashTable *tokens_names(const Tokens *tokens, Lines lines);
 
+// How many of the lines lead up to the end of the first method that they declare, such that the rest can do without
+// them and they without the rest. 0 if they declare none, or nothing else.
+unsigned tokens_first_method(const Tokens *tokens, Lines lines);
+
 #define ALL_LINES ((Lines){1, G_MAXINT})

@@ -1,5 +1,6 @@
 #include "orchestrator/run/sources.h"
 
+#include "analysis/proof/methods.h"
 #include "analysis/text/text.h"
 #include "orchestrator/run/progress.h"
 #include "remote/artifact.h"
@@ -11,6 +12,8 @@ ChangedSource *changed_source_new(Testbed *testbed, const CodeDiff *code, GError
     GPtrArray *files = repo_source_files(request->repo, request->commits[ARM_BASE], request->commits[ARM_HEAD], err);
     if (!files)
         return NULL;
+    for (guint i = 0; i < files->len; i++)
+        source_cut_methods(files->pdata[i]);
     ChangedSource *source = g_new(ChangedSource, 1);
     *source =
         (ChangedSource){testbed, code, files, NULL,
@@ -53,6 +56,7 @@ static void add_changed_files(ChangedSource *source, const char *dependency, GHa
         SourceFile *file =
             source_file_new(path->data, dependency, text_in(base, path->data), text_in(head, path->data));
         source_file_cut(file);
+        source_cut_methods(file);
         g_ptr_array_add(source->files, file);
     }
 }

@@ -153,6 +153,38 @@ def test_the_compiler_asks_for_an_import_a_field_and_a_signature_and_no_more(pro
     assert (cause["method"], cause["proof"]["outcome"]) == ("org.example.Codec.encode", "confirmed")
 
 
+def test_a_member_that_comes_back_takes_no_namesake_of_its_variable_along(project):
+    hint = "    int hint() {\n        return 1;\n    }\n\n    static String name"
+    spare = "    static int spare() {\n        int table = 2;\n        return table;\n    }\n\n    static int count"
+    hinted = "Table table = new Table();\n        value += table.hint();"
+    codec = project(
+        {
+            CODEC: FILES[CODEC].replace("value += 1;", hinted).replace("    static int count", spare),
+            TABLE: FILES[TABLE].replace("    static String name", hint),
+        }
+    )
+    codec.commit(FILES)
+    codec.commit({CODEC: GUILTY})
+    changed = codec.changed_by(codec.prove()[0]["patch"])
+    assert "+int hint() {" in changed and not any("spare" in line for line in changed)
+
+
+@pytest.mark.parametrize("comment", ["", "    /**\n     * Gives %s.\n     */\n"], ids=["bare", "with comments"])
+def test_of_several_removed_methods_only_the_needed_one_comes_back(project, comment):
+    def method(name):
+        return f"{comment and comment % name}    static int {name}() {{\n        return {len(name)};\n    }}\n\n"
+
+    def table(*names):
+        return FILES[TABLE].replace("    static String name", "".join(map(method, names)) + "    static String name")
+
+    needing = FILES[CODEC].replace("value += 1;", "value += Table.needed();")
+    codec = project({CODEC: needing, TABLE: table("first", "needed", "unwanted", "kept")})
+    codec.commit({CODEC: FILES[CODEC], TABLE: table("kept")})
+    codec.commit({CODEC: GUILTY})
+    changed = codec.changed_by(codec.prove()[0]["patch"])
+    assert [line for line in changed if "static" in line] == ["+static int needed() {"]
+
+
 def test_a_wrong_guess_at_what_the_compiler_wants_stays_out_of_the_patch(project):
     def with_spare(text, declaration):
         return text.replace("    static int count", f"    {declaration}\n\n    static int count")

@@ -16,16 +16,19 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m real.accuracy", description=__doc__)
     parser.add_argument("select", nargs="*", default=["*"], help="cases by name or glob, or development or held-out")
     parser.add_argument("--binary", type=Path, default=job.BUILD / "jmhwhy", help="the jmhwhy to run")
+    parser.add_argument("--triage-time", help="instead of the default budget")
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--again", action="store_true", help="discard the results of the selected cases")
     action.add_argument("--stored", action="store_true", help="run nothing: mark the results that are there")
     return parser.parse_args()
 
 
-def measure(case: cases.Case, folder: Path, binary: Path) -> None:
+def measure(case: cases.Case, folder: Path, options: argparse.Namespace) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     cases.create(case, folder / "repo")
-    job.keep_result(binary, folder, ["run", "--bench", "Bench", "--base", "main", "--no-post", "--out", folder / "run"])
+    budget = ["--triage-time", options.triage_time] if options.triage_time else []
+    command = ["run", "--bench", "Bench", "--base", "main", "--no-post", "--out", folder / "run", *budget]
+    job.keep_result(options.binary.resolve(), folder, command)
 
 
 def main() -> int:
@@ -37,7 +40,7 @@ def main() -> int:
             continue
         if options.again or not (options.stored or (folder / "result.json").exists()):
             print(f"{case.name}: see {folder / 'log.txt'}", file=sys.stderr)
-            measure(case, folder, options.binary.resolve())
+            measure(case, folder, options)
         if (folder / "result.json").exists():
             files = git(folder / "repo", "diff", "--name-only", "main", "pr").splitlines()
             results.append(marks.mark(case, json.loads((folder / "result.json").read_text()), len(files)))

@@ -97,7 +97,8 @@ static char *search(World *world, const Claim *guesses, size_t *trial_count) {
             return found;
         }
         g_ptr_array_add(masks, g_strdup(step.pieces));
-        trials[count] = (Trial){{masks->pdata[count], step.share, NULL}, undo(world, step.pieces, step.share)};
+        trials[count] =
+            (Trial){{.pieces = masks->pdata[count], .share = step.share}, undo(world, step.pieces, step.share)};
     }
 }
 
@@ -137,6 +138,9 @@ static const struct Search {
      "00100001",
      6},
     {"/search/one-hunk-of-a-method", {.guilty = "00100000"}, {GUESS("11110000", 1)}, "00100000", 3},
+    {"/search/right-core", {.guilty = "0010"}, {{"1111", 1, .core = "0010"}}, "0010", 1},
+    {"/search/wrong-core", {.guilty = "0010"}, {{"1111", 1, .core = "1000"}}, "0010", 4},
+    {"/search/core-is-a-part", {.guilty = "1010", .interplay = EITHER_ALONE}, {{"1111", 1, .core = "1000"}}, "1010", 9},
     {"/search/hunk-with-its-import",
      {.guilty = "10000000", .pulled = "00000001", .inert = "00000001"},
      {GUESS("10000000", 1)},
@@ -144,7 +148,11 @@ static const struct Search {
      1},
     {"/search/innocent-beside-a-demanded-hunk", {.guilty = "1000", .pulled = "0011"}, {GUESS("1100", 1)}, "1011", 3},
     {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, {GUESS("10000000", 1)}, "00000100", 6},
-    {"/search/guess-runs-only-with-its-file", {.guilty = "1000", .broken = "1100"}, {{"1000", 1, "1110"}}, "1100", 6},
+    {"/search/guess-runs-only-with-its-file",
+     {.guilty = "1000", .broken = "1100"},
+     {{"1000", 1, .wider = "1110"}},
+     "1100",
+     6},
     {"/search/not-in-any-piece", {.guilty = "00000000"}, {GUESS("10000000", 1)}, "00000000", 8},
 };
 
