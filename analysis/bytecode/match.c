@@ -15,14 +15,15 @@ enum {
 
 typedef struct {
     guint64 (*key)(const Build *build, const void *item);
-    double likeness; // of two methods' bodies, from 0 to 1: the least that will do
+    double likeness; // of two items' instructions, from 0 to 1: the least that will do
 } Stage;
 
 typedef struct {
     Build *builds;
     GPtrArray *open[SIDES];
     void (*join)(void *base, void *head);
-    GHashTable *sorted; // a method, to the sorted hashes of its instructions
+    void (*add_hashes)(const Build *build, const void *item, GArray *hashes);
+    GHashTable *sorted; // a method or a class, to the sorted hashes of its instructions
 } Matcher;
 
 static int compare_hashes(const void *a, const void *b) {
@@ -30,20 +31,37 @@ static int compare_hashes(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static const GArray *sorted_hashes(Matcher *matcher, int side, Member *method) {
-    GArray *hashes = g_hash_table_lookup(matcher->sorted, method);
+static void add_method_hashes(const Build *build, const void *method, GArray *hashes) {
+    g_autoptr(GArray) instructions = instructions_decode(method);
+    g_autoptr(GArray) own = fingerprint_instructions(method, instructions, (Naming){.build = build, .loose = true});
+    g_array_append_vals(hashes, own->data, own->len);
+}
+
+// Constructors and bridges are much the same in all anonymous classes.
+static bool is_written_out(const Member *method) {
+    return *method->name != '<' && !(method->access & ACC_SYNTHETIC);
+}
+
+static void add_class_hashes(const Build *build, const void *item, GArray *hashes) {
+    const GPtrArray *methods = ((const ClassFile *)item)->methods;
+    for (guint i = 0; i < methods->len; i++)
+        if (is_written_out(methods->pdata[i]))
+            add_method_hashes(build, methods->pdata[i], hashes);
+}
+
+static const GArray *sorted_hashes(Matcher *matcher, int side, void *item) {
+    GArray *hashes = g_hash_table_lookup(matcher->sorted, item);
     if (!hashes) {
-        g_autoptr(GArray) instructions = instructions_decode(method);
-        hashes =
-            fingerprint_instructions(method, instructions, (Naming){.build = &matcher->builds[side], .loose = true});
+        hashes = g_array_new(FALSE, FALSE, sizeof(guint64));
+        matcher->add_hashes(&matcher->builds[side], item, hashes);
         g_array_sort(hashes, compare_hashes);
-        g_hash_table_insert(matcher->sorted, method, hashes);
+        g_hash_table_insert(matcher->sorted, item, hashes);
     }
     return hashes;
 }
 
-// The share of their instructions that two methods have in common.
-static double likeness(Matcher *matcher, Member *base, Member *head) {
+// The share of their instructions that two methods, or two classes, have in common.
+static double likeness(Matcher *matcher, void *base, void *head) {
     const GArray *a = sorted_hashes(matcher, BASE, base), *b = sorted_hashes(matcher, HEAD, head);
     guint common = 0;
     for (guint i = 0, j = 0; i < a->len && j < b->len;) {
@@ -153,6 +171,17 @@ static guint64 numbered_by_method_and_content(const Build *build, const void *it
     return key ? hash_number(key, class_content(item)) : NO_KEY;
 }
 
+static guint64 numbered_by_method_and_signatures(const Build *build, const void *item) {
+    const GPtrArray *methods = ((const ClassFile *)item)->methods;
+    guint64 key = numbered_by_method(build, item), sum = 0;
+    for (guint i = 0; i < methods->len; i++) {
+        const Member *method = methods->pdata[i];
+        if (is_written_out(method))
+            sum += hash_text(fingerprint_descriptor(method->descriptor, (Naming){.loose = true}), method->name);
+    }
+    return key ? hash_number(key, sum) : NO_KEY;
+}
+
 static guint64 class_by_content(const Build *build G_GNUC_UNUSED, const void *item) {
     const ClassFile *class = item;
     for (guint i = 0; i < class->methods->len; i++)
@@ -169,6 +198,9 @@ static guint64 class_by_simple_name(const Build *build G_GNUC_UNUSED, const void
 static const Stage CLASS_STAGES[] = {
     {named_class, 0},
     {numbered_by_method_and_content, 0},
+    {numbered_by_method, 0.8},
+    {numbered_by_method, 0.5},
+    {numbered_by_method_and_signatures, 0},
     {numbered_by_method, 0},
     {class_by_content, 0},
     {numbered_by_supertypes, 0},
@@ -286,6 +318,7 @@ static void note_renamed(Build builds[SIDES]) {
 
 static void open_members(Matcher *matcher, bool methods) {
     matcher->join = join_members;
+    matcher->add_hashes = add_method_hashes;
     for (int side = BASE; side < SIDES; side++) {
         g_ptr_array_set_size(matcher->open[side], 0);
         for (guint i = 0; i < matcher->builds[side].classes->len; i++) {
@@ -298,7 +331,7 @@ static void open_members(Matcher *matcher, bool methods) {
 void builds_match(Build builds[SIDES]) {
     g_autoptr(GPtrArray) base = g_ptr_array_new(), head = g_ptr_array_new();
     g_autoptr(GHashTable) sorted = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    Matcher matcher = {.builds = builds, .open = {base, head}, .join = join_classes, .sorted = sorted};
+    Matcher matcher = {builds, {base, head}, join_classes, add_class_hashes, sorted};
     g_ptr_array_extend(base, builds[BASE].classes, NULL, NULL);
     g_ptr_array_extend(head, builds[HEAD].classes, NULL, NULL);
     run_stages(&matcher, CLASS_STAGES);

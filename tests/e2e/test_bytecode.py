@@ -47,6 +47,17 @@ CASES = {
         " Object b() { return new Object() { public int hashCode() { return 7; } }; }",
         [("1.<init>", "added"), ("a", "added")],
     ),
+    "EditedAndRenumbered": (
+        f"Object b = new Sum() {{ public int f(int n) {{ {BODY} }} }}; interface Sum {{ int f(int n); }}",
+        "Object a = new Sum() { public int f(int n) { return -n; } },"
+        f" b = new Sum() {{ public int f(int n) {{ n++; {BODY} }} }}; interface Sum {{ int f(int n); }}",
+        [("1.<init>", "added"), ("1.f", "added"), ("2.f", "modified"), ("<init>", "modified")],
+    ),
+    "RewrittenAndRenumbered": (
+        "Object b = new Object() { int f() { return 1; } };",
+        "Object a = new Object() { void g() {} }, b = new Object() { int f() { throw new Error(); } };",
+        [("1.<init>", "added"), ("1.g", "added"), ("2.f", "modified"), ("<init>", "modified")],
+    ),
     "From": (f"static long move(long n) {{ {BODY.replace('int', 'long')} }}", "", []),
     "To": ("", f"static long move(long n) {{ {BODY.replace('int', 'long')} }}", [("move", "moved")]),
     "Overloads": (
