@@ -190,11 +190,14 @@ static Experiment *bisect(const Regression *regression, const GPtrArray *experim
     return NULL;
 }
 
-// Figures in a message, such as a page's number or an address, differ from one crash to the next.
+// Since the last patched build that ran: that one shows that the crash comes with some sets of hunks only. Figures in a
+// message, such as a page's number or an address, differ from one crash to the next.
 static bool crashed_alike_twice(const GPtrArray *experiments) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < experiments->len; i++) {
         const Experiment *experiment = experiments->pdata[i];
+        if (experiment->proof.outcome != PROOF_NOT_RUN)
+            g_hash_table_remove_all(seen);
         if (experiment->crashed && experiment->variant.kind != VARIANT_COMMIT &&
             !g_hash_table_add(seen, pattern_replace(PATTERN("[0-9a-f]*\\d[0-9a-f]*"), experiment->not_run, "")))
             return true;

@@ -180,6 +180,8 @@ static const Trial *leave_out(Replay *replay, const Trial *best, const char *par
     return leave_out(replay, leave_out(replay, best, unlikely, share), likely, share);
 }
 
+static double narrow(Replay *replay, const char *suspects, double share);
+
 // For a set none of whose halves will do. Returns the share of the slowdown that it is shown to undo. A part is
 // believed only when it repeats.
 static double conclude(Replay *replay, const char *pieces, double share) {
@@ -190,9 +192,12 @@ static double conclude(Replay *replay, const char *pieces, double share) {
     }
     if (!trial || !is_confirmed(trial))
         return 0;
-    trial = leave_out(replay, trial, trial->claim.pieces, share);
+    const Trial *smaller = leave_out(replay, trial, trial->claim.pieces, share);
     if (has_ended(replay))
         return 0;
+    // What was left out may have been all that held the halves together.
+    if (smaller != trial)
+        return narrow(replay, smaller->claim.pieces, share);
     // A part that was too fast to be trusted may be all that is guilty, and the rest a speed-up of the same branch.
     for (const Trial *part = replay->trials; part < replay->trials + replay->count; part++)
         if (part->proof.suspect && part != trial && covers(trial->claim.pieces, part->claim.pieces))
@@ -200,11 +205,19 @@ static double conclude(Replay *replay, const char *pieces, double share) {
     return add_finding(replay, trial);
 }
 
-static double narrow(Replay *replay, const char *suspects, double share);
-
 static double try_and_narrow(Replay *replay, const char *pieces, double share) {
     const Trial *trial = try_pieces(replay, pieces, share);
     return helped(trial) ? narrow(replay, pieces, is_confirmed(trial) ? share : trial->proof.recovered) : 0;
+}
+
+// A half that takes the whole along may do so only by its unlikelier pieces.
+static double try_likeliest_apart(Replay *replay, const char *half, const char *whole, double share) {
+    if (size_of(half) <= 1)
+        return 0;
+    g_autofree char *likely = NULL, *unlikely = NULL;
+    split(replay, half, &likely, &unlikely);
+    return stands_alone(replay, likely, whole) ? try_and_narrow(replay, likely, share)
+                                               : try_likeliest_apart(replay, likely, whole, share);
 }
 
 // Looks for the smallest sets within the suspects that undo `share` of the slowdown. What they take along is among the
@@ -219,9 +232,13 @@ static double narrow(Replay *replay, const char *suspects, double share) {
     split(replay, pieces, &likely, &unlikely);
     bool apart = stands_alone(replay, likely, pieces);
     double found = apart ? try_and_narrow(replay, likely, share) : 0;
+    if (found >= SEARCH_MOST * share || has_ended(replay))
+        return found;
     // Once the likelier half is cleared, the other needs no trial of its own.
-    if (found < SEARCH_MOST * share && !has_ended(replay) && stands_alone(replay, unlikely, pieces))
+    if (stands_alone(replay, unlikely, pieces))
         found += (apart ? narrow : try_and_narrow)(replay, unlikely, share - found);
+    else if (apart)
+        found += try_likeliest_apart(replay, unlikely, pieces, share - found);
     return found > 0 ? found : conclude(replay, pieces, share);
 }
 
@@ -256,8 +273,10 @@ static bool core_suffices(Replay *replay, const Claim *guess) {
 static double test_guess(Replay *replay, const Claim *guess) {
     const char *pieces = core_suffices(replay, guess) ? guess->core : guess->pieces;
     const Trial *trial = try_pieces(replay, pieces, guess->share);
-    if (trial && trial->proof.outcome == PROOF_NOT_RUN && guess->wider)
-        return try_and_narrow(replay, guess->wider, guess->share);
+    if (trial && trial->proof.outcome == PROOF_NOT_RUN && guess->wider) {
+        pieces = guess->wider;
+        trial = try_pieces(replay, pieces, guess->share);
+    }
     double found = helped(trial) ? narrow(replay, pieces, guess->share) : 0;
     if (found > 0 || !is_confirmed(trial))
         return found;

@@ -152,8 +152,14 @@ static double *weigh(const Diagnosis *diagnosis, const Pieces *pieces, GHashTabl
         }
         totals[tiers[i]] += weights[i];
     }
-    for (guint i = 0; i < count; i++)
+    double least_sampled = INFINITY;
+    for (guint i = 0; i < count; i++) {
         weights[i] *= LIKELIHOODS[tiers[i]] / totals[tiers[i]];
+        least_sampled = tiers[i] == IN_SAMPLED_METHOD ? fmin(least_sampled, weights[i]) : least_sampled;
+    }
+    // The pieces of a small tier would outweigh those at the end of the first.
+    for (guint i = 0; i < count; i++)
+        weights[i] = tiers[i] == IN_SAMPLED_METHOD ? weights[i] : fmin(weights[i], least_sampled / 2);
     return weights;
 }
 

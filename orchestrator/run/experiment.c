@@ -81,7 +81,8 @@ static bool spoils_only_the_experiment(const GError *error) {
 static char *reason_from(const char *message) {
     g_autofree char *first = g_strndup(message, strcspn(message, "\n"));
     const char *rest = message + strlen(first);
-    g_autofree char *thrown = pattern_group(PATTERN("(?m-i)^\\s+(.*\\b[\\w$]*(?:Exception|Error)\\b.*)$"), rest);
+    g_autofree char *thrown =
+        pattern_group(PATTERN("(?m-i)^\\s+(?:Suppressed: )?(.*\\b[\\w$]*(?:Exception|Error)\\b.*)$"), rest);
     g_autofree char *quote = thrown ? g_steal_pointer(&thrown) : pattern_group(PATTERN("(\\S.*)"), rest);
     return quote ? g_strdup_printf("%s `%s`", first, g_strdelimit(quote, "`", '\'')) : g_steal_pointer(&first);
 }

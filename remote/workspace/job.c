@@ -122,8 +122,10 @@ static char *telling_lines(const char *log) {
     g_autofree char *colourless = pattern_replace(PATTERN("\\e\\[[0-9;]*m"), log, "");
     g_autofree char *hidden = secrets_hide(colourless), *plain = g_strstrip(plain_text(hidden));
     g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
+    // JMH ends with an exception of its own, in which the benchmark's is suppressed.
     const GRegex *alarm =
-        PATTERN("(?-i)^(\\[ERROR\\]|FAILURE:|ERROR:|Error:|E: |e: |<failure>|# A fatal error)|: error:");
+        PATTERN("(?-i)^(\\[ERROR\\]|FAILURE:|ERROR:(?!.*Benchmark caught the exception)|Error:|E: |e: |"
+                "<failure>|# A fatal error|\\tSuppressed: )|: error:");
     guint count = g_strv_length(lines), first = 0;
     while (first < count && !pattern_matches(alarm, lines[first]))
         first++;

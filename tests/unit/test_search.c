@@ -11,11 +11,12 @@ typedef enum { EACH_A_PART, ONLY_TOGETHER, EITHER_ALONE } Interplay;
 typedef struct {
     const char *guilty; // a mask, as long as there are pieces
     Interplay interplay;
-    const char *linked; // pieces that cannot be undone apart
-    const char *pulled; // pieces that the first one takes along, but that can be undone without it
-    const char *broken; // pieces whose experiments do not run, unless all of them are undone
-    const char *inert;  // pieces that change no bytecode
-    bool skewed;        // the first pieces are much likelier than the last
+    const char *linked;         // pieces that cannot be undone apart
+    const char *pulled;         // pieces that the first one takes along, but that can be undone without it
+    const char *pulled_by_last; // likewise
+    const char *broken;         // pieces whose experiments do not run, unless all of them are undone
+    const char *inert;          // pieces that change no bytecode
+    bool skewed;                // the first pieces are much likelier than the last
     double slowdown, noise;
     GRand *random;
     size_t forks;
@@ -58,6 +59,8 @@ static bool close_links(char *pieces, void *data) {
         pieces[i] = MAX(pieces[i], world->linked[i]);
     for (size_t i = 0; world->pulled && pieces[0] == '1' && pieces[i]; i++)
         pieces[i] = MAX(pieces[i], world->pulled[i]);
+    for (size_t i = 0; world->pulled_by_last && g_str_has_suffix(pieces, "1") && pieces[i]; i++)
+        pieces[i] = MAX(pieces[i], world->pulled_by_last[i]);
     return overlap(world->inert, pieces) < size_of(pieces);
 }
 
@@ -147,6 +150,11 @@ static const struct Search {
      "10000001",
      1},
     {"/search/innocent-beside-a-demanded-hunk", {.guilty = "1000", .pulled = "0011"}, {GUESS("1100", 1)}, "1011", 3},
+    {"/search/linked-innocents-in-both-halves",
+     {.guilty = "00100", .linked = "01010", .pulled_by_last = "11110"},
+     {GUESS("11111", 1)},
+     "00100",
+     5},
     {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, {GUESS("10000000", 1)}, "00000100", 6},
     {"/search/guess-runs-only-with-its-file",
      {.guilty = "1000", .broken = "1100"},
@@ -219,6 +227,19 @@ static void check_search_cut_short(void) {
     g_auto(SearchStep) step = search_next(&space, trials, G_N_ELEMENTS(trials));
     g_assert_true(step.stalled && step.findings->len == 1 && step.unfinished->len == 1);
     g_assert_cmpuint(g_array_index(step.findings, size_t, 0), ==, 0);
+}
+
+static void check_wider_set_stands(void) {
+    size_t ranking[] = {0, 1, 2, 3};
+    double weights[] = {1, 1, 1, 1};
+    World world = {0};
+    Claim guess = {"1000", 1, .wider = "1110"};
+    SearchSpace space = {4, ranking, weights, &guess, 1, close_links, &world};
+    Trial trials[] = {{GUESS("1000", 1), {.outcome = PROOF_NOT_RUN, .final = true}},
+                      {GUESS("1110", 1), {.outcome = PROOF_CONFIRMED, .recovered = 1, .final = true}}};
+    g_auto(SearchStep) step = search_next(&space, trials, G_N_ELEMENTS(trials));
+    g_assert_true(step.pieces && step.findings->len == 1 && step.unfinished->len == 1);
+    g_assert_cmpuint(g_array_index(step.findings, size_t, 0), ==, 1);
 }
 
 // Each guess is a method of four hunks. The guilty ones lie in the guesses, or anywhere else.
@@ -319,6 +340,7 @@ int main(int argc, char **argv) {
         g_test_add_data_func(RATES[i].path, &RATES[i], check_search_rates);
     g_test_add_func("/search/bisection", check_bisection);
     g_test_add_func("/search/cut-short", check_search_cut_short);
+    g_test_add_func("/search/wider-set-stands", check_wider_set_stands);
     g_test_add_func("/proof/small-slowdown", check_small_slowdown);
     g_test_add_func("/proof/rates", check_rule_rates);
     g_test_add_func("/proof/faster-than-base", check_faster_than_base);
