@@ -237,7 +237,7 @@ static double narrow(Replay *replay, const char *suspects, double share) {
     // Once the likelier half is cleared, the other needs no trial of its own.
     if (stands_alone(replay, unlikely, pieces))
         found += (apart ? narrow : try_and_narrow)(replay, unlikely, share - found);
-    else if (apart)
+    else
         found += try_likeliest_apart(replay, unlikely, pieces, share - found);
     return found > 0 ? found : conclude(replay, pieces, share);
 }

@@ -1,6 +1,8 @@
 #include "analysis/proof/suspicion.h"
 
 #include "analysis/proof/claims.h"
+#include "analysis/proof/tokens.h"
+#include "analysis/text/pattern.h"
 
 #include <math.h>
 #include <string.h>
@@ -136,10 +138,42 @@ static bool *weigh_sampled(const Diagnosis *diagnosis, const Pieces *pieces, dou
     return sampled;
 }
 
+static bool begins_to_use(const Piece *piece, const char *class) {
+    return piece->names[ARM_HEAD] && GPOINTER_TO_UINT(g_hash_table_lookup(piece->names[ARM_HEAD], class)) & NAME_USED &&
+           !g_hash_table_contains(piece->names[ARM_BASE], class);
+}
+
+static double growth_of(const GArray *methods, guint index) {
+    Sides cost = g_array_index(methods, MethodCost, index).inclusive;
+    return cost.head - cost.base;
+}
+
+// A hunk that brings in the class where the time now goes may have no samples of its own, as in a field or a supertype.
+static void weigh_new_classes(const GArray *methods, const Pieces *pieces, const bool *sampled, double *weights) {
+    const double least_part = 0.3;
+    double most = 0;
+    for (guint n = 0; methods && n < methods->len; n++)
+        most = fmax(most, growth_of(methods, n));
+    for (guint n = 0; methods && n < methods->len; n++) {
+        if (!(growth_of(methods, n) > least_part * most))
+            continue;
+        g_autofree char *class = pattern_group(PATTERN("(\\w+)\\.[^.]*$"), g_array_index(methods, MethodCost, n).name);
+        g_autoptr(GArray) users = g_array_new(FALSE, FALSE, sizeof(guint));
+        for (guint i = 0; class && i < pieces->all->len; i++)
+            if (sampled[piece_at(pieces, i)->unit->index] && begins_to_use(piece_at(pieces, i), class))
+                g_array_append_val(users, i);
+        for (guint i = 0; i < users->len; i++) {
+            double *weight = &weights[g_array_index(users, guint, i)];
+            *weight = fmax(*weight, growth_of(methods, n) / most / users->len);
+        }
+    }
+}
+
 static double *weigh(const Diagnosis *diagnosis, const Pieces *pieces, GHashTable *loaded) {
     guint count = pieces->all->len;
     double *weights = g_new0(double, count + 1), totals[TIERS] = {0};
     g_autofree bool *sampled = weigh_sampled(diagnosis, pieces, weights);
+    weigh_new_classes(diagnosis->methods, pieces, sampled, weights);
     g_autofree Tier *tiers = g_new0(Tier, count + 1);
     for (guint i = 0; i < count; i++) {
         const Piece *piece = piece_at(pieces, i);
