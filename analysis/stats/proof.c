@@ -20,6 +20,26 @@ size_t proof_max_rounds(size_t configured, size_t triage_pairs) {
     return configured ? configured : needed < USUAL_MAX_ROUNDS ? USUAL_MAX_ROUNDS : needed > MOST ? MOST : needed;
 }
 
+typedef struct {
+    double deviation, freedom;
+} Noise;
+
+// Where the host's speed drifts, a round's three forks drift together, and what is left beside each round's own level
+// is much steadier than any arm. Elsewhere that would only cost degrees of freedom.
+static Noise noise_of(const Rounds *rounds, Moments base, Moments head, Moments patched) {
+    enum { LEAST_ROUNDS = 5 };
+    const double much_steadier = 0.75;
+    double n = (double)rounds->rounds, squares = 0;
+    for (size_t i = 0; i < rounds->rounds; i++) {
+        double b = log(rounds->base[i]) - base.mean, h = log(rounds->head[i]) - head.mean,
+               p = log(rounds->patched[i]) - patched.mean;
+        squares += b * b + h * h + p * p - pow(b + h + p, 2) / 3;
+    }
+    Noise by_arm = {fmax(sqrt((base.variance + head.variance + patched.variance) / 3), LEAST_DEVIATION), 3 * (n - 1)};
+    Noise by_round = {fmax(sqrt(fmax(squares, 0) / (2 * (n - 1))), LEAST_DEVIATION), 2 * (n - 1)};
+    return n >= LEAST_ROUNDS && by_round.deviation < much_steadier * by_arm.deviation ? by_round : by_arm;
+}
+
 // The interval is by the delta method, from each arm's standard error in log units.
 static void estimate_recovery(Proof *proof, double base, double head, double patched, double margin) {
     double b = exp(base), h = exp(head), p = exp(patched), r = (h - p) / (h - b);
@@ -47,9 +67,10 @@ Proof proof_judge(const Rounds *rounds) {
         return proof;
     Moments b = moments_of_logs(rounds->base, n), h = moments_of_logs(rounds->head, n),
             p = moments_of_logs(rounds->patched, n);
-    double error = fmax(sqrt((b.variance + h.variance + p.variance) / 3), LEAST_DEVIATION) / sqrt((double)n);
-    double freedom = 3.0 * (double)(n - 1), t95 = student_quantile(0.95, freedom),
-           t99 = student_quantile(0.99, freedom), t999 = student_quantile(0.999, freedom);
+    Noise noise = noise_of(rounds, b, h, p);
+    double error = noise.deviation / sqrt((double)n), freedom = noise.freedom;
+    double t95 = student_quantile(0.95, freedom), t99 = student_quantile(0.99, freedom),
+           t999 = student_quantile(0.999, freedom);
     double k = rounds->share / 2, pair = error * M_SQRT2;
 
     bool reproduced = (h.mean - b.mean) / pair > t95;

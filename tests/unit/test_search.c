@@ -18,6 +18,7 @@ typedef struct {
     const char *inert;          // pieces that change no bytecode
     bool skewed;                // the first pieces are much likelier than the last
     double slowdown, noise;
+    double drift; // between rounds
     GRand *random;
     size_t forks;
     size_t triage_pairs; // 0 stands for few
@@ -34,9 +35,10 @@ static Proof experiment(World *world, double left, double share) {
     double base[MAX_ROUNDS], head[MAX_ROUNDS], patched[MAX_ROUNDS];
     Proof proof = {0};
     for (size_t n = 0; !proof.final; n++) {
-        base[n] = fork_time(world, 0);
-        head[n] = fork_time(world, world->slowdown);
-        patched[n] = fork_time(world, left * world->slowdown);
+        double level = world->drift > 0 ? exp(g_rand_double_range(world->random, -world->drift, world->drift)) : 1;
+        base[n] = level * fork_time(world, 0);
+        head[n] = level * fork_time(world, world->slowdown);
+        patched[n] = level * fork_time(world, left * world->slowdown);
         proof = proof_judge(&(Rounds){base, head, patched, n + 1, proof_max_rounds(0, world->triage_pairs), share});
     }
     return proof;
@@ -217,6 +219,22 @@ static void check_small_slowdown(void) {
     g_assert_cmpfloat(innocent / RUNS, <, 0.01);
 }
 
+static void check_drifting_host(void) {
+    enum { RUNS = 2000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    World world = {.noise = 0.08, .drift = 0.35, .slowdown = 0.3, .random = random};
+    double guilty = 0, innocent = 0;
+    for (int i = 0; i < RUNS; i++)
+        guilty += experiment(&world, 0, 1).outcome == PROOF_CONFIRMED;
+    double forks = (double)world.forks / RUNS;
+    for (int i = 0; i < RUNS; i++)
+        innocent += experiment(&world, 1, 1).outcome == PROOF_CONFIRMED;
+    g_test_message("confirmed: guilty %.1f%% in %.1f forks, innocent %.2f%%", 100 * guilty / RUNS, forks,
+                   100 * innocent / RUNS);
+    g_assert_cmpfloat(guilty / RUNS, >, 0.95);
+    g_assert_cmpfloat(innocent / RUNS, <, 0.005);
+}
+
 static void check_search_cut_short(void) {
     size_t ranking[] = {0, 1, 2, 3};
     double weights[] = {1, 1, 1, 1};
@@ -342,6 +360,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/search/cut-short", check_search_cut_short);
     g_test_add_func("/search/wider-set-stands", check_wider_set_stands);
     g_test_add_func("/proof/small-slowdown", check_small_slowdown);
+    g_test_add_func("/proof/drifting-host", check_drifting_host);
     g_test_add_func("/proof/rates", check_rule_rates);
     g_test_add_func("/proof/faster-than-base", check_faster_than_base);
     g_test_add_func("/proof/recovery", check_recovery);
