@@ -15,20 +15,13 @@ typedef struct {
     Pool *pool;
 } Case;
 
-static bool lies_in(const Variant *variant, const CodePlace *place) {
-    for (guint i = 0; variant->kind == VARIANT_EDITS && i < variant->hunks->len; i++)
-        if (hunk_lies_at(&g_array_index(variant->hunks, Hunk, i), place))
-            return true;
-    return false;
-}
-
 static bool is_about(const Case *c, const Variant *variant, const Cause *cause) {
     const GPtrArray *overloads = c->code && cause->method ? code_find(c->code, cause->method) : NULL;
     for (guint i = 0; overloads && i < overloads->len; i++)
         if (variant_touches(variant, overloads->pdata[i]))
             return true;
     const CodeUnit *unit = cause_unit(cause, c->code);
-    return lies_in(variant, &cause->place) || (unit && variant_restores(variant, unit));
+    return variant_lies_at(variant, &cause->place) || (unit && variant_restores(variant, unit));
 }
 
 // The experiment that undid the least with it, and did not bring the speed back. One that did says nothing of a cause
@@ -63,11 +56,11 @@ static Cause *add_cause(const Case *c) {
 // Whether what the cause says is about a hunk that the finding could do without, though it may be of the same method.
 static bool describes_another_hunk(const Case *c, const Finding *finding, const Cause *cause) {
     if (is_symptom(cause->category) || cause->category == CATEGORY_JIT_DEINLINING ||
-        lies_in(&finding->experiment->variant, &cause->place))
+        variant_lies_at(&finding->experiment->variant, &cause->place))
         return false;
     for (guint i = 0; i < c->experiments->len; i++) {
         const Experiment *other = c->experiments->pdata[i];
-        if (other->proof.outcome == PROOF_REFUTED && lies_in(&other->variant, &cause->place))
+        if (other->proof.outcome == PROOF_REFUTED && variant_lies_at(&other->variant, &cause->place))
             return true;
     }
     return false;

@@ -47,6 +47,13 @@ bool variant_undoes(const Variant *variant, const Hunk *hunk) {
     return false;
 }
 
+bool variant_lies_at(const Variant *variant, const CodePlace *place) {
+    for (guint i = 0; variant->kind == VARIANT_EDITS && i < variant->hunks->len; i++)
+        if (hunk_lies_at(&g_array_index(variant->hunks, Hunk, i), place))
+            return true;
+    return false;
+}
+
 bool variant_includes(const Variant *variant, const Variant *part) {
     if (variant->kind != VARIANT_EDITS || part->kind != VARIANT_EDITS)
         return false;

@@ -16,6 +16,7 @@ bool variant_restores(const Variant *variant, const CodeUnit *unit);
 GPtrArray *variant_units(const Variant *variant, const CodeDiff *code);
 
 bool variant_undoes(const Variant *variant, const Hunk *hunk);
+bool variant_lies_at(const Variant *variant, const CodePlace *place); // one of its hunks does
 
 // Whether it undoes all that `part` does.
 bool variant_includes(const Variant *variant, const Variant *part);

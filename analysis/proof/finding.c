@@ -160,7 +160,8 @@ static const Hunk *hunk_of(const Finding *finding, const Cause *cause) {
 void finding_confirm(const Finding *finding, Diagnosis *diagnosis, Cause *cause) {
     const Experiment *experiment = finding->experiment;
     const Hunk *hunk = hunk_of(finding, cause);
-    if (hunk && !hunk_lies_at(hunk, &cause->place))
+    // What the cause says is about its line, so that stays if it was undone at all.
+    if (hunk && !variant_lies_at(&experiment->variant, &cause->place))
         cause->place = code_place(finding->code, hunk->path, hunk->lines[ARM_HEAD].first);
     if (hunk && hunk->commit)
         cause->place.commit = diagnosis_keep(diagnosis, hunk->commit);

@@ -231,12 +231,17 @@ static double narrow(Replay *replay, const char *suspects, double share) {
         return conclude(replay, pieces, share);
     split(replay, pieces, &likely, &unlikely);
     bool apart = stands_alone(replay, likely, pieces);
+    const Trial *first = apart ? try_pieces(replay, likely, share) : NULL;
+    // A half that makes head slower still is bound up with the other.
+    if (first && first->proof.outcome == PROOF_REFUTED && first->proof.high < -PROOF_LEAST_SHARE)
+        return conclude(replay, pieces, share);
     double found = apart ? try_and_narrow(replay, likely, share) : 0;
     if (found >= SEARCH_MOST * share || has_ended(replay))
         return found;
-    // Once the likelier half is cleared, the other needs no trial of its own.
+    // Once the likelier half is measured, the other needs no trial of its own.
+    bool measured = first && first->proof.outcome != PROOF_NOT_RUN;
     if (stands_alone(replay, unlikely, pieces))
-        found += (apart ? narrow : try_and_narrow)(replay, unlikely, share - found);
+        found += (measured ? narrow : try_and_narrow)(replay, unlikely, share - found);
     else
         found += try_likeliest_apart(replay, unlikely, pieces, share - found);
     return found > 0 ? found : conclude(replay, pieces, share);

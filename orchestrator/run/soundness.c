@@ -1,7 +1,6 @@
 #include "orchestrator/run/soundness.h"
 
 #include "analysis/cause/vanished.h"
-#include "analysis/proof/claims.h"
 #include "orchestrator/run/harness.h"
 #include "orchestrator/run/progress.h"
 #include "orchestrator/store/experiments.h"
@@ -39,17 +38,16 @@ bool soundness_check(ActiveExperiment *active, char **not_run, GError **err) {
     BenchmarkState *state = active->state;
     g_auto(Series) patched = store_check_series(state->store, state->row->folder, active->experiment, ARM_PATCHED);
     g_auto(Series) head = store_check_series(state->store, state->row->folder, active->experiment, ARM_HEAD);
-    g_autofree char *edits = variant_describe(&active->experiment->variant);
     progress_status("proof %s: checking that the patched build is sound", state->label);
     g_autoptr(CheckLog) log = check_fork(state, active->arms[ARM_PATCHED], &patched, err);
     if (!log)
         return false;
-    if (check_judge(log, NULL, active->replaced, edits, not_run) == CHECK_LINK_ERROR) {
+    if (check_judge(log, NULL, active->replaced, not_run) == CHECK_LINK_ERROR) {
         g_clear_pointer(not_run, g_free);
         g_autoptr(CheckLog) usual = check_fork(state, state_plain_spec(state, ARM_HEAD, EVENT_NONE), &head, err);
         if (!usual)
             return false;
-        check_judge(log, usual, active->replaced, edits, not_run);
+        check_judge(log, usual, active->replaced, not_run);
     }
     if (!*not_run)
         *not_run = skipped_work(active, &patched);

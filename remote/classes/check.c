@@ -98,7 +98,7 @@ bool check_may_have_used(const CheckLog *log, const GPtrArray *paths) {
     return used;
 }
 
-static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *replaced, const char *edits, char **reason) {
+static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *replaced, char **reason) {
     for (guint i = 0; i < replaced->len; i++) {
         const char *entry = replaced->pdata[i], *jar = g_hash_table_lookup(log->sources, entry);
         if (jar && !log->vouched && !g_str_has_prefix(jar, PATCH_PREFIX)) {
@@ -108,12 +108,11 @@ static CheckOutcome judge_sources(const CheckLog *log, const GPtrArray *replaced
     }
     if (replaced->len == 0 || check_may_have_used(log, replaced))
         return CHECK_SOUND;
-    *reason = g_strdup_printf("the %s does not load %s", log->vouched ? "scenario" : "benchmark", edits);
+    *reason = g_strdup_printf("the %s loads none of the patched classes", log->vouched ? "scenario" : "benchmark");
     return CHECK_NOT_LOADED;
 }
 
-CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, const char *edits,
-                         char **reason) {
+CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, char **reason) {
     if (!patched->found && !patched->vouched) {
         *reason = g_strdup("the JVM wrote no log of the classes that it loaded (that takes Java 9 or later)");
         return CHECK_UNSOUND;
@@ -125,5 +124,5 @@ CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GP
             return CHECK_LINK_ERROR;
         }
     }
-    return judge_sources(patched, replaced, edits, reason);
+    return judge_sources(patched, replaced, reason);
 }

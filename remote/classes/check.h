@@ -27,10 +27,9 @@ typedef enum {
     CHECK_UNSOUND,    // no log, or a class came from somewhere else than the patched copy
 } CheckOutcome;
 
-// Judges the fork that ran with the entries of those paths replaced; `edits` says so in words. `head` is the log of an
+// Judges the fork that ran with the entries of those paths replaced. `head` is the log of an
 // unpatched fork, or NULL. Unless the experiment is sound, sets `reason` to a clause, which the caller frees.
-CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, const char *edits,
-                         char **reason);
+CheckOutcome check_judge(const CheckLog *patched, const CheckLog *head, const GPtrArray *replaced, char **reason);
 
 // Its keys are the entries of the classes that came from the class path. Borrowed.
 GHashTable *check_loaded(const CheckLog *log);

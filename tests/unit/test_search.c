@@ -6,7 +6,7 @@
 enum { MAX_ROUNDS = 100, MAX_TRIALS = 16, MAX_PIECES = 64 };
 
 // How several guilty pieces make the slowdown.
-typedef enum { EACH_A_PART, ONLY_TOGETHER, EITHER_ALONE } Interplay;
+typedef enum { EACH_A_PART, ONLY_TOGETHER, EITHER_ALONE, WORSE_ALONE } Interplay;
 
 typedef struct {
     const char *guilty; // a mask, as long as there are pieces
@@ -71,6 +71,8 @@ static Proof undo(World *world, const char *pieces, double share) {
     if (broken > 0 && (broken < size_of(world->broken) || broken == 1))
         return (Proof){.outcome = PROOF_NOT_RUN, .final = true};
     double part = (double)undone / (double)MAX(1, size_of(world->guilty));
+    if (world->interplay == WORSE_ALONE)
+        return experiment(world, part == 1 ? 0 : 1 + 4 * part, share);
     double left = world->interplay == ONLY_TOGETHER  ? undone == 0
                   : world->interplay == EITHER_ALONE ? part < 1
                                                      : 1 - part;
@@ -124,6 +126,7 @@ static const struct Search {
     {"/search/no-guess", {.guilty = "00000001"}, NO_GUESS, "00000001", 4},
     {"/search/only-together", {.guilty = "01000100", .interplay = ONLY_TOGETHER}, NO_GUESS, "01000100", 8},
     {"/search/either-alone", {.guilty = "1001", .interplay = EITHER_ALONE}, {GUESS("1111", 1)}, "1001", 10},
+    {"/search/worse-alone", {.guilty = "10001000", .interplay = WORSE_ALONE}, {GUESS("11111111", 1)}, "10001000", 11},
     {"/search/two-parts", {.guilty = "10000100"}, {GUESS("10000000", 1)}, "10000100", 8},
     {"/search/two-guesses", {.guilty = "10000100"}, {GUESS("10000000", 0.5), GUESS("00000100", 0.5)}, "10000100", 2},
     {"/search/linked", {.guilty = "00100000", .linked = "00100010"}, {GUESS("00100000", 1)}, "00100010", 1},
@@ -157,7 +160,7 @@ static const struct Search {
      {GUESS("11111", 1)},
      "00100",
      5},
-    {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, {GUESS("10000000", 1)}, "00000100", 6},
+    {"/search/broken-guess", {.guilty = "00000100", .broken = "10000000"}, {GUESS("10000000", 1)}, "00000100", 7},
     {"/search/guess-runs-only-with-its-file",
      {.guilty = "1000", .broken = "1100"},
      {{"1000", 1, .wider = "1110"}},
