@@ -88,7 +88,7 @@ static void add_notes(const Comparison *c, GPtrArray *notes) {
     const CostTable *main = c->main;
     if (c->code && code_identical(c->code))
         note(notes, "The two builds are identical.");
-    if (c->bytes.moved && fabs(c->bytes.amount) >= 16)
+    if (c->bytes.moved && fabs(c->bytes.amount) >= fmax(16, 0.01 * c->bytes.base))
         note(notes, phrase(pool, "Allocation went %s.", say_sides(c, c->bytes, "B/op")));
     if (!main)
         return;

@@ -20,7 +20,18 @@ static bool is_called_by_another(const GPtrArray *methods, const CodeMethod *met
     return false;
 }
 
-// An added or removed method acts through the edit that calls it; one that no edit calls may be an override.
+static bool is_of_whole_file(const Variant *variant, const CodeMethod *method) {
+    Arm has = method->change == CODE_REMOVED ? ARM_BASE : ARM_HEAD, lacks = has == ARM_BASE ? ARM_HEAD : ARM_BASE;
+    for (guint i = 0; variant->hunks->len > 1 && i < variant->hunks->len; i++) {
+        const Hunk *hunk = &g_array_index(variant->hunks, Hunk, i);
+        if (hunk->lines[has].first == 1 && hunk->lines[lacks].count == 0 && hunk_touches(hunk, method))
+            return true;
+    }
+    return false;
+}
+
+// An added or removed method acts through the edit that calls it. One that no edit calls may be an override, unless its
+// whole class comes or goes.
 static GPtrArray *edited_methods(const Variant *variant, const CodeDiff *code) {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < code_methods(code)->len; i++)
@@ -29,7 +40,9 @@ static GPtrArray *edited_methods(const Variant *variant, const CodeDiff *code) {
     GPtrArray *methods = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         const CodeMethod *method = all->pdata[i];
-        if (method->origin != CODE_GENERATED && (method->change == CODE_MODIFIED || !is_called_by_another(all, method)))
+        bool acts = method->change == CODE_MODIFIED ||
+                    !(is_called_by_another(all, method) || is_of_whole_file(variant, method));
+        if (method->origin != CODE_GENERATED && acts)
             g_ptr_array_add(methods, (CodeMethod *)method);
     }
     return methods;
