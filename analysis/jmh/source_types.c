@@ -59,6 +59,8 @@ static void read_arguments(Reader *in, json_t *arguments) {
         taken &= !IS(word, ",");
         if (IS(word_at(in, 1), "=")) {
             key = word;
+        } else if (IS(word, "\"\"") && IS(word_at(in, 1), "+")) {
+            continue; // `"" + SIZE` only makes a string of what follows
         } else if (!taken && (is_literal(word) || (is_name(word) && !IS(word_at(in, 1), ".", "(")))) {
             if (!json_object_get(arguments, key))
                 json_object_set_new(arguments, key, json_array());

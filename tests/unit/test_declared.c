@@ -28,6 +28,10 @@ static const struct DeclaredCase {
       "@Param({\"1\", \"a,b\"}) private String n = null; @Benchmark void run(Blackhole h, S s) {} }"},
      "a.B.run {\"n\":\"1\",\"kind\":\"X\"} thrpt 5x10 5x10;a.B.run {\"n\":\"1\",\"kind\":\"Y\"} thrpt 5x10 5x10;"
      "a.B.run {\"n\":\"a,b\",\"kind\":\"X\"} thrpt 5x10 5x10;a.B.run {\"n\":\"a,b\",\"kind\":\"Y\"} thrpt 5x10 5x10;"},
+    {"/declared/constant-made-a-string",
+     {"package a; class B { static final int N = 10_000; @Param({\"\", \"\" + B.N}) String n; @Benchmark void run() {} "
+      "}"},
+     "a.B.run {\"n\":\"\"} thrpt 5x10 5x10;a.B.run {\"n\":\"10000\"} thrpt 5x10 5x10;"},
     {"/declared/nested-group",
      {"\uFEFFpackage a;\r\nclass B { Class<?> c = B.class; static class In { @Benchmark @Group(\"g\") void put() {} "
       "@Benchmark @Group(\"g\") void take() {} } }"},
