@@ -65,14 +65,14 @@ static json_t *tell_outline(const Outline *outline) {
     json_t *findings = json_array();
     for (size_t i = 0; i < outline->count; i++)
         json_array_append_new(findings, tell_finding(outline, &outline->findings[i]));
-    return json_pack("{s:s, s:[s, s], s:s, s:b, s:s?, s:s?, s:o, s:s, s:o, s:o, s:o}", "headline",
-                     outline_headline(outline), "alerts", outline_stopped(outline), outline_missing_shards(outline),
-                     "spent", outline_spent(outline), "profiles_only", outline->profiles_only, "base_url",
-                     outline_commit_url(outline, json_get_text(json_object_get(report, "base"), "commit")), "head_url",
-                     outline_commit_url(outline, json_get_text(json_object_get(report, "head"), "commit")), "earlier",
-                     tell_each(outline, json_object_get(report, "earlier"), outline_earlier), "changed",
-                     outline_changes(outline), "changes", tell_changes(outline), "provenance",
-                     outline_provenance(outline), "findings", findings);
+    return json_pack(
+        "{s:s, s:[s, s], s:s, s:s, s:b, s:s?, s:s?, s:o, s:s, s:o, s:o, s:o}", "headline", outline_headline(outline),
+        "alerts", outline_stopped(outline), outline_missing_shards(outline), "quoted_log", outline_quoted_log(outline),
+        "spent", outline_spent(outline), "profiles_only", outline->profiles_only, "base_url",
+        outline_commit_url(outline, json_get_text(json_object_get(report, "base"), "commit")), "head_url",
+        outline_commit_url(outline, json_get_text(json_object_get(report, "head"), "commit")), "earlier",
+        tell_each(outline, json_object_get(report, "earlier"), outline_earlier), "changed", outline_changes(outline),
+        "changes", tell_changes(outline), "provenance", outline_provenance(outline), "findings", findings);
 }
 
 // The files as one. Scripts then share a module, and need no imports from each other.

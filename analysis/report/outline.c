@@ -216,8 +216,17 @@ const char *outline_stopped(const Outline *outline) {
     const char *what =
         phrase(pool, "The run is incomplete (%s)", phrase_name(pool, json_get_text(outline->report, "status")));
     const char *message = json_get_text(error, "message");
-    what = phrase_join(pool, what, ": ", message ? phrase_clip(pool, message, 600) : NULL);
+    size_t length = message ? strcspn(message, "\n") : 0;
+    length -= length > 0 && message[length - 1] == ':';
+    what = phrase_join(pool, what, ": ",
+                       phrase_clip(pool, phrase_take(pool, g_strndup(message ? message : "", length)), 600));
     return phrase_join(pool, what, ". Hint: ", json_get_text(error, "hint"));
+}
+
+const char *outline_quoted_log(const Outline *outline) {
+    const char *message = json_get_text(json_object_get(outline->report, "error"), "message");
+    const char *end = message && is_stopped(outline) ? strchr(message, '\n') : NULL;
+    return end ? end + 1 : "";
 }
 
 const char *outline_missing_shards(const Outline *outline) {

@@ -41,6 +41,7 @@ const char *finding_verdict_key(FindingKind kind); // "no_regression"
 
 const char *outline_headline(const Outline *outline);
 const char *outline_stopped(const Outline *outline);                     // why the run ended early, and what to do
+const char *outline_quoted_log(const Outline *outline);                  // the lines of a log that this reason quotes
 const char *outline_missing_shards(const Outline *outline);              // which shards have no results here
 const char *outline_skipped(const Outline *outline);                     // how many --affected left out
 const char *outline_spent(const Outline *outline);                       // time and money

@@ -65,6 +65,8 @@ static void write_names(const Writer *w) {
 static void write_alerts(const Writer *w) {
     const json_t *warnings = json_object_get(w->outline->report, "warnings");
     document_alert(w->doc, document_say(w->doc, outline_stopped(w->outline)));
+    if (*outline_quoted_log(w->outline) && w->detail->items > 0)
+        document_patch(w->doc, outline_quoted_log(w->outline), w->detail->hunk_lines);
     document_alert(w->doc, document_say(w->doc, outline_missing_shards(w->outline)));
     for (size_t i = 0; i < MIN(json_array_size(warnings), w->detail->items); i++)
         document_alert(w->doc, document_say(w->doc, json_string_value(json_array_get(warnings, i))));
@@ -131,15 +133,15 @@ static Markup commit_of(const Writer *w, const char *side) {
     return *id ? phrase(w->pool, "%s %s", side, document_link(w->doc, id, outline_commit_url(w->outline, commit))) : "";
 }
 
-// "Compared head 2222 with base 1111 · 4 benchmarks · 3 min 20 s"
+// "Measured head 2222 against base 1111 · 4 benchmarks · 3 min 20 s"
 static void write_scope(const Writer *w) {
     const Outline *outline = w->outline;
     const json_t *shard = json_object_get(outline->run, "shard");
     Markup head = phrase_join(w->pool, commit_of(w, "head"), " ",
                               json_get_flag(outline->run, "dirty") ? "with uncommitted edits" : NULL);
     Markup text = phrase_join(w->pool, head, " against ", commit_of(w, "base"));
-    text = *text ? phrase(w->pool, "Measured %s", text) : "";
     size_t judged = outline->count - outline->of_kind[FINDING_NOT_MEASURED];
+    text = *text ? phrase(w->pool, "%s %s", judged > 0 ? "Measured" : "For", text) : "";
     if (judged > 1)
         text = phrase_join(w->pool, text, " · ", phrase(w->pool, "%zu %ss", judged, outline_noun(outline)));
     if (json_is_object(shard))

@@ -53,6 +53,7 @@ function masthead() {
       scope.map((part) => h("span", {}, part)),
     ),
     [...outline.alerts, ...(report.warnings ?? [])].map((alert) => alert && h("p", { class: "alert" }, say(alert))),
+    outline.quoted_log ? h("pre", { class: "hunk", tabindex: 0 }, outline.quoted_log) : null,
     openEnds(),
   );
 }

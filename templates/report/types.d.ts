@@ -132,6 +132,7 @@ interface ToldFinding {
 interface Outline {
   headline: string;
   alerts: string[];
+  quoted_log: string;
   spent: string;
   profiles_only: boolean;
   base_url: Words;

@@ -73,6 +73,16 @@ static void test_headlines(void) {
     }
 }
 
+static void test_a_failed_build_is_quoted_line_by_line(void) {
+    g_autoptr(json_t) report = json_pack("{s:s, s:{s:s}, s:{s:s}, s:{s:s, s:s}}", "status", "build_failed", "base",
+                                         "commit", "1111", "head", "commit", "2222", "error", "message",
+                                         "the build failed:\n    [ERROR] one\n    ``` @two", "hint", "mend it");
+    g_autofree char *comment = report_markdown(report, 0);
+    g_assert_nonnull(
+        strstr(comment, ": the build failed. Hint: mend it\n\n````diff\n    [ERROR] one\n    ``` @two\n````\n"));
+    g_assert_nonnull(strstr(comment, "For head `2222` against base `1111`"));
+}
+
 // A place in a report: a member of an object, or with no key an element of an array.
 typedef struct {
     json_t *parent, *value;
@@ -250,6 +260,7 @@ int main(int argc, char **argv) {
     }
     g_test_add_func("/report/colour-only-adds-styles", test_colour_only_adds_styles);
     g_test_add_func("/report/headlines", test_headlines);
+    g_test_add_func("/report/a-failed-build-is-quoted-line-by-line", test_a_failed_build_is_quoted_line_by_line);
     g_test_add_func("/report/any-field-may-be-wrong", test_any_field_may_be_wrong);
     g_test_add_func("/report/200-benchmarks-keep-their-verdicts", test_200_benchmarks_keep_their_verdicts);
     g_test_add_func("/report/any-limit-is-kept", test_any_limit_is_kept);

@@ -59,6 +59,7 @@ pageTest("an inconclusive run says why by its headline", "runs/noisy", async (pa
 
 pageTest("a failed run gives the hint and the fork's log by its headline", "runs/failed", async (page) => {
   assert.match(await page.locator(".masthead .alert").first().textContent(), /benchmark_failed.*Hint: /s);
+  assert.match(await page.locator(".masthead pre").textContent(), /the engine is not started\n\s+at org\.example/);
   assert.ok(await leadsToAFile(page.locator(".masthead").getByRole("link", { name: "fork.log" }).first()));
 });
 
