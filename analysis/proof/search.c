@@ -165,6 +165,24 @@ static bool stands_alone(const Replay *replay, const char *part, const char *who
     return !covers(closed, whole);
 }
 
+// Splits so that the likelier part has what it takes along, or else the other would bring it back. Where the likelier
+// half takes everything along, a smaller part may not.
+static void split_apart(const Replay *replay, const char *pieces, char **likely, char **unlikely) {
+    split(replay, pieces, likely, unlikely);
+    g_autofree char *part = g_strdup(*likely);
+    while (!stands_alone(replay, part, pieces)) {
+        if (size_of(part) == 1)
+            return;
+        g_autofree char *larger = part, *dropped = NULL;
+        split(replay, larger, &part, &dropped);
+    }
+    g_autofree char *closed = closure_of(replay, part);
+    g_free(*likely);
+    g_free(*unlikely);
+    *unlikely = without(pieces, closed);
+    *likely = without(pieces, *unlikely);
+}
+
 // Of a confirmed set, leaves out all of `part` that the rest can do without. For pieces that help only together.
 static const Trial *leave_out(Replay *replay, const Trial *best, const char *part, double share) {
     g_autofree char *rest = without(best->claim.pieces, part), *inside = without(best->claim.pieces, rest);
@@ -229,7 +247,7 @@ static double narrow(Replay *replay, const char *suspects, double share) {
     g_autofree char *pieces = without(closed, replay->guilty);
     if (size_of(pieces) <= 1)
         return conclude(replay, pieces, share);
-    split(replay, pieces, &likely, &unlikely);
+    split_apart(replay, pieces, &likely, &unlikely);
     bool apart = stands_alone(replay, likely, pieces);
     const Trial *first = apart ? try_pieces(replay, likely, share) : NULL;
     // A half that makes head slower still is bound up with the other.

@@ -12,6 +12,7 @@ typedef struct {
     const char *guilty; // a mask, as long as there are pieces
     Interplay interplay;
     const char *linked;         // pieces that cannot be undone apart
+    const char *groups;         // likewise, those with the same letter
     const char *pulled;         // pieces that the first one takes along, but that can be undone without it
     const char *pulled_by_last; // likewise
     const char *broken;         // pieces whose experiments do not run, unless all of them are undone
@@ -59,6 +60,10 @@ static bool close_links(char *pieces, void *data) {
     const World *world = data;
     for (size_t i = 0; overlap(world->linked, pieces) && pieces[i]; i++)
         pieces[i] = MAX(pieces[i], world->linked[i]);
+    for (size_t i = 0; world->groups && pieces[i]; i++)
+        for (size_t other = 0; pieces[i] == '1' && pieces[other]; other++)
+            if (world->groups[other] == world->groups[i])
+                pieces[other] = '1';
     for (size_t i = 0; world->pulled && pieces[0] == '1' && pieces[i]; i++)
         pieces[i] = MAX(pieces[i], world->pulled[i]);
     for (size_t i = 0; world->pulled_by_last && g_str_has_suffix(pieces, "1") && pieces[i]; i++)
@@ -180,6 +185,23 @@ static void check_search(const void *data) {
     g_autofree char *found = search(&world, c->guesses, &trials);
     g_assert_cmpstr(found, ==, c->found);
     g_assert_cmpuint(trials, <=, c->most_trials);
+}
+
+// Each overload has a likely hunk and two less likely ones, which compile only together.
+static void check_overloads_edited_alike(void) {
+    const char *groups = "abcdefgaabbccddeeffgg";
+    g_autofree char *all = g_strnfill(strlen(groups), '1');
+    for (size_t i = 0; groups[i]; i++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(1);
+        g_autofree char *guilty = g_strnfill(strlen(groups), '0');
+        guilty[i] = '1';
+        World world = {guilty, .groups = groups, .skewed = true, .slowdown = 0.8, .noise = 0.02, .random = random};
+        size_t trials = 0;
+        g_autofree char *found = search(&world, (Claim[]){GUESS(all, 1), GUESS(NULL, 0)}, &trials);
+        g_assert_cmpint(found[i], ==, '1');
+        g_assert_cmpuint(size_of(found), ==, 3);
+        g_assert_cmpuint(trials, <=, 6);
+    }
 }
 
 // 5-15% between forks, and a slowdown from twice that up to 100%.
@@ -360,6 +382,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < G_N_ELEMENTS(RATES); i++)
         g_test_add_data_func(RATES[i].path, &RATES[i], check_search_rates);
     g_test_add_func("/search/bisection", check_bisection);
+    g_test_add_func("/search/overloads-edited-alike", check_overloads_edited_alike);
     g_test_add_func("/search/cut-short", check_search_cut_short);
     g_test_add_func("/search/wider-set-stands", check_wider_set_stands);
     g_test_add_func("/proof/small-slowdown", check_small_slowdown);
