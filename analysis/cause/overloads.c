@@ -26,5 +26,10 @@ void overloads_choose(Symbols *symbols, const CostTable *table) {
             if (method->change == CODE_MODIFIED && calls_sampled(method, &seen) > calls_sampled(symbol->change, &seen))
                 symbol->change = method;
         }
+        for (guint n = 0; n < overloads->len; n++) {
+            const CodeMethod *method = overloads->pdata[n];
+            symbol->like_overloads += method != symbol->change && method->change == CODE_MODIFIED &&
+                                      calls_sampled(method, &seen) == calls_sampled(symbol->change, &seen);
+        }
     }
 }

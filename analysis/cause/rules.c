@@ -74,10 +74,15 @@ static void add_shared_evidence(const Comparison *c, Candidate *candidate) {
     const CodeMethod *method = candidate->edit ? candidate->edit->change : NULL;
     if (!method)
         return;
+    if (candidate->edit->like_overloads > 0)
+        candidate_add_evidence(c, candidate,
+                               "%u edited overloads fit the samples, so only an experiment can tell which one ran.",
+                               candidate->edit->like_overloads + 1);
     if (method->constant)
         candidate_add_evidence(c, candidate, "The constant %s changed, and is compiled into it.",
                                phrase_method(pool, method->constant));
-    else if (method->change == CODE_MODIFIED && method->base.size != method->head.size)
+    else if (method->change == CODE_MODIFIED && method->base.size != method->head.size &&
+             !candidate->edit->like_overloads)
         candidate_add_evidence(c, candidate, "The bytecode of %s went from %u to %u bytes.",
                                say_method(c, candidate->edit), method->base.size, method->head.size);
     if (method->dependency) {

@@ -20,6 +20,7 @@ struct Symbol {
     bool java, project;
     Traits traits;
     const CodeMethod *change; // NULL unless it was modified, added or removed
+    guint like_overloads;     // other edited overloads that fit its samples as well as `change` does
     const Symbol *introducer; // for an added or removed method: a modified one that brought it in, or NULL
 };
 

@@ -82,6 +82,10 @@ EDITS = {
         f"static long run(long n) {{ {cold} return n; }}\n" + run(hot + PARSE)
         for cold, hot in (("", ""), (MIX * 3, "Lib.check(n);"))
     ),
+    "Twins": tuple(
+        f"static long run(long n) {{ {check} Lib.parse((int) n); return n; }}\n" + run(check + PARSE)
+        for check in ("", "Lib.check((int) n);")
+    ),
     "Array": tuple(run(body + PARSE, "static Object kept;") for body in ("", "kept = new long[n];")),
     "Locked": (run(PARSE), run(PARSE, modifier="synchronized")),
     "Latched": tuple(

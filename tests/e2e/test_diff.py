@@ -384,6 +384,10 @@ ROWS = {
     "seen: the overload that has the sampled calls": says(
         parses("Overload", {"Lib.check": 100}, "guard_overhead Overload.run: now calls `Lib.check`"), line=4
     ),
+    "seen: overloads that both have the sampled calls": says(
+        parses("Twins", {"Lib.check": 100}, "guard_overhead Twins.run: now calls `Lib.check`"),
+        evidence="2 edited overloads fit the samples",
+    ),
     "claim: no more bytes than the benchmark gained": Row(
         "Array",
         Side(REST | {"Array.run": 20}, alloc={"Lib.rest;byte[]": 224}, bytes=224),
