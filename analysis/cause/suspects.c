@@ -1,6 +1,7 @@
 #include "analysis/cause/suspects.h"
 
 #include "analysis/bytecode/units.h"
+#include "analysis/cause/call_sites.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,6 +31,22 @@ static char *package_of(const char *method) {
     return class_of(class);
 }
 
+// Whether the profiles show it making a call that its edit added or removed.
+static bool has_edited_call(const CostTable *table, const Symbol *symbol) {
+    g_auto(CallSites) seen = call_sites_of(table, symbol);
+    for (size_t side = 0; side < G_N_ELEMENTS(seen.callees); side++) {
+        GHashTableIter each;
+        const Symbol *callee = NULL;
+        g_hash_table_iter_init(&each, seen.callees[side]);
+        while (g_hash_table_iter_next(&each, (void **)&callee, NULL)) {
+            const CodeCall *call = call_to(symbol->change, callee->name);
+            if (call && call->base != call->head)
+                return true;
+        }
+    }
+    return false;
+}
+
 static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const Attribution *attribution,
                          const CodeMethod *method, const char *hot_package) {
     const Symbol *symbol = symbols_of_method(c->symbols, method);
@@ -42,6 +59,10 @@ static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const Attribut
         Growth inclusive = method_costs_inclusive(costs, symbol);
         suspect.sampled = inclusive.base > 0 || inclusive.head > 0;
         suspect.gain = fmax(selection_growth((Selection){attribution, .owner = symbol}).amount, 0);
+        // A method that drops a cache is charged nothing if what it now calls more often was edited too.
+        if (symbol_is_modified(symbol) && !method->dependency && inclusive.amount > suspect.gain &&
+            has_edited_call(c->main, symbol))
+            suspect.gain = inclusive.amount;
     }
     return suspect;
 }

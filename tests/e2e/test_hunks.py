@@ -277,6 +277,32 @@ def test_an_edit_with_no_samples_is_found_among_many(project):
     assert len(codec.changed_by(cause["patch"])) == 2 and len(codec.outcomes) <= 5
 
 
+def test_a_dropped_cache_is_tried_before_the_edited_methods_that_it_spared(project):
+    many = {
+        source_path(f"org.example.Part{n}"): f"package org.example;\n\nclass Part{n} {{\n    String text() {{\n"
+        f'        return "part";\n    }}\n}}\n'
+        for n in range(8)
+    }
+
+    def costs(call, each):
+        stacks = "".join(
+            f' String part{n} = "cost: {ENCODE};org/example/Table.{call};org/example/Part{n}.text {each};";'
+            for n in range(8)
+        )
+        return f"{stacks} return Table.{call}(value);"
+
+    cached = {
+        CODEC: FILES[CODEC].replace(" return Table.lookUp(value);", costs("recall", 10)),
+        TABLE: FILES[TABLE].replace("{\n", "{\n    static int recall(int key) { return key; }\n", 1),
+    }
+    codec = project(many | cached)
+    edits = {path: {'"part"': '"a part"'} for path in many}
+    codec.commit(edits | {CODEC: {costs("recall", 10): costs("lookUp", 60)}})
+    [cause] = codec.prove()
+    assert (cause["method"], cause["proof"]["outcome"]) == ("org.example.Codec.encode", "confirmed")
+    assert codec.outcomes == ["confirmed", "confirmed", "refuted"]  # the last looks for an accomplice
+
+
 def test_a_resource_is_narrowed_and_dated_without_a_bisection(project):
     settings = f"{program.RESOURCES}engine.properties"
     codec = project({settings: "retries=0\na=1\nb=2\nc=3\n"})
