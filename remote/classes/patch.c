@@ -19,6 +19,7 @@ typedef struct {
     GHashTable *packages; // of head, to the first Jar that has each; filled when first needed
     GArray *copies;       // of Copy, one for each of head's jars
     const char *in_place;
+    GHashTable *uncovered; // JarEntry for a newer Java, without which an older one of the same path is loaded
 } Patch;
 
 static Copy *copy_of(const Patch *patch, const Jar *jar) {
@@ -144,10 +145,21 @@ static bool restore_entries(Patch *patch, const GPtrArray *units, GError **err) 
     return ok;
 }
 
+// For an entry that goes. If it only hid one that base has too, the others of its path must stay.
+static bool uncover(Patch *patch, const char *path) {
+    const JarEntry *present = classpath_find(patch->head->path, path, patch->release);
+    if (!present || !present->release || !classpath_find(patch->base->path, path, patch->release))
+        return false;
+    g_hash_table_add(patch->uncovered, (void *)present);
+    return true;
+}
+
 static void replace_entries(Patch *patch, GHashTable *entries) {
     GHashTableIter each;
     g_hash_table_iter_init(&each, entries);
     for (void *path, *bytes; g_hash_table_iter_next(&each, &path, &bytes);) {
+        if (!bytes && uncover(patch, path))
+            continue;
         if (!g_hash_table_add(patch->restored, path) || !bytes) // a whole unit has it
             continue;
         g_autoptr(GArray) places = places_of(patch, path);
@@ -161,6 +173,8 @@ static const GPtrArray *linked_from(const Patch *patch, const Jar *jar) {
 }
 
 static bool is_restored(const Patch *patch, const JarEntry *entry) {
+    if (g_hash_table_contains(patch->uncovered, entry))
+        return true;
     return g_hash_table_contains(patch->restored, entry->path) &&
            (entry->jar->position == 0 || !g_str_equal(entry->path, JAR_MANIFEST));
 }
@@ -281,7 +295,8 @@ GStrv classes_patch(HostJars *base, HostJars *head, const JarPatch *changes, GEr
         Copy copy = {.jar = jar, .added = zip_writer(jar->directory.start - jar->directory.prefix)};
         g_array_append_val(copies, copy);
     }
-    Patch patch = {base, head, changes->release, restored, packages, copies, changes->in_place};
+    g_autoptr(GHashTable) uncovered = g_hash_table_new(NULL, NULL);
+    Patch patch = {base, head, changes->release, restored, packages, copies, changes->in_place, uncovered};
     if (!restore_entries(&patch, changes->units, err))
         return NULL;
     replace_entries(&patch, changes->entries);

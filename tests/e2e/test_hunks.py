@@ -326,6 +326,21 @@ def real_build(prepare="cp -r src/main/java target/java"):
     )
 
 
+def test_undoing_a_class_for_a_newer_java_leaves_the_one_that_it_hid(project):
+    javac, versioned = shlex.quote(shutil.which("javac")), "target/classes/META-INF/versions/11"
+    codec = project(
+        build=f"{real_build()} && cd ../.. && mkdir -p {versioned} && if [ -d src/main/java11 ]; then "
+        f"{javac} -g -cp target/classes -d {versioned} src/main/java11/org/example/*.java; fi && cd target/classes && "
+        "printf 'Main-Class: org.openjdk.jmh.Main\\nMulti-Release: true\\n' >META-INF/MANIFEST.MF && "
+        "zip -qr ../benchmarks.jar META-INF"
+    )
+    newer = CODEC.replace("/java/", "/java11/")
+    codec.commit({newer: FILES[CODEC].replace(*next(iter(GUILTY.items())))})
+    [cause] = codec.prove()
+    assert cause["proof"]["outcome"] == "confirmed" and f"--- a/{newer}\n+++ /dev/null" in cause["patch"]
+    assert cause["proof"]["recovered"] == pytest.approx(1, abs=0.1)
+
+
 def test_generated_code_is_made_by_the_projects_own_build(project):
     """Here the build edits the source, so javac alone makes other classes, as it does without Lombok."""
     generate = "cp -r src/main/java target/java && sed -i 's/calls = 0/calls = 5/' target/java/org/example/Codec.java"
