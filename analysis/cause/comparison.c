@@ -190,6 +190,8 @@ Cause *candidate_to_cause(const Comparison *c, const Candidate *candidate, bool 
     cause->method = method ? method->name : NULL;
     cause->hot_method = candidate->hot ? g_string_chunk_insert(c->pool, candidate->hot->name) : NULL;
     cause->line_is_sampled = candidate->sampled_line.file;
+    cause->line_is_guessed =
+        method && !cause->line_is_sampled && (!candidate->place || candidate->edit->like_overloads);
     cause->place = cause->line_is_sampled ? candidate->sampled_line : *place;
     cause->dependency = method ? method->dependency : NULL;
     cause->share = share;

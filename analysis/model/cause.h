@@ -41,6 +41,7 @@ typedef struct {
     const char *hot_method; // where the time goes
     CodePlace place;        // all zero if it names none
     bool line_is_sampled;   // the profiles show its cost at that very line
+    bool line_is_guessed;   // what it says is about the method, and holds for whichever of its hunks is guilty
     const CodeDependency *dependency;
     double share;        // of the slowdown
     double cost, margin; // its growth, and half of that figure's 95% interval

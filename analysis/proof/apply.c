@@ -15,13 +15,18 @@ typedef struct {
     Pool *pool;
 } Case;
 
-static bool is_about(const Case *c, const Variant *variant, const Cause *cause) {
+static bool edits_its_method(const Case *c, const Variant *variant, const Cause *cause) {
     const GPtrArray *overloads = c->code && cause->method ? code_find(c->code, cause->method) : NULL;
     for (guint i = 0; overloads && i < overloads->len; i++)
         if (variant_touches(variant, overloads->pdata[i]))
             return true;
+    return false;
+}
+
+static bool is_about(const Case *c, const Variant *variant, const Cause *cause) {
     const CodeUnit *unit = cause_unit(cause, c->code);
-    return variant_lies_at(variant, &cause->place) || (unit && variant_restores(variant, unit));
+    return edits_its_method(c, variant, cause) || variant_lies_at(variant, &cause->place) ||
+           (unit && variant_restores(variant, unit));
 }
 
 // The experiment that undid the least with it, and did not bring the speed back. One that did says nothing of a cause
@@ -56,7 +61,8 @@ static Cause *add_cause(const Case *c) {
 // Whether what the cause says is about a hunk that the finding could do without, though it may be of the same method.
 static bool describes_another_hunk(const Case *c, const Finding *finding, const Cause *cause) {
     if (is_symptom(cause->category) || cause->category == CATEGORY_JIT_DEINLINING ||
-        variant_lies_at(&finding->experiment->variant, &cause->place))
+        variant_lies_at(&finding->experiment->variant, &cause->place) ||
+        (cause->line_is_guessed && edits_its_method(c, &finding->own, cause)))
         return false;
     for (guint i = 0; i < c->experiments->len; i++) {
         const Experiment *other = c->experiments->pdata[i];

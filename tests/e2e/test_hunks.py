@@ -131,6 +131,15 @@ def test_one_hunk_of_a_method_is_proved_dated_and_handed_over(project, jmhwhy, f
     assert jmhwhy.json("report", codec.folder)["benchmarks"] == codec.report["benchmarks"]
 
 
+def test_a_cause_in_a_methods_own_code_moves_to_the_hunk_that_is_proved(project):
+    codec = project()
+    loop = f'        for (int i = 0; i < value; i++) {{ usual = "cost: {ENCODE} 300;"; }}\n'
+    codec.commit({CODEC: {"calls++;": "calls--;", "        value += 1;\n": loop}})
+    [cause] = codec.prove()
+    assert codec.outcomes == ["confirmed", "refuted", "confirmed"]
+    assert cause["line"] == 16 and "(Codec.java:16) gained a loop" in cause["summary"]
+
+
 def test_the_compiler_asks_for_an_import_a_field_and_a_signature_and_no_more(project):
     codec = project(
         {
