@@ -271,7 +271,8 @@ static void describe_rewrite(Comparison *c, const Edit *edit, Candidate *candida
 bool rule_algorithmic(Comparison *c, G_GNUC_UNUSED const Symbol *owner, const Edit *edit, Candidate *candidate) {
     Growth added =
         edit->fresh.growth.amount > edit->repeated.growth.amount ? edit->fresh.growth : edit->repeated.growth;
-    bool gave_up_work = edit->dropped > 0 && (edit->drops_call || edit->dropped > 0.5 * edit->total.base);
+    bool gave_up_work =
+        edit->dropped > 0 && (edit->drops_call || (!edit->only_adds && edit->dropped > 0.5 * edit->total.base));
     // A callee that was cheap may have had no samples; then the bytecode must show a swap, not an added check.
     bool swapped = gave_up_work || (edit->drops_call && edit->branches <= edit->loops);
     bool in_new_calls = swapped && lies_in_new_calls(c, edit, added);

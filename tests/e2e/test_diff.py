@@ -231,6 +231,9 @@ ROWS = {
         "Extract", Side(REST | {"Extract.run": 50}), Side(REST | {"Extract.run": 150}), [UNEXPLAINED]
     ),
     "guard: a new call": parses("Guard", {"Lib.check": 100}, "guard_overhead Guard.run: now calls `Lib.check`"),
+    "guard: though the call that it keeps lost its samples": parses(
+        "Guard", {"Lib.check": 190, "Lib.parse": 10}, "guard_overhead Guard.run: now calls `Lib.check`"
+    ),
     "guard: a new branch": parses("Branch", {"": 120}, "guard_overhead Branch.run: gained checks"),
     "guard: a new loop": parses("Loop", {"": 120}, "guard_overhead Loop.run: gained a loop"),
     "not guard: the time is in the old call": parses("Guard", {"Lib.check": 10, "Lib.parse": 170}, UNEXPLAINED),
