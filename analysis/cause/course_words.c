@@ -112,6 +112,15 @@ static const char *say_readings(HostReading worst, Pool *pool) {
                        worst.steal > DISTURBING_STEAL ? steal : NULL);
 }
 
+static const char *say_correction(const Course *course, Pool *pool) {
+    return phrase(pool,
+                  "The host was %s faster in its fastest fork than in its slowest, and the scores followed it. The "
+                  "slowdown, the mean scores and the costs are corrected to its mean speed. As measured, triage's "
+                  "forks differ by %s.",
+                  phrase_percent(pool, course->host.fastest / course->host.slowest - 1),
+                  phrase_change(pool, course->measured_slowdown));
+}
+
 void course_add_notes(const Course *course, Pool *pool, GPtrArray *notes) {
     const char *texts[] = {
         course->doublings ? phrase(pool,
@@ -120,6 +129,7 @@ void course_add_notes(const Course *course, Pool *pool, GPtrArray *notes) {
                                    phrase_duration(pool, course->first_warmup),
                                    phrase_duration(pool, ldexp(course->first_warmup, course->doublings)))
                           : NULL,
+        course->host.slope > 0 ? say_correction(course, pool) : NULL,
         course->repeated ? phrase(pool, "%s of forks %s repeated, since %s.",
                                   phrase_count(pool, course->repeated, "pair"), course->repeated == 1 ? "was" : "were",
                                   phrase_join(pool, "the host was busy", ": ", say_readings(course->worst, pool)))

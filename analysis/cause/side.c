@@ -26,7 +26,8 @@ double fork_thread_time(const Fork *fork) {
     if (fork_is_of_scenario(fork))
         return fork->profile ? fork_sample_cost(fork, false) * profile_samples(fork->profile, BUCKETS_KEPT) : NAN;
     bool throughput = g_str_has_prefix(fork->result->unit, "ops/");
-    return jmh_ns_per_op(fork->score, fork->result->unit) * (throughput ? threads_of(fork->result) : 1);
+    return jmh_ns_per_op(fork->score, fork->result->unit) * exp(fork->correction) *
+           (throughput ? threads_of(fork->result) : 1);
 }
 
 // The nanoseconds that all the benchmark's threads together spent measuring; NaN if the result does not say.
@@ -35,7 +36,7 @@ static double thread_nanoseconds(const Fork *fork) {
     double iterations = (double)result->samples;
     if (result->forks->len)
         iterations = ((const JmhFork *)result->forks->pdata[0])->iterations->len;
-    double time = fork_thread_time(fork);
+    double time = fork_thread_time(fork) / exp(fork->correction);
     // An iteration ends only between operations, which matters when these are long.
     double each = ceil(result->iteration_seconds * 1e9 / time) * time;
     if (result->benchmark->mode == JMH_MODE_SINGLE_SHOT)
@@ -103,6 +104,13 @@ void side_free(Side *side) {
     g_free(side);
 }
 
+void side_correct(Side *side, const HostEffect *effect) {
+    for (guint i = 0; i < side->forks->len; i++) {
+        Fork *fork = side->forks->pdata[i];
+        fork->correction = log(host_effect_factor(effect, json_get_figure(fork->record, "speed")));
+    }
+}
+
 void side_share_allocation(Side *side) {
     double sum = 0, count = 0;
     for (guint i = 0; i < side->forks->len; i++) {
@@ -156,8 +164,12 @@ const char *sides_cost_unit(const Side *base, const Side *head, Event event) {
     return unit;
 }
 
-double fork_time(const Fork *fork) {
+double fork_measured_time(const Fork *fork) {
     return fork->result && !fork->result->coarse ? jmh_ns_per_op(fork->score, fork->result->unit) : NAN;
+}
+
+double fork_time(const Fork *fork) {
+    return fork_measured_time(fork) * exp(fork->correction);
 }
 
 guint side_count(const Side *side, Event event) {

@@ -4,6 +4,7 @@
 #include "analysis/jmh/results.h"
 #include "analysis/model/event.h"
 #include "analysis/stacks/profile.h"
+#include "analysis/stats/host_speed.h"
 
 // One JVM's run. It borrows its result, and owns the rest.
 typedef struct {
@@ -14,12 +15,14 @@ typedef struct {
     Profile *profile;        // NULL for a triage fork, or if the profile was damaged
     double interval;         // the real nanoseconds between samples; NaN if unknown
     double allocation;       // bytes an operation, as its side's other forks measured them; 0 if none did
+    double correction;       // the logarithm of what turns its times into those at the host's mean speed
 } Fork;
 
 void fork_free(Fork *fork);
 
-// The nanoseconds for each operation, as triage counts them; NaN with no result, or one too coarse to compare.
-double fork_time(const Fork *fork);
+// The nanoseconds for each operation, as JMH measured them; NaN with no result, or one too coarse to compare.
+double fork_measured_time(const Fork *fork);
+double fork_time(const Fork *fork); // with its correction, like all times below
 
 // Whether the fork's real interval and measured time are known. If not, its kept samples are taken for all of its time.
 bool fork_is_calibrated(const Fork *fork);
@@ -43,6 +46,7 @@ typedef struct {
 } Side;
 
 Side *side_new(const Benchmark *benchmark);
+void side_correct(Side *side, const HostEffect *effect);
 void side_free(Side *side);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Side, side_free)
 

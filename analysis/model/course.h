@@ -14,11 +14,13 @@ typedef struct {
 
     // The rest is only for the report.
     double pair_seconds;
-    guint disturbed;     // pairs that were kept although they are
-    bool short_warmup;   // its forks are still getting faster while they are measured
-    Triage warmup;       // as warmup_compare gives it
-    const char *command; // that measures it alone
-    double time_limit;   // the run's
+    guint disturbed;          // pairs that were kept although they are
+    bool short_warmup;        // its forks are still getting faster while they are measured
+    HostEffect host;          // how triage's scores follow the host's speed
+    double measured_slowdown; // before the correction for that
+    Triage warmup;            // as warmup_compare gives it
+    const char *command;      // that measures it alone
+    double time_limit;        // the run's
 } Course;
 
 // Each is base's and head's.

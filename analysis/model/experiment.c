@@ -89,18 +89,11 @@ void experiment_judge(Experiment *experiment) {
             (Proof){.final = true, .recovered = NAN, .low = NAN, .high = NAN, .reason = experiment->not_run};
         return;
     }
-    const Series *arms = experiment->arms;
-    Rounds rounds = {
-        .base = series_times(&arms[ARM_BASE]),
-        .head = series_times(&arms[ARM_HEAD]),
-        .patched = series_times(&arms[ARM_PATCHED]),
-        .rounds = series_count(&arms[ARM_PATCHED]),
-        .max_rounds = experiment->max_rounds,
-        .share = experiment->share,
-    };
-    for (Arm arm = 0; arm < ARM_PATCHED; arm++)
-        rounds.rounds = MIN(rounds.rounds, series_count(&arms[arm]));
-    experiment->proof = proof_judge(&rounds);
+    size_t rounds = MIN(series_pairs(experiment->arms), series_count(&experiment->arms[ARM_PATCHED]));
+    g_autofree double *times = series_corrected_times(experiment->arms, ARM_COUNT, rounds, NULL);
+    experiment->proof =
+        proof_judge(&(Rounds){times + ARM_BASE * rounds, times + ARM_HEAD * rounds, times + ARM_PATCHED * rounds,
+                              rounds, experiment->max_rounds, experiment->share});
 }
 
 const Experiment *experiment_forcing(const GPtrArray *experiments, const char *method) {

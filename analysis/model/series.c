@@ -1,5 +1,7 @@
 #include "analysis/model/series.h"
 
+#include "analysis/stats/student.h"
+
 #include <math.h>
 
 void series_clear(Series *series) {
@@ -8,12 +10,36 @@ void series_clear(Series *series) {
     g_clear_pointer(&series->readings, g_array_unref);
 }
 
-Forks series_forks(const Series *series) {
-    return (Forks){series_times(series), series_count(series), series->error};
+double *series_corrected_times(const Series *arms, size_t count, size_t rounds, HostEffect *effect) {
+    double *times = g_new(double, count *rounds + 1);
+    g_autofree double *speeds = g_new(double, count *rounds + 1);
+    for (size_t i = 0; i < count * rounds; i++) {
+        times[i] = series_times(&arms[i / rounds])[i % rounds];
+        speeds[i] = g_array_index(arms[i / rounds].readings, HostReading, i % rounds).speed;
+    }
+    HostEffect found = host_speed_correct(times, speeds, count, rounds);
+    if (effect)
+        *effect = found;
+    return times;
 }
 
 Triage series_triage(const TriageRule *rule, const Series sides[2]) {
-    return triage_sequential(rule, series_forks(&sides[0]), series_forks(&sides[1]));
+    size_t pairs = series_pairs(sides);
+    g_autofree double *times = series_corrected_times(sides, 2, pairs, NULL);
+    return triage_sequential(rule, (Forks){times, pairs, sides[0].error},
+                             (Forks){times + pairs, pairs, sides[1].error});
+}
+
+HostEffect series_host_effect(const Series sides[2]) {
+    HostEffect effect;
+    g_free(series_corrected_times(sides, 2, series_pairs(sides), &effect));
+    return effect;
+}
+
+double series_measured_slowdown(const Series sides[2]) {
+    size_t pairs = series_pairs(sides);
+    return expm1(moments_of_logs(series_times(&sides[1]), pairs).mean -
+                 moments_of_logs(series_times(&sides[0]), pairs).mean);
 }
 
 HostReading series_pair_reading(const Series sides[2], size_t index) {
@@ -22,7 +48,8 @@ HostReading series_pair_reading(const Series sides[2], size_t index) {
         HostReading fork = g_array_index(sides[side].readings, HostReading, index);
         pair.seconds += fork.seconds;
         if (fork.disturbed)
-            pair = (HostReading){pair.seconds, fmax(pair.steal, fork.steal), fmax(pair.others, fork.others), true};
+            pair = (HostReading){pair.seconds, fmax(pair.steal, fork.steal), fmax(pair.others, fork.others),
+                                 .disturbed = true};
     }
     return pair;
 }

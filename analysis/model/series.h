@@ -1,6 +1,7 @@
 // The scores of one kind of fork on one arm, in the order measured.
 #pragma once
 
+#include "analysis/stats/host_speed.h"
 #include "analysis/stats/triage.h"
 
 #include <glib.h>
@@ -15,6 +16,7 @@ typedef struct {
     double seconds;
     double steal, others; // the shares that the hypervisor and other processes took; NaN if unknown
     bool disturbed;
+    double speed; // of the CPUs that it measured on, in pieces of reference work a second; 0 or NaN if unknown
 } HostReading;
 
 typedef struct {
@@ -36,7 +38,9 @@ static inline const double *series_times(const Series *series) {
     return (const double *)(void *)series->times->data;
 }
 
-Forks series_forks(const Series *series);
+// The first `rounds` times of each of `count` series, one series after another, corrected for the host's speed if
+// they follow it. `effect` may be NULL.
+double *series_corrected_times(const Series *arms, size_t count, size_t rounds, HostEffect *effect);
 
 // The rest are about base's and head's series.
 static inline size_t series_pairs(const Series sides[2]) {
@@ -44,6 +48,8 @@ static inline size_t series_pairs(const Series sides[2]) {
 }
 
 Triage series_triage(const TriageRule *rule, const Series sides[2]);
+HostEffect series_host_effect(const Series sides[2]);
+double series_measured_slowdown(const Series sides[2]); // with no correction for that
 
 // The seconds of both forks, and the readings of those that were disturbed.
 HostReading series_pair_reading(const Series sides[2], size_t index);

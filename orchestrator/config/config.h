@@ -74,7 +74,7 @@ typedef struct {
     struct {
         TriageRule rule;
         double time; // for all benchmarks; 0: worked out from their forks' length
-        bool fixed_warmup;
+        bool fixed_warmup, ignore_host_speed;
         Iterations measure; // replaces the shortened measurement of a triage fork
     } triage;
     struct {

@@ -132,6 +132,7 @@ static const Key TRIAGE[] = {
     {"max_pairs", &KIND_COUNT, AT(triage.rule.max_pairs), .least = TRIAGE_MIN_PAIRS, .most = 100},
     {"time", &KIND_DURATION, AT(triage.time)},
     {"warmup", &KIND_SWITCH, AT(triage.fixed_warmup), .choices = WORDS("until-steady", "fixed")},
+    {"host_speed", &KIND_SWITCH, AT(triage.ignore_host_speed), .choices = WORDS("correct", "ignore")},
     {"rule", &KIND_SWITCH, AT(triage.rule.single_fork), .choices = WORDS("sequential", "single-fork")},
     {"measure", &KIND_ITERATIONS, AT(triage.measure), .least = 1},
     {0},

@@ -159,6 +159,10 @@ Analysis *analyse(const char *base_path, const char *head_path, const AnalyseOpt
     SideFiles *base = analysis->base, *head = analysis->head;
     add_warnings(analysis->warnings, base->warnings);
     add_warnings(analysis->warnings, head->warnings);
+    if (options->diagnosis.course) {
+        g_ptr_array_foreach(base->sides, (GFunc)side_correct, (void *)&options->diagnosis.course->host);
+        g_ptr_array_foreach(head->sides, (GFunc)side_correct, (void *)&options->diagnosis.course->host);
+    }
     if (!options->code)
         analysis->own_code = compare_classes(base, head, analysis->warnings);
     analysis->code = options->code ? options->code : analysis->own_code;

@@ -27,7 +27,7 @@ static Fork *add_fork(Loader *loader, const JmhResult *result, double score, jso
         g_ptr_array_add(loader->loaded->sides, side);
     }
     Fork *fork = g_new(Fork, 1);
-    *fork = (Fork){result, score, json_incref(record), EVENT_NONE, NULL, NAN, 0};
+    *fork = (Fork){result, score, json_incref(record), EVENT_NONE, .interval = NAN};
     g_ptr_array_add(side->forks, fork);
     return fork;
 }

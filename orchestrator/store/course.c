@@ -122,6 +122,8 @@ Triage store_judge(RunStore *store, const char *folder, Course *course, GStringC
     g_autofree char *command = command_for(store, folder);
     course->pair_seconds = series_pair_seconds(triage);
     course->disturbed = series_disturbed_pairs(triage);
+    course->host = series_host_effect(triage);
+    course->measured_slowdown = series_measured_slowdown(triage);
     course->short_warmup = warmup_is_short(&warmings);
     course->warmup = warmup_compare(&course->rule, &warmings, series_triage(&course->rule, triage).slowdown);
     course->command = g_string_chunk_insert(pool, command);

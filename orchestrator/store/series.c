@@ -30,7 +30,8 @@ static json_t *read_record(const Series *series, size_t index) {
 
 static void append(Series *series, double time, const json_t *record) {
     HostReading reading = {fmax(json_get_figure(record, "seconds"), HOST_CLOCK_TICK), json_get_figure(record, "steal"),
-                           json_get_figure(record, "others"), json_get_flag(record, "disturbed")};
+                           json_get_figure(record, "others"), json_get_flag(record, "disturbed"),
+                           json_get_figure(record, "speed")};
     g_array_append_val(series->readings, reading);
     g_array_append_val(series->times, time);
 }

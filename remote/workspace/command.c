@@ -139,6 +139,13 @@ static double phase_seconds(ForkPhase given, JmhPhase annotated) {
     return given.seconds > 0 ? given.count * given.seconds : annotated.iterations * annotated.seconds;
 }
 
+// A reading delays the operation that it falls into, which a mean hides but a percentile or a single shot does not.
+double command_gauged_seconds(const ForkSpec *fork) {
+    JmhMode mode = command_benchmark(fork)->mode;
+    bool of_mean = mode == JMH_MODE_THROUGHPUT || mode == JMH_MODE_AVERAGE;
+    return fork->gauged && of_mean ? phase_seconds(fork->measurement, fork->bench->measurement) : 0;
+}
+
 double command_deadline(const ForkSpec *fork) {
     if (fork->deadline > 0)
         return fork->deadline;

@@ -18,6 +18,9 @@ typedef struct {
 // `java_args`, which may be NULL, are the configured options for the measured JVM.
 GStrv command_for_fork(const ForkSpec *fork, const GPtrArray *java_args, const CommandPaths *paths);
 
+// For how long the host's speed is read, from the first measured iteration on; 0 for not at all.
+double command_gauged_seconds(const ForkSpec *fork);
+
 // The fork's deadline in seconds: its own, or one that allows for slow iterations and a long set-up.
 double command_deadline(const ForkSpec *fork);
 

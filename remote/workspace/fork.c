@@ -27,8 +27,9 @@ static bool run_once(Workspace *workspace, ForkOutcome *fork, GError **err) {
 
     double deadline = command_deadline(spec);
     char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *gauged = g_strdup_printf("%.0f", 1000 * command_gauged_seconds(spec));
     g_auto(GStrv) argv = words_join(WORDS("run_fork", earlier, workspace->has_zstd && spec->event ? "zstd -1q" : "cat",
-                                          job, g_ascii_dtostr(seconds, sizeof seconds, deadline), folder),
+                                          job, g_ascii_dtostr(seconds, sizeof seconds, deadline), gauged, folder),
                                     (const char *const *)command);
     HostCommand call = {
         .argv = (const char *const *)argv, .limit = LARGEST_FORK_FILES, .timeout = job_patience(deadline)};

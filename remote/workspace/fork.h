@@ -20,6 +20,7 @@ typedef struct {
     const char *event;           // "cpu", "wall", "alloc" or "lock"; NULL for no profiler
     gint64 interval;             // nanoseconds, for cpu and wall; 0: one millisecond and five
     bool gc;                     // -prof gc
+    bool gauged;                 // the host's speed is read while it measures
     bool heap_dump;              // if it runs out of memory
     double deadline;             // seconds; 0: worked out from its timing
     const char *folder;          // local, and not there yet

@@ -64,11 +64,11 @@ static json_t *describe_reading(const Reading *reading) {
 static json_t *describe_fork(const Workspace *workspace, const ForkOutcome *fork) {
     const Reading *before = &fork->end.before, *after = &fork->end.after;
     HostReading reading = job_host_reading(&fork->end);
-    return json_pack("{si so so so ss so so so so sb}", "version", 1, "command", json_text(fork->command), "started",
+    return json_pack("{si so so so ss so so so so sb so}", "version", 1, "command", json_text(fork->command), "started",
                      json_figure(fork->started), "seconds", json_figure(reading.seconds), "host",
                      workspace->facts.identity, "before", describe_reading(before), "after", describe_reading(after),
                      "steal", json_figure(reading.steal), "others", json_figure(reading.others), "disturbed",
-                     reading.disturbed);
+                     reading.disturbed, "speed", json_figure(reading.speed));
 }
 
 static bool write_profile(const char *folder, const ForkOutcome *fork, GError **err) {

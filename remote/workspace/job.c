@@ -51,11 +51,23 @@ static Reading read_reading(const char *record, const char *label) {
                      .own_ticks = field[OWN]};
 }
 
+static double read_speed(const char *record) {
+    const double fewest_ticks = 10;
+    g_auto(GStrv) cpus = reply_values(record, "gauge");
+    double ticks = 0, speeds = 0;
+    for (char **cpu = cpus, *rest; *cpu; cpu++) {
+        ticks += g_ascii_strtod(*cpu, &rest);
+        speeds += g_ascii_strtod(rest, NULL);
+    }
+    return ticks >= fewest_ticks ? round(speeds / ticks) : NAN;
+}
+
 void job_read_record(const char *record, double seconds, JobEnd *end) {
     g_autofree char *code = reply_value(record, "code");
     end->code = code ? (int)g_ascii_strtoll(code, NULL, 10) : -1;
     end->before = read_reading(record, "before");
     end->after = read_reading(record, "after");
+    end->speed = read_speed(record);
     g_autofree char *full = reply_value(record, "full");
     end->filled_disk = full != NULL;
     // The kernel's OOM killer gives the same status, but sooner.
@@ -99,7 +111,7 @@ HostReading job_host_reading(const JobEnd *end) {
     double steal = (after->stolen_ticks - before->stolen_ticks) / ticks;
     double others = (after->busy_ticks - before->busy_ticks - (after->own_ticks - before->own_ticks)) / ticks;
     return (HostReading){round(100 * (after->uptime - before->uptime)) / 100, steal, fmax(others, 0),
-                         ticks >= fewest_ticks && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS)};
+                         ticks >= fewest_ticks && (steal > DISTURBING_STEAL || others > DISTURBING_OTHERS), end->speed};
 }
 
 char *job_transcript(const char *command, const JobEnd *end) {

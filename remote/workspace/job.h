@@ -15,7 +15,8 @@ typedef struct {
     bool filled_disk; // it was killed for that
     bool hung;
     Reading before, after;
-    char *log; // valid UTF-8; the middle of a long one is left out
+    double speed; // as gauge.sh read it; NaN if it did not
+    char *log;    // valid UTF-8; the middle of a long one is left out
 } JobEnd;
 
 void job_end_clear(JobEnd *end);

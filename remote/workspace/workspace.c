@@ -7,10 +7,10 @@
 enum { CLOSE_SECONDS = 5 };
 
 static GBytes *host_script(void) {
-    static const char *const PARTS[] = {"host/session.sh",  "host/jobs.sh",       "host/setup.sh",
-                                        "host/tools.sh",    "host/assemble.sh",   "host/trees.sh",
-                                        "host/build.sh",    "host/data.sh",       "host/saved.sh",
-                                        "host/profiler.sh", "host/experiment.sh", "host/scenario.sh"};
+    static const char *const PARTS[] = {"host/session.sh", "host/jobs.sh",     "host/gauge.sh",    "host/setup.sh",
+                                        "host/tools.sh",   "host/assemble.sh", "host/trees.sh",    "host/build.sh",
+                                        "host/data.sh",    "host/saved.sh",    "host/profiler.sh", "host/experiment.sh",
+                                        "host/scenario.sh"};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
         g_string_append(text, template_text(PARTS[i]));

@@ -108,12 +108,12 @@ run_in() {
     exec "$@"
 }
 
-# EARLIER PACKER NAME SECONDS FOLDER COMMAND...: a whole fork in one call. Prints its files as a tar archive.
+# EARLIER PACKER NAME SECONDS GAUGED FOLDER COMMAND...: a whole fork in one call. Prints its files as a tar archive.
 run_fork() {
     earlier=$1 packer=$2 name=$3 seconds=$4
     shift 4
     [ -e "$RUN/jobs/$name" ] || rm -rf "$RUN/jobs/$earlier" "$RUN/heap.hprof"
-    start_job "$name" "$seconds" run_in "$@"
+    start_job "$name" "$seconds" run_gauged "$@"
     wait_for "$name"
     tar -C "$job" -c . | $packer
 }

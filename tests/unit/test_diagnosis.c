@@ -22,13 +22,9 @@ static void add_fork(Side *side, double ns_per_op, Event event, const char *text
     g_ptr_array_add(results, parsed);
     g_autoptr(Filters) filters = filters_new(NULL, NULL, NULL);
     Fork *fork = g_new(Fork, 1);
-    *fork = (Fork){parsed->pdata[0],
-                   ns_per_op,
-                   NULL,
-                   event,
-                   text ? collapsed_parse(text, strlen(text), filters, NULL) : NULL,
-                   1e6,
-                   0};
+    *fork = (Fork){
+        parsed->pdata[0], ns_per_op, NULL, event, text ? collapsed_parse(text, strlen(text), filters, NULL) : NULL,
+        .interval = 1e6};
     g_ptr_array_add(side->forks, fork);
 }
 

@@ -8,16 +8,21 @@
 package demo;
 
 import com.fasterxml.jackson.dataformat.xml.XmlMapper;
-import org.openjdk.jmh.annotations.Benchmark;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.*;
 
+@Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 2, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 public class Bench extends Timed {
     public static class Item {
         public int id = 7, width = 640, height = 480;
         public String title = "A title", format = "png";
+        public boolean shown = true;
     }
 
     public static class Page {
         public Item first = new Item(), second = new Item(), third = new Item();
+        public String name = "page";
     }
 
     final XmlMapper mapper = new XmlMapper();
