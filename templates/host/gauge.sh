@@ -1,5 +1,6 @@
 #!/bin/bash
-# Reads how fast the host's CPUs are while a fork measures: see docs/statistics.md. Only `gauge_cpu` runs in bash.
+# Reads how fast the host's CPUs are while a fork measures: see docs/statistics.md. `gauge_host` and
+# `run_gauged` run in sh, and the rest in bash.
 
 # A fixed piece of work. Like a JVM's code it is large and full of branches, which a busy neighbour on the same core
 # slows down much more than a tight loop.
@@ -9,8 +10,16 @@ reference_work() {
     done
 }
 
-# CPU MILLISECONDS: on that CPU, times the reference work now and then, if a program keeps the CPU busy. Prints the sum
-# of the busy ticks, and the sum of each reading's ticks times its speed, in pieces of work a second.
+# CPU THREADS: whether one of those folders of /proc is of a thread that has that CPU now. Their names have a space.
+is_compiling_on() {
+    for thread in $2; do
+        read -r -a field <"$thread/stat" && [ "${field[3]} ${field[39]}" = "R $1" ] && return 0
+    done
+    return 1
+}
+
+# CPU MILLISECONDS COMPILERS: on that CPU, times the reference work now and then, if something other than the JIT keeps
+# it busy. Prints the sum of the busy ticks, and the sum of each reading's ticks times its pieces of work a second.
 gauge_cpu() {
     [ -n "${EPOCHREALTIME-}" ] || return 0
     end=$((${EPOCHREALTIME//[!0-9]/} + $2 * 1000)) ticks=0 speeds=0 last=
@@ -20,7 +29,7 @@ gauge_cpu() {
         while read -r label user nice _ && [ "$label" != "cpu$1" ]; do :; done </proc/stat
         now=$((user + nice))
         busy=$((now - ${last:-now})) last=$now
-        if [ $busy -gt 0 ]; then
+        if [ $busy -gt 0 ] && ! is_compiling_on "$1" "$3"; then
             reference_work # so that what the fork left in the caches does not count
             began=$EPOCHREALTIME
             reference_work
@@ -34,6 +43,13 @@ gauge_cpu() {
     echo "gauge=$ticks $speeds"
 }
 
+# The folders in /proc of the job's threads that run the optimising compiler.
+compiler_threads() {
+    grep -lsxzF "JMHWHY_JOB=$JMHWHY_JOB" /proc/[0-9]*/environ | while read -r file; do
+        grep -ls '^C2 Compiler' "${file%/*}"/task/*/comm || :
+    done | sed 's,/comm$,,'
+}
+
 # MILLISECONDS: waits for the first measured iteration, and then gauges each CPU that the job may use for that long.
 gauge_host() {
     has bash && has taskset && [ "$(nproc)" -le 16 ] || return 0
@@ -44,10 +60,12 @@ gauge_host() {
     # JMH prints up to the colon as an iteration begins.
     tail -c +1 -f -s 0.05 "$JMHWHY_JOB/log" | stdbuf -o0 tr : '\n' | {
         grep -qax 'Iteration  *1'
+        flock 9 # which run_job waits for
+        compilers=$(compiler_threads)
         for cpu in $cpus; do
-            taskset -c "$cpu" bash "$0" gauge_cpu "$cpu" "$1" 0<>"$JMHWHY_JOB.silent" >>"$JMHWHY_JOB/readings" &
+            taskset -c "$cpu" bash "$0" gauge_cpu "$cpu" "$1" "$compilers" 0<>"$JMHWHY_JOB.silent" &
         done
-    }
+    } 9>"$JMHWHY_JOB.gauging" >>"$JMHWHY_JOB/readings"
 }
 
 # MILLISECONDS FOLDER COMMAND...: with no gauge if the time is 0.
