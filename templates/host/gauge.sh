@@ -23,7 +23,7 @@ is_compiling_on() {
 gauge_cpu() {
     [ -n "${EPOCHREALTIME-}" ] || return 0
     end=$((${EPOCHREALTIME//[!0-9]/} + $2 * 1000)) ticks=0 speeds=0 last=
-    pause=$(($2 < 1500 ? 15 : $2 / 100))
+    pause=$(($2 < 2500 ? 25 : $2 / 100))
     printf -v pause '%d.%03d' $((pause / 1000)) $((pause % 1000))
     while :; do
         while read -r label user nice _ && [ "$label" != "cpu$1" ]; do :; done </proc/stat

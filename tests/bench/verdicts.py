@@ -13,8 +13,11 @@ from sample.repository import commit_all, git
 UNCHANGED = 20
 BENCH = """package demo;
 
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.*;
 
+@Warmup(iterations = 2, time = 150, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 1, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 public class Bench extends Timed {
     @Param({%s})
     public int steps;
