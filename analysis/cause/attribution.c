@@ -65,8 +65,7 @@ static int modified_above(Path path, int index) {
 
 // Whether the modified frame at `index` reaches the one below it by a call that was edited.
 static bool call_was_edited(Path path, int index) {
-    const CodeCall *call = call_to(at(path, index)->change, at(path, index + 1)->name);
-    return call && call->base != call->head;
+    return has_edited_call_to(at(path, index)->change, at(path, index + 1)->name);
 }
 
 // A new release of a library changes much at once, and its user cannot edit any of it: its outermost change answers.

@@ -48,3 +48,15 @@ CallSites call_sites_of(const CostTable *table, const Symbol *method) {
     }
     return seen;
 }
+
+guint call_sites_count_made(const CallSites *seen, const CodeMethod *method, bool only_edited) {
+    guint count = 0;
+    for (size_t side = 0; side < G_N_ELEMENTS(seen->callees); side++) {
+        GHashTableIter each;
+        const Symbol *callee = NULL;
+        g_hash_table_iter_init(&each, seen->callees[side]);
+        while (g_hash_table_iter_next(&each, (void **)&callee, NULL))
+            count += only_edited ? has_edited_call_to(method, callee->name) : call_to(method, callee->name) != NULL;
+    }
+    return count;
+}

@@ -2,18 +2,6 @@
 
 #include "analysis/cause/call_sites.h"
 
-static guint calls_sampled(const CodeMethod *method, const CallSites *seen) {
-    guint count = 0;
-    for (size_t side = 0; side < G_N_ELEMENTS(seen->callees); side++) {
-        GHashTableIter each;
-        const Symbol *callee = NULL;
-        g_hash_table_iter_init(&each, seen->callees[side]);
-        while (g_hash_table_iter_next(&each, (void **)&callee, NULL))
-            count += call_to(method, callee->name) != NULL;
-    }
-    return count;
-}
-
 void overloads_choose(Symbols *symbols, const CostTable *table) {
     for (guint i = 0; i < symbols->all->len; i++) {
         Symbol *symbol = symbols->all->pdata[i];
@@ -21,15 +9,16 @@ void overloads_choose(Symbols *symbols, const CostTable *table) {
         if (!overloads || overloads->len < 2)
             continue;
         g_auto(CallSites) seen = call_sites_of(table, symbol);
+        guint most = call_sites_count_made(&seen, symbol->change, false), as_many = 0;
         for (guint n = 0; n < overloads->len; n++) {
             const CodeMethod *method = overloads->pdata[n];
-            if (method->change == CODE_MODIFIED && calls_sampled(method, &seen) > calls_sampled(symbol->change, &seen))
-                symbol->change = method;
+            guint made = call_sites_count_made(&seen, method, false);
+            if (method->change != CODE_MODIFIED || method == symbol->change || made < most)
+                continue;
+            as_many = made > most ? 0 : as_many + 1;
+            symbol->change = made > most ? method : symbol->change;
+            most = made;
         }
-        for (guint n = 0; n < overloads->len; n++) {
-            const CodeMethod *method = overloads->pdata[n];
-            symbol->like_overloads += method != symbol->change && method->change == CODE_MODIFIED &&
-                                      calls_sampled(method, &seen) == calls_sampled(symbol->change, &seen);
-        }
+        symbol->like_overloads = as_many;
     }
 }

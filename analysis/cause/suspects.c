@@ -34,17 +34,7 @@ static char *package_of(const char *method) {
 // Whether the profiles show it making a call that its edit added or removed.
 static bool has_edited_call(const CostTable *table, const Symbol *symbol) {
     g_auto(CallSites) seen = call_sites_of(table, symbol);
-    for (size_t side = 0; side < G_N_ELEMENTS(seen.callees); side++) {
-        GHashTableIter each;
-        const Symbol *callee = NULL;
-        g_hash_table_iter_init(&each, seen.callees[side]);
-        while (g_hash_table_iter_next(&each, (void **)&callee, NULL)) {
-            const CodeCall *call = call_to(symbol->change, callee->name);
-            if (call && call->base != call->head)
-                return true;
-        }
-    }
-    return false;
+    return call_sites_count_made(&seen, symbol->change, true) > 0;
 }
 
 static Ranked suspect_of(Comparison *c, const MethodCosts *costs, const Attribution *attribution,

@@ -75,6 +75,11 @@ const CodeCall *call_to(const CodeMethod *caller, const char *frame) {
     return alike;
 }
 
+bool has_edited_call_to(const CodeMethod *caller, const char *frame) {
+    const CodeCall *call = call_to(caller, frame);
+    return call && call->base != call->head;
+}
+
 static int size_change(const CodeMethod *method) {
     return abs((int)method->head.size - (int)method->base.size);
 }

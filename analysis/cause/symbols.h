@@ -54,6 +54,7 @@ const CodeMethod *changed_method(const CodeDiff *code, const char *name);
 
 // The call in a changed method that a frame directly below it stands for, or NULL. A virtual call names a supertype.
 const CodeCall *call_to(const CodeMethod *caller, const char *frame);
+bool has_edited_call_to(const CodeMethod *caller, const char *frame);
 
 // "org.example.Buf" from "org.example.Buf.putInt". The caller frees it.
 char *class_of(const char *method);

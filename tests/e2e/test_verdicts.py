@@ -105,6 +105,33 @@ def test_disturbed_pairs_are_repeated_unless_all_are(jmhwhy, fake_java, tiny_rep
     assert (note if repeated else "busy during 3 pairs that were kept") in found["notes"][0]
 
 
+@pytest.mark.parametrize("setting", ["correct", "ignore"])
+def test_the_hosts_speed_is_read_while_a_fork_measures(measure, fake_java, setting):
+    run = measure(config={"triage": {"measure": "1x400ms", "host_speed": setting}})
+    busy = "printf 'Iteration   1: '; timeout 0.6 sh -c 'while :; do :; done'; echo"
+    java = fake_java.bin / "java"
+    java.write_text(java.read_text().replace("exec ", f'case "$*" in *jmh.Main*) {busy};; esac\nexec '))
+    speeds = [fork["record"]["speed"] for fork in run()["forks"] if fork["kind"] == "triage"]
+    assert len(speeds) == 6 and any(speeds) == (setting == "correct")
+
+
+def test_scores_that_follow_the_hosts_speed_are_corrected(jmhwhy, measure, fake_java, tmp_path):
+    run = measure(config={"triage": {"max_pairs": 6}})
+    fake_java.on("noise", 0.3)
+    fake_java.on("scale", 1.08, match=on_head())
+    measured = run()
+    assert measured["verdict"] == "inconclusive"
+    for path in (tmp_path / "run").glob("benchmarks/*/*/triage-*/fork.json"):
+        score = json.loads((path.parent / "result.json").read_text())[0]["primaryMetric"]["score"]
+        speed = (1.08 if path.parts[-3] == "head" else 1) / score
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"speed": speed}))
+    [found] = jmhwhy.json("report", tmp_path / "run")["benchmarks"]
+    assert found["slowdown"] == pytest.approx(0.08, abs=0.001) and found["verdict"] == "regression"
+    assert found["score"]["head"] / found["score"]["base"] == pytest.approx(1.08, abs=0.001)
+    assert [fork["score"] for fork in found["forks"]] == [fork["score"] for fork in measured["forks"]]
+    assert "corrected to its mean speed" in found["notes"][0]
+
+
 def warmups(fake_java):
     return [int(fork["args"][fork["args"].index("-wi") + 1]) for fork in fake_java.forks()]
 
