@@ -11,7 +11,8 @@ typedef struct {
 
 CallSites call_sites_of(const CostTable *table, const Symbol *method);
 
-// How many of the callees that were seen, on each side, the method's bytecode calls; or calls by a call that was edited.
+// How many of the callees that were seen, on each side, the method's bytecode calls; or calls by a call that was
+// edited.
 guint call_sites_count_made(const CallSites *seen, const CodeMethod *method, bool only_edited);
 
 void call_sites_clear(CallSites *seen);

@@ -11,9 +11,9 @@ static const char *say_range(const Triage *triage, Pool *pool) {
 static const char *say_withdrawal(const Triage *triage, Pool *pool) {
     return phrase(pool,
                   "Triage found %s, but %s of forks did not show that again, so it is withdrawn: they put the "
-                  "change %s.",
+                  "change %s%s.",
                   phrase_change(pool, triage->first_slowdown), phrase_count(pool, triage->pairs, "fresh pair"),
-                  say_range(triage, pool));
+                  say_range(triage, pool), triage->corrected ? ", when corrected for the host's speed" : "");
 }
 
 static const char *say_doubt(const Triage *triage, const TriageRule *rule, Pool *pool) {
@@ -113,12 +113,12 @@ static const char *say_readings(HostReading worst, Pool *pool) {
 }
 
 static const char *say_correction(const Course *course, Pool *pool) {
-    return phrase(pool,
-                  "The host was %s faster in its fastest fork than in its slowest, and the scores followed it. The "
-                  "slowdown, the mean scores and the costs are corrected to its mean speed. As measured, triage's "
-                  "forks differ by %s.",
-                  phrase_percent(pool, course->host.fastest / course->host.slowest - 1),
-                  phrase_change(pool, course->measured_slowdown));
+    return phrase(
+        pool,
+        "In triage, the host was %s faster in its fastest fork than in its slowest, and the scores followed it. "
+        "Triage's figures and the profiles' costs are corrected to its mean speed; as measured, triage gave %s.",
+        phrase_percent(pool, course->host.fastest / course->host.slowest - 1),
+        phrase_change(pool, course->measured_slowdown));
 }
 
 void course_add_notes(const Course *course, Pool *pool, GPtrArray *notes) {
@@ -130,6 +130,10 @@ void course_add_notes(const Course *course, Pool *pool, GPtrArray *notes) {
                                    phrase_duration(pool, ldexp(course->first_warmup, course->doublings)))
                           : NULL,
         course->host.slope > 0 ? say_correction(course, pool) : NULL,
+        course->corrected_experiments
+            ? phrase(pool, "In %s the scores followed the host's speed, and are corrected for it.",
+                     phrase_count(pool, course->corrected_experiments, "experiment"))
+            : NULL,
         course->repeated ? phrase(pool, "%s of forks %s repeated, since %s.",
                                   phrase_count(pool, course->repeated, "pair"), course->repeated == 1 ? "was" : "were",
                                   phrase_join(pool, "the host was busy", ": ", say_readings(course->worst, pool)))

@@ -171,8 +171,10 @@ static void conclude(const Comparison *c, const MethodCosts *listed, const Diagn
     diagnosis->triage = c->triage;
     diagnosis->reason = verdict_reason(c, &options->rule, options->course);
     diagnosis->wanted = event_wanted(c);
-    if (options->course)
+    if (options->course) {
         course_add_notes(options->course, c->pool, diagnosis->notes);
+        diagnosis->host = options->course->host;
+    }
     add_notes(c, diagnosis->notes);
     add_causes(c, c->causes, diagnosis->causes, named);
     add_causes(c, c->concerns, diagnosis->concerns, named);

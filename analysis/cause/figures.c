@@ -28,7 +28,7 @@ static void add_forks(GArray *scores, const Side *side, Arm arm) {
         ForkScore score = {arm,
                            fork->event,
                            fork->score,
-                           fork_measured_time(fork),
+                           fork_time(fork),
                            json_get_flag(fork->record, "disturbed"),
                            json_incref(fork->record)};
         g_array_append_val(scores, score);

@@ -164,12 +164,9 @@ const char *sides_cost_unit(const Side *base, const Side *head, Event event) {
     return unit;
 }
 
-double fork_measured_time(const Fork *fork) {
-    return fork->result && !fork->result->coarse ? jmh_ns_per_op(fork->score, fork->result->unit) : NAN;
-}
-
 double fork_time(const Fork *fork) {
-    return fork_measured_time(fork) * exp(fork->correction);
+    bool scored = fork->result && !fork->result->coarse;
+    return scored ? jmh_ns_per_op(fork->score, fork->result->unit) * exp(fork->correction) : NAN;
 }
 
 guint side_count(const Side *side, Event event) {

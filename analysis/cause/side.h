@@ -20,9 +20,8 @@ typedef struct {
 
 void fork_free(Fork *fork);
 
-// The nanoseconds for each operation, as JMH measured them; NaN with no result, or one too coarse to compare.
-double fork_measured_time(const Fork *fork);
-double fork_time(const Fork *fork); // with its correction, like all times below
+// The nanoseconds for each operation, as triage counts them; NaN with no result, or one too coarse to compare.
+double fork_time(const Fork *fork);
 
 // Whether the fork's real interval and measured time are known. If not, its kept samples are taken for all of its time.
 bool fork_is_calibrated(const Fork *fork);

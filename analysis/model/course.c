@@ -2,11 +2,6 @@
 
 #include <math.h>
 
-static Series series_of_pairs(void) {
-    return (Series){.times = g_array_new(FALSE, FALSE, sizeof(double)),
-                    .readings = g_array_new(FALSE, FALSE, sizeof(HostReading))};
-}
-
 static void add_pairs(Series all[2], const Series *sides) {
     for (int side = 0; side < 2; side++) {
         g_array_append_vals(all[side].times, sides[side].times->data, series_pairs(sides));
@@ -19,11 +14,8 @@ static double *profiled_times(const CourseForks *forks) {
     HostEffect effect = series_host_effect(forks->triage);
     size_t pairs = series_pairs(forks->profiled);
     double *times = g_new(double, 2 * pairs + 1);
-    for (size_t i = 0; i < 2 * pairs; i++) {
-        const Series *side = &forks->profiled[i / pairs];
-        double speed = g_array_index(side->readings, HostReading, i % pairs).speed;
-        times[i] = series_times(side)[i % pairs] * host_effect_factor(&effect, speed);
-    }
+    for (size_t i = 0; i < 2 * pairs; i++)
+        times[i] = series_time_at_mean_speed(&forks->profiled[i / pairs], i % pairs, &effect);
     return times;
 }
 
@@ -31,15 +23,19 @@ Triage course_verdict(const Course *course, const CourseForks *forks) {
     Triage first = series_triage(&course->rule, forks->triage);
     if (first.verdict != VERDICT_REGRESSION)
         return first;
-    Series fresh[] = {series_of_pairs(), series_of_pairs()};
+    Series fresh[] = {series_new(), series_new()};
     add_pairs(fresh, forks->recheck);
     for (guint i = 0; i < forks->experiments->len; i++)
         add_pairs(fresh, ((const Experiment *)forks->experiments->pdata[i])->arms);
     size_t pairs = series_pairs(fresh), profiled_pairs = series_pairs(forks->profiled);
-    g_autofree double *plain = series_corrected_times(fresh, 2, pairs, NULL), *profiled = profiled_times(forks);
+    HostEffect effect;
+    g_autofree double *plain = series_corrected_times(fresh, 2, pairs, &effect), *profiled = profiled_times(forks);
     series_clear(&fresh[0]);
     series_clear(&fresh[1]);
-    return triage_recheck(&course->rule, first,
-                          (Forks[]){{profiled, profiled_pairs, NAN}, {profiled + profiled_pairs, profiled_pairs, NAN}},
-                          (Forks[]){{plain, pairs, NAN}, {plain + pairs, pairs, NAN}});
+    Triage verdict =
+        triage_recheck(&course->rule, first,
+                       (Forks[]){{profiled, profiled_pairs, NAN}, {profiled + profiled_pairs, profiled_pairs, NAN}},
+                       (Forks[]){{plain, pairs, NAN}, {plain + pairs, pairs, NAN}});
+    verdict.corrected = verdict.withdrawn && effect.slope > 0;
+    return verdict;
 }

@@ -18,9 +18,10 @@ typedef struct {
     bool short_warmup;        // its forks are still getting faster while they are measured
     HostEffect host;          // how triage's scores follow the host's speed
     double measured_slowdown; // before the correction for that
-    Triage warmup;            // as warmup_compare gives it
-    const char *command;      // that measures it alone
-    double time_limit;        // the run's
+    guint corrected_experiments;
+    Triage warmup;       // as warmup_compare gives it
+    const char *command; // that measures it alone
+    double time_limit;   // the run's
 } Course;
 
 // Each is base's and head's.

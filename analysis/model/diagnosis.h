@@ -4,6 +4,7 @@
 #include "analysis/model/benchmark.h"
 #include "analysis/model/cause.h"
 #include "analysis/model/event.h"
+#include "analysis/stats/host_speed.h"
 
 // A figure on both sides.
 typedef struct {
@@ -66,6 +67,7 @@ typedef struct {
     const char *unit; // of the scores
     Sides score;      // of the triage forks
     GArray *forks;    // ForkScore; NULL if it had no files at all
+    HostEffect host;  // by which times, mean scores and costs were corrected
 
     struct {
         guint forks[2]; // both 0 without a CPU or wall-clock profile of each side

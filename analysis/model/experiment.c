@@ -90,7 +90,7 @@ void experiment_judge(Experiment *experiment) {
         return;
     }
     size_t rounds = MIN(series_pairs(experiment->arms), series_count(&experiment->arms[ARM_PATCHED]));
-    g_autofree double *times = series_corrected_times(experiment->arms, ARM_COUNT, rounds, NULL);
+    g_autofree double *times = series_corrected_times(experiment->arms, ARM_COUNT, rounds, &experiment->host);
     experiment->proof =
         proof_judge(&(Rounds){times + ARM_BASE * rounds, times + ARM_HEAD * rounds, times + ARM_PATCHED * rounds,
                               rounds, experiment->max_rounds, experiment->share});

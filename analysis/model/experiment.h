@@ -60,6 +60,7 @@ typedef struct {
     char *dependency_patch; // the same for the hunks in a dependency's sources
     char *commit;           // the one that changed the version of the dependency that it is about
     Series arms[ARM_COUNT];
+    HostEffect host; // by which their times were corrected
     Proof proof;
 } Experiment;
 

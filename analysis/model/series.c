@@ -4,10 +4,21 @@
 
 #include <math.h>
 
+Series series_new(void) {
+    return (Series){.times = g_array_new(FALSE, FALSE, sizeof(double)),
+                    .error = NAN,
+                    .readings = g_array_new(FALSE, FALSE, sizeof(HostReading))};
+}
+
 void series_clear(Series *series) {
     g_clear_pointer(&series->folder, g_free);
     g_clear_pointer(&series->times, g_array_unref);
     g_clear_pointer(&series->readings, g_array_unref);
+}
+
+double series_time_at_mean_speed(const Series *series, size_t index, const HostEffect *effect) {
+    return series_times(series)[index] *
+           host_effect_factor(effect, g_array_index(series->readings, HostReading, index).speed);
 }
 
 double *series_corrected_times(const Series *arms, size_t count, size_t rounds, HostEffect *effect) {

@@ -27,6 +27,7 @@ typedef struct {
     GArray *readings; // HostReading, for each fork
 } Series;
 
+Series series_new(void); // with no forks, and no folder
 void series_clear(Series *series);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Series, series_clear)
 
@@ -37,6 +38,8 @@ static inline size_t series_count(const Series *series) {
 static inline const double *series_times(const Series *series) {
     return (const double *)(void *)series->times->data;
 }
+
+double series_time_at_mean_speed(const Series *series, size_t index, const HostEffect *effect);
 
 // The first `rounds` times of each of `count` series, one series after another, corrected for the host's speed if
 // they follow it. `effect` may be NULL.

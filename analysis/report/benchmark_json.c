@@ -23,6 +23,13 @@ static json_t *proof_to_json(const Experiment *experiment) {
                      interval_to_json(proof->low, proof->high), "reason", json_text(proof->reason));
 }
 
+static void add_host_effect(json_t *object, const HostEffect *effect) {
+    if (effect->slope > 0)
+        json_object_set_new(
+            object, "host_effect",
+            json_pack("{s:o, s:o}", "slope", json_figure(effect->slope), "speed", json_figure(effect->speed)));
+}
+
 static json_t *experiments_to_json(const GPtrArray *experiments) {
     json_t *array = json_array();
     for (guint i = 0; i < experiments->len; i++) {
@@ -31,10 +38,12 @@ static json_t *experiments_to_json(const GPtrArray *experiments) {
         for (Arm arm = 0; arm < ARM_COUNT; arm++) {
             json_t *times = json_array();
             for (size_t n = 0; n < series_count(&experiment->arms[arm]); n++)
-                json_array_append_new(times, json_figure(series_times(&experiment->arms[arm])[n]));
+                json_array_append_new(
+                    times, json_figure(series_time_at_mean_speed(&experiment->arms[arm], n, &experiment->host)));
             json_object_set_new(forks, arm_name(arm), times);
         }
         json_object_set_new(object, "forks", forks);
+        add_host_effect(object, &experiment->host);
         if (experiment->variant.kind == VARIANT_COMMIT)
             json_object_set_new(object, "commit", json_text(experiment->variant.commit));
         json_array_append_new(array, object);
@@ -126,6 +135,7 @@ static void add_scores(json_t *object, const Diagnosis *diagnosis) {
     json_object_set_new(object, "unit", json_text(diagnosis->unit));
     json_object_set_new(object, "score", sides_to_json(diagnosis->score));
     json_object_set_new(object, "forks", forks);
+    add_host_effect(object, &diagnosis->host);
     if (diagnosis->profiled.forks[ARM_BASE] > 0)
         json_object_set_new(object, "profiled",
                             json_pack("{s:{s:i, s:i}, s:o, s:o}", "forks", "base", diagnosis->profiled.forks[ARM_BASE],

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 double host_effect_factor(const HostEffect *effect, double speed) {
-    return effect->slope > 0 && speed > 0 ? pow(speed / effect->speed, effect->slope) : 1;
+    return effect->slope > 0 && effect->speed > 0 && speed > 0 ? pow(speed / effect->speed, effect->slope) : 1;
 }
 
 // With no slope yet.
@@ -68,10 +68,18 @@ static bool follows_the_host(Scatter scatter) {
            student_tail(sqrt(explained_squares(scatter) / variance_left(scatter)), scatter.freedom - 1) < 0.001;
 }
 
+// One odd fork of head can make a slope, and may be the regression itself. Base has none, so it must show the slope
+// too.
+static bool base_follows_too(const double *times, const double *slowness, size_t rounds) {
+    Scatter base = scatter_within_arms(times, slowness, 1, rounds);
+    return base.products > 0 &&
+           student_tail(sqrt(explained_squares(base) / variance_left(base)), base.freedom - 1) < 0.1;
+}
+
 // How often chance alone sets some two arms' speeds so far apart.
 static double chance_of_gap(Scatter scatter) {
     double error = sqrt(2 * scatter.slowness_squares / scatter.freedom / scatter.rounds);
-    return scatter.arms * (scatter.arms - 1) / 2 * student_tail(scatter.gap / error, scatter.freedom);
+    return scatter.arms * (scatter.arms - 1) * student_tail(scatter.gap / error, scatter.freedom);
 }
 
 // What the correction's own doubts add to the error of a difference. The slope is only an estimate; and where the arms'
@@ -79,7 +87,7 @@ static double chance_of_gap(Scatter scatter) {
 static double widening(Scatter scatter, double slope) {
     double of_slope = scatter.rounds / 2 * pow(scatter.gap, 2) / scatter.slowness_squares;
     double of_gap = scatter.rounds / 2 * pow(slope * scatter.gap / 2, 2) / variance_left(scatter);
-    return sqrt(scatter.freedom / (scatter.freedom - 1) * (1 + of_slope + (chance_of_gap(scatter) < 0.1 ? of_gap : 0)));
+    return sqrt(scatter.freedom / (scatter.freedom - 1) * (1 + of_slope + (chance_of_gap(scatter) < 0.2 ? of_gap : 0)));
 }
 
 static void widen(double *times, size_t count, double factor) {
@@ -99,7 +107,7 @@ HostEffect host_speed_correct(double *times, const double *speeds, size_t arms, 
         slowness[i] = speeds[i] > 0 ? log(effect.speed / speeds[i]) : 0;
     Scatter scatter = scatter_within_arms(times, slowness, arms, rounds);
     // A build can slow the host itself, as with a thread that shares the benchmark's core. That is part of its cost.
-    if (!follows_the_host(scatter) || chance_of_gap(scatter) < 0.0001)
+    if (!follows_the_host(scatter) || !base_follows_too(times, slowness, rounds) || chance_of_gap(scatter) < 0.0002)
         return (HostEffect){0};
     effect.slope = scatter.products / scatter.slowness_squares;
     for (size_t i = 0; i < count; i++)

@@ -13,6 +13,7 @@ typedef struct {
 // What turns a time that was measured at `speed` into the time at the mean speed; 1 for a fork with no reading.
 double host_effect_factor(const HostEffect *effect, double speed);
 
-// `times` and `speeds` each hold `rounds` forks of one arm after another; a speed that is not positive is unknown.
-// If the times plainly follow the speeds, and the speeds are alike in all arms, the times are corrected in place.
+// `times` and `speeds` each hold `rounds` forks of one arm after another, base first; a speed that is not positive is
+// unknown. If the times plainly follow the speeds, and the speeds are alike in all arms, the times are corrected in
+// place.
 HostEffect host_speed_correct(double *times, const double *speeds, size_t arms, size_t rounds);

@@ -35,6 +35,7 @@ typedef struct {
     bool early;                 // it seems slower, but the run's error rate asks for more pairs than it has
     bool in_doubt;              // a regression that fresh forks have not shown so far: more of them are due
     bool withdrawn;             // fresh forks did not show the regression again, and the figures are theirs
+    bool corrected;             // those figures are corrected for the host's speed
     double first_slowdown;      // what was withdrawn
 } Triage;
 

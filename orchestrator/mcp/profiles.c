@@ -37,12 +37,15 @@ static bool read_sides(Profiles *profiles, const ServedRun *run, const Finding *
                     run->id, finding->label);
         return false;
     }
+    const json_t *host = json_object_get(finding->benchmark, "host_effect");
+    HostEffect effect = {json_get_figure(host, "slope"), .speed = json_get_figure(host, "speed")};
     g_autoptr(Filters) filters = store_read_filters(run->folder, err);
     for (int side = 0; filters && side < 2; side++) {
         g_autofree char *path = g_build_filename(run->folder, folder, arm_name(side), NULL);
         if (!(profiles->evidence[side] =
                   side_files_load(path, &(LoadOptions){.filters = filters, .event = event}, err)))
             return false;
+        g_ptr_array_foreach(profiles->evidence[side]->sides, (GFunc)side_correct, &effect);
     }
     return filters != NULL;
 }

@@ -155,7 +155,8 @@ bool state_fork(BenchmarkState *state, const SampleSpec *spec, Series *series, G
         .event = event_name(spec->event),
         .interval = (gint64)(config->profile.interval * 1e9),
         .gc = spec->event == EVENT_CPU,
-        .gauged = !config->triage.ignore_host_speed && !config->triage.rule.single_fork,
+        .gauged =
+            state->row->kind == ROW_BENCHMARK && !config->triage.ignore_host_speed && !config->triage.rule.single_fork,
         .heap_dump = config->java.heap_dump,
         .deadline = config->limits.fork,
         .folder = folder,

@@ -6,7 +6,7 @@
 
 // Each part runs as its own benchmark would, with the ratio's warm-up.
 static bool fork_part(const BenchmarkState *state, Arm side, const Benchmark *benchmark, Series *series, GError **err) {
-    Row row = {.benchmark = (Benchmark *)benchmark};
+    Row row = {.kind = state->row->kind, .benchmark = (Benchmark *)benchmark};
     BenchmarkState part = *state;
     part.row = &row;
     part.last_seconds[false] /= PART_COUNT;

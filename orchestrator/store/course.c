@@ -116,8 +116,10 @@ Triage store_judge(RunStore *store, const char *folder, Course *course, GStringC
         recheck[side] = store_recheck_series(store, folder, side);
     }
     *course = store_course(store, folder);
-    Triage verdict =
-        course_verdict(course, &(CourseForks){triage, profiled, recheck, store_experiments(store, folder)});
+    const GPtrArray *experiments = store_experiments(store, folder);
+    Triage verdict = course_verdict(course, &(CourseForks){triage, profiled, recheck, experiments});
+    for (guint i = 0; i < experiments->len; i++)
+        course->corrected_experiments += ((const Experiment *)experiments->pdata[i])->host.slope > 0;
     Warmings warmings = store_warmings(triage, course->doublings);
     g_autofree char *command = command_for(store, folder);
     course->pair_seconds = series_pair_seconds(triage);

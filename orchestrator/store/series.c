@@ -11,8 +11,9 @@
 #include <stdio.h>
 
 Series series_load(char *folder, const char *kind) {
-    Series series = {folder, kind, g_array_new(FALSE, FALSE, sizeof(double)), NAN,
-                     g_array_new(FALSE, FALSE, sizeof(HostReading))};
+    Series series = series_new();
+    series.folder = folder;
+    series.kind = kind;
     while (series_extend(&series, NULL)) {
     }
     return series;

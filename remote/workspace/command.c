@@ -139,11 +139,23 @@ static double phase_seconds(ForkPhase given, JmhPhase annotated) {
     return given.seconds > 0 ? given.count * given.seconds : annotated.iterations * annotated.seconds;
 }
 
+static bool runs_several_values(json_t *params) {
+    const char *name;
+    json_t *value;
+    json_object_foreach(params, name, value) {
+        if (strchr(json_string_value(value), ','))
+            return true;
+    }
+    return false;
+}
+
 // A reading delays the operation that it falls into, which a mean hides but a percentile or a single shot does not.
 double command_gauged_seconds(const ForkSpec *fork) {
     JmhMode mode = command_benchmark(fork)->mode;
     bool of_mean = mode == JMH_MODE_THROUGHPUT || mode == JMH_MODE_AVERAGE;
-    return fork->gauged && of_mean ? phase_seconds(fork->measurement, fork->bench->measurement) : 0;
+    return fork->gauged && of_mean && !runs_several_values(command_benchmark(fork)->params)
+               ? phase_seconds(fork->measurement, fork->bench->measurement)
+               : 0;
 }
 
 double command_deadline(const ForkSpec *fork) {

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Reads how fast the host's CPUs are while a fork measures: see docs/statistics.md. `gauge_host` and
-# `run_gauged` run in sh, and the rest in bash.
+# Reads how fast the host's CPUs are while a fork measures: see docs/statistics.md. `gauge_cpu` and
+# what it calls run in bash, and the rest in sh.
 
 # A fixed piece of work. Like a JVM's code it is large and full of branches, which a busy neighbour on the same core
 # slows down much more than a tight loop.
@@ -19,7 +19,8 @@ is_compiling_on() {
 }
 
 # CPU MILLISECONDS COMPILERS: on that CPU, times the reference work now and then, if something other than the JIT keeps
-# it busy. Prints the sum of the busy ticks, and the sum of each reading's ticks times its pieces of work a second.
+# it busy. A line of input ends that early. Prints the sum of the busy ticks, and the sum of each reading's ticks times
+# its pieces of work a second.
 gauge_cpu() {
     [ -n "${EPOCHREALTIME-}" ] || return 0
     end=$((${EPOCHREALTIME//[!0-9]/} + $2 * 1000)) ticks=0 speeds=0 last=
@@ -37,8 +38,7 @@ gauge_cpu() {
             taken=$((${ended//[!0-9]/} - ${began//[!0-9]/}))
             [ $taken -le 0 ] || ticks=$((ticks + busy)) speeds=$((speeds + busy * 1000000 / taken))
         fi
-        read -r -t "$pause" _ || :
-        [ "${EPOCHREALTIME//[!0-9]/}" -lt $end ] || break
+        if read -r -t "$pause" _ || [ "${EPOCHREALTIME//[!0-9]/}" -ge $end ]; then break; fi
     done
     echo "gauge=$ticks $speeds"
 }
@@ -56,21 +56,30 @@ gauge_host() {
     cpus=$(for range in $(sed -n 's/^Cpus_allowed_list://p' /proc/self/status | tr , ' '); do
         seq "${range%-*}" "${range#*-}"
     done)
-    mkfifo "$JMHWHY_JOB.silent"
+    mkfifo "$JMHWHY_JOB.stop"
+    exec 7<>"$JMHWHY_JOB.stop"
     # JMH prints up to the colon as an iteration begins.
     tail -c +1 -f -s 0.05 "$JMHWHY_JOB/log" | stdbuf -o0 tr : '\n' | {
         grep -qax 'Iteration  *1'
-        flock 9 # which run_job waits for
+        flock 9 # which stop_gauges waits for
         compilers=$(compiler_threads)
         for cpu in $cpus; do
-            taskset -c "$cpu" bash "$0" gauge_cpu "$cpu" "$1" "$compilers" 0<>"$JMHWHY_JOB.silent" &
+            taskset -c "$cpu" bash "$0" gauge_cpu "$cpu" "$1" "$compilers" <&7 &
         done
     } 9>"$JMHWHY_JOB.gauging" >>"$JMHWHY_JOB/readings"
 }
 
+# Has each of the job's gauges print what it has read.
+stop_gauges() {
+    [ -e "$JMHWHY_JOB.gauging" ] || return 0
+    printf '\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n' 1<>"$JMHWHY_JOB.stop" # a line for each of up to 16
+    flock -w 1 "$JMHWHY_JOB.gauging" true || :
+}
+
 # MILLISECONDS FOLDER COMMAND...: with no gauge if the time is 0.
 run_gauged() {
-    [ "$1" = 0 ] || gauge_host "$1" >/dev/null 2>&1 &
+    # A redirection of the call alone would keep a copy of the job's output open, and the job's end waits for that.
+    [ "$1" = 0 ] || { exec >/dev/null 2>&1 && gauge_host "$1"; } &
     shift
     run_in "$@"
 }

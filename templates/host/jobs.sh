@@ -68,7 +68,7 @@ run_job() {
     timeout --foreground -s KILL "$seconds" sh "$0" "$@" >"$job.out" 2>&1 8>&- || code=$?
     { sleep 1 && kill $relay; } 2>/dev/null 8>&- &
     wait $clipping || :
-    [ ! -e "$job.gauging" ] || flock -w 0.5 "$job.gauging" true || :
+    stop_gauges
     { reading after && echo "code=$code"; } >>"$job/readings"
     mv "$job/readings" "$job/record"
     kill -s KILL 0

@@ -64,8 +64,9 @@ export function hostConditions(benchmark) {
   const verdict = disturbed
     ? `${disturbed} ${disturbed === 1 ? "was" : "were"} disturbed, and marked so.`
     : "None was disturbed.";
+  const corrected = benchmark.host_effect ? " The host's own speed changed, and the times are corrected for that." : "";
   return [
-    h("p", {}, `Read before and after each of ${counted(forks.length, "fork")}. ${verdict}`),
+    h("p", {}, `Read before and after each of ${counted(forks.length, "fork")}. ${verdict}${corrected}`),
     h(
       "div",
       { class: "gauges" },

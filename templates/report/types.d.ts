@@ -73,6 +73,7 @@ interface Benchmark {
   reason?: Words;
   slowdown?: Figure;
   flagged_slowdown?: Figure;
+  host_effect?: object;
   interval?: Interval;
   causes?: Cause[];
   concerns?: Cause[];

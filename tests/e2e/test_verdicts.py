@@ -123,13 +123,14 @@ def test_scores_that_follow_the_hosts_speed_are_corrected(jmhwhy, measure, fake_
     assert measured["verdict"] == "inconclusive"
     for path in (tmp_path / "run").glob("benchmarks/*/*/triage-*/fork.json"):
         score = json.loads((path.parent / "result.json").read_text())[0]["primaryMetric"]["score"]
-        speed = (1.08 if path.parts[-3] == "head" else 1) / score
+        speed = score * (1.08 if path.parts[-3] == "head" else 1)  # the score is a throughput
         path.write_text(json.dumps(json.loads(path.read_text()) | {"speed": speed}))
     [found] = jmhwhy.json("report", tmp_path / "run")["benchmarks"]
     assert found["slowdown"] == pytest.approx(0.08, abs=0.001) and found["verdict"] == "regression"
-    assert found["score"]["head"] / found["score"]["base"] == pytest.approx(1.08, abs=0.001)
+    assert found["score"]["base"] / found["score"]["head"] == pytest.approx(1.08, abs=0.001)
     assert [fork["score"] for fork in found["forks"]] == [fork["score"] for fork in measured["forks"]]
-    assert "corrected to its mean speed" in found["notes"][0]
+    assert "corrected to its mean speed" in found["notes"][0] and found["host_effect"]["slope"] == pytest.approx(1)
+    assert len({round(fork["ns_per_op"], 3) for fork in found["forks"] if fork["kind"] == "triage"}) == 2
 
 
 def warmups(fake_java):

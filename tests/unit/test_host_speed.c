@@ -28,11 +28,6 @@ static void add_fork(const World *world, GRand *random, bool of_head, Series *se
     g_array_append_val(series->readings, reading);
 }
 
-static Series empty_series(void) {
-    return (Series){.times = g_array_new(FALSE, FALSE, sizeof(double)),
-                    .readings = g_array_new(FALSE, FALSE, sizeof(HostReading))};
-}
-
 typedef struct {
     double slower, pairs; // the share of runs that end as a regression, or as confirmed; their mean length
 } Rates;
@@ -42,7 +37,7 @@ static Rates triage_rates(World world, int benchmarks) {
     TriageRule rule = {0.05, MOST_PAIRS, .benchmarks = benchmarks};
     Rates rates = {0};
     for (int run = 0; run < RUNS; run++) {
-        Series sides[] = {empty_series(), empty_series()};
+        Series sides[] = {series_new(), series_new()};
         Triage triage = {0};
         while (!triage.final) {
             add_fork(&world, random, false, &sides[0]);
@@ -65,7 +60,7 @@ static Rates proof_rates(World world, bool guilty) {
         Experiment *experiment = experiment_new(variant_of_edits(), NULL, 1);
         experiment->max_rounds = MOST_PAIRS;
         for (Arm arm = 0; arm < ARM_COUNT; arm++)
-            experiment->arms[arm] = empty_series();
+            experiment->arms[arm] = series_new();
         while (!experiment->proof.final) {
             for (Arm arm = 0; arm < ARM_COUNT; arm++)
                 add_fork(&world, random, arm == ARM_HEAD || (arm == ARM_PATCHED && !guilty), &experiment->arms[arm]);
@@ -112,6 +107,13 @@ static void check_missing_readings(void) {
         g_assert_cmpfloat_with_epsilon(times[i], i < 6 ? 10 : 12, 1e-9);
 }
 
+static void check_one_odd_fork(void) {
+    const double speeds[] = {100, 101, 99, 100.5, 100, 99, 101, 77};
+    double times[] = {100, 100.5, 99.5, 99, 100, 101, 99, 130};
+    g_assert_cmpfloat(host_speed_correct(times, speeds, 2, 4).slope, ==, 0);
+    g_assert_cmpfloat(times[7], ==, 130);
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/host-speed/small-slowdown", check_small_slowdown);
@@ -119,5 +121,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/host-speed/a-head-that-slows-the-host", check_crowding);
     g_test_add_func("/host-speed/proof", check_proof);
     g_test_add_func("/host-speed/missing-readings", check_missing_readings);
+    g_test_add_func("/host-speed/one-odd-fork-of-head", check_one_odd_fork);
     return g_test_run();
 }
