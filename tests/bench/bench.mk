@@ -19,4 +19,4 @@ bench-triage: build/replay
 # It takes hours, so `make bench` leaves it out. For example: make bench-verdicts RUNS=1 TRIALS=planted TRIAGE_TIME=5m
 bench-verdicts: sample-setup
 	@cd tests && $(PYTHON) -m bench.verdicts $(if $(RUNS),--runs $(RUNS)) $(if $(TRIALS),--trials $(TRIALS)) \
-	    $(if $(TRIAGE_TIME),--triage-time $(TRIAGE_TIME))
+	    $(if $(TRIAGE_TIME),--triage-time $(TRIAGE_TIME)) $(if $(MAX_TIME),--max-time $(MAX_TIME))

@@ -98,6 +98,7 @@ def measure(name: str, number: int, options: argparse.Namespace) -> list[dict]:
     shutil.rmtree(folder, ignore_errors=True)
     TRIALS[name](folder / "repo")
     budget = ["--triage-time", options.triage_time] if options.triage_time else []
+    budget += ["--max-time", options.max_time] if options.max_time else []
     command = ["run", "--bench", "Bench", "--base", "main", "--no-post", "--out", folder / "run", *budget]
     job.keep_result(options.binary.resolve(), folder, command)
     report = json.loads((folder / "result.json").read_text())
@@ -123,6 +124,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5, help="of each trial")
     parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
     parser.add_argument("--triage-time", help="instead of the default budget")
+    parser.add_argument("--max-time", help="of each run, instead of the default limit")
     parser.add_argument("--binary", type=Path, default=job.BUILD / "jmhwhy", help="the jmhwhy to run")
     options = parser.parse_args()
     lines = []
