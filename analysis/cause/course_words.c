@@ -53,7 +53,10 @@ static const char *say_remedy(const Triage *triage, const Course *course, Pool *
     const double longest = 4 * 3600;
     if (!triage->final)
         return "`jmhwhy run --resume` goes on from there.";
-    double pairs = triage_pairs_needed(triage, course->rule.threshold), seconds = pairs * course->pair_seconds;
+    // The doubts of a correction for the host's speed come from these forks' luck, which another run will not share.
+    Triage again = *triage;
+    again.error /= triage->withdrawn ? 1 : fmax(course->host.widening, 1);
+    double pairs = triage_pairs_needed(&again, course->rule.threshold), seconds = pairs * course->pair_seconds;
     if (!(seconds <= longest))
         return phrase(pool, "Here it would take more than %s to decide; it needs %s, or a steadier benchmark.",
                       phrase_duration(pool, longest), QUIETER);

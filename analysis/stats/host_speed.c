@@ -113,7 +113,8 @@ HostEffect host_speed_correct(double *times, const double *speeds, size_t arms, 
     for (size_t i = 0; i < count; i++)
         times[i] *= host_effect_factor(&effect, speeds[i]);
     // With that in each arm's spread, the tests that follow need not know of the correction.
+    effect.widening = widening(scatter, effect.slope);
     for (size_t first = 0; first < count; first += rounds)
-        widen(times + first, rounds, widening(scatter, effect.slope));
+        widen(times + first, rounds, effect.widening);
     return effect;
 }

@@ -8,6 +8,7 @@ typedef struct {
     double slope;            // it is in proportion to the speed to the power of minus this
     double speed;            // the geometric mean of the readings
     double slowest, fastest; // of the readings
+    double widening;         // how many times wider its own doubts have made the spread of the corrected times
 } HostEffect;
 
 // What turns a time that was measured at `speed` into the time at the mean speed; 1 for a fork with no reading.

@@ -1,8 +1,10 @@
 // The correction for the host's speed, against a simulated host. `build/unit/test_host_speed --verbose` prints the
 // rates.
+#include "analysis/cause/course_words.h"
 #include "analysis/model/experiment.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { RUNS = 4000, MOST_PAIRS = 40, SUITE = 20 };
 
@@ -114,6 +116,16 @@ static void check_one_odd_fork(void) {
     g_assert_cmpfloat(times[7], ==, 130);
 }
 
+static void check_advice(void) {
+    g_autoptr(GStringChunk) pool = g_string_chunk_new(256);
+    Triage triage = {VERDICT_INCONCLUSIVE, true, 16, 0.03, -0.1, 0.18, .error = 0.066};
+    Course course = {TRIAGE_RULE_DEFAULT, .budget = 300, .pair_seconds = 12, .command = "jmhwhy run",
+                     .time_limit = 3600};
+    g_assert_nonnull(strstr(course_reason(&triage, &course.rule, &course, pool), "more than 4 h"));
+    course.host.widening = 4;
+    g_assert_nonnull(strstr(course_reason(&triage, &course.rule, &course, pool), "should decide it"));
+}
+
 int main(int argc, char **argv) {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/host-speed/small-slowdown", check_small_slowdown);
@@ -122,5 +134,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/host-speed/proof", check_proof);
     g_test_add_func("/host-speed/missing-readings", check_missing_readings);
     g_test_add_func("/host-speed/one-odd-fork-of-head", check_one_odd_fork);
+    g_test_add_func("/host-speed/advice", check_advice);
     return g_test_run();
 }
