@@ -60,20 +60,18 @@ static double variance_left(Scatter scatter) {
     return fmax((scatter.time_squares - explained_squares(scatter)) / (scatter.freedom - 1), pow(LEAST_DEVIATION, 2));
 }
 
-// Whether the slope is beyond chance, and takes at least a quarter off the noise.
-static bool follows_the_host(Scatter scatter) {
-    const double much_steadier = 0.75;
+// Whether the times grow with the host's slowness, by more than chance gives at that rate.
+static bool has_slope(Scatter scatter, double rate) {
     return scatter.products > 0 &&
-           variance_left(scatter) < pow(much_steadier, 2) * scatter.time_squares / scatter.freedom &&
-           student_tail(sqrt(explained_squares(scatter) / variance_left(scatter)), scatter.freedom - 1) < 0.001;
+           student_tail(sqrt(explained_squares(scatter) / variance_left(scatter)), scatter.freedom - 1) < rate;
 }
 
-// One odd fork of head can make a slope, and may be the regression itself. Base has none, so it must show the slope
-// too.
-static bool base_follows_too(const double *times, const double *slowness, size_t rounds) {
-    Scatter base = scatter_within_arms(times, slowness, 1, rounds);
-    return base.products > 0 &&
-           student_tail(sqrt(explained_squares(base) / variance_left(base)), base.freedom - 1) < 0.1;
+// Whether the slope is beyond chance, and takes at least a quarter off the noise. One odd fork of head can make a
+// slope, and may be the regression itself. Base has none, so it must show the slope too.
+static bool follows_the_host(Scatter all, Scatter base) {
+    const double much_steadier = 0.75;
+    return has_slope(all, 0.001) && has_slope(base, 0.1) &&
+           variance_left(all) < pow(much_steadier, 2) * all.time_squares / all.freedom;
 }
 
 // How often chance alone sets some two arms' speeds so far apart.
@@ -107,7 +105,7 @@ HostEffect host_speed_correct(double *times, const double *speeds, size_t arms, 
         slowness[i] = speeds[i] > 0 ? log(effect.speed / speeds[i]) : 0;
     Scatter scatter = scatter_within_arms(times, slowness, arms, rounds);
     // A build can slow the host itself, as with a thread that shares the benchmark's core. That is part of its cost.
-    if (!follows_the_host(scatter) || !base_follows_too(times, slowness, rounds) || chance_of_gap(scatter) < 0.0002)
+    if (!follows_the_host(scatter, scatter_within_arms(times, slowness, 1, rounds)) || chance_of_gap(scatter) < 0.0002)
         return (HostEffect){0};
     effect.slope = scatter.products / scatter.slowness_squares;
     for (size_t i = 0; i < count; i++)
